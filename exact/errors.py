@@ -1,0 +1,5 @@
+"""The error for a user's mistake, which every layer may raise."""
+
+
+class InputError(ValueError):
+    """A file or an argument cannot be used. The message is one line, with cause and place."""

@@ -1,0 +1,1 @@
+"""Running a search and having its certificate checked."""

@@ -1,0 +1,1 @@
+"""Games, solvers and their kernels; strategies as graphs."""
