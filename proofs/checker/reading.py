@@ -1,0 +1,111 @@
+"""Strict JSON: a certificate has one reading, or it is rejected."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NoReturn
+
+MAX_BYTES = 512 * 2**20
+NUMBER = re.compile(r"(0|[1-9][0-9]{0,3999})(/[1-9][0-9]{0,3999})?")
+
+# Called now and then. It cannot make a check pass, only abandon it by raising.
+Tick = Callable[[], None]
+
+
+class Rejected(Exception):
+    """The certificate does not establish its claim. The message says where and why."""
+
+
+def read(path: str | Path, max_bytes: int) -> bytes:
+    """The bytes of a file, unpacked if it is gzipped."""
+    data = bytearray()
+    with Path(path).open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+        try:
+            while chunk := stream.read(2**20):
+                data += chunk
+                if len(data) > max_bytes:
+                    raise Rejected(f"over {max_bytes} bytes unpacked; --max-size raises the limit")
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise Rejected(f"damaged gzip file: {error}") from None
+    return bytes(data)
+
+
+def parse(data: bytes, tick: Tick) -> Any:
+    def refuse(token: str) -> NoReturn:
+        raise Rejected(f"{token:.20} is not allowed: a bare number must be a small natural number")
+
+    def natural(token: str) -> int:
+        tick()
+        return refuse(token) if token[0] == "-" or len(token) > 15 else int(token)
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(record := dict(pairs)) < len(pairs):
+            raise Rejected("an object has the same key twice")
+        return record
+
+    try:
+        return json.loads(
+            data.decode("utf-8-sig"),
+            parse_int=natural,
+            parse_float=refuse,
+            parse_constant=refuse,
+            object_pairs_hook=unique,
+        )
+    except ValueError as error:
+        raise Rejected(f"not complete, valid JSON: {error}") from None
+    except RecursionError:
+        raise Rejected("nested too deeply") from None
+
+
+def fields(value: Any, where: str, required: str, optional: str = "") -> dict[str, Any]:
+    """An object with the required keys, and no others but the optional ones."""
+    if type(value) is not dict:
+        raise Rejected(f"{where}: expected an object")
+    if missing := set(required.split()) - set(value):
+        raise Rejected(f"{where}: the key {min(missing)!a} is missing")
+    if unknown := set(value) - set(required.split()) - set(optional.split()):
+        raise Rejected(f"{where}: unknown key {min(unknown)!a:.40}")
+    return value
+
+
+def items(value: Any, where: str, length: int | None = None) -> list[Any]:
+    if type(value) is not list:
+        raise Rejected(f"{where}: expected a list")
+    if length is not None and len(value) != length:
+        raise Rejected(f"{where}: expected {length} items, found {len(value)}")
+    return value
+
+
+def texts(value: Any, where: str, length: int | None = None) -> list[str]:
+    if any(type(item) is not str for item in items(value, where, length)):
+        raise Rejected(f"{where}: expected a list of strings")
+    return list(value)
+
+
+def choice(value: Any, where: str, options: str) -> str:
+    if value not in options.split():
+        raise Rejected(f"{where}: expected one of: {options}")
+    return str(value)
+
+
+def index(value: Any, where: str, count: int) -> int:
+    if type(value) is not int or not 0 <= value < count:
+        raise Rejected(f"{where}: expected an index below {count}")
+    return value
+
+
+def fraction(value: Any, where: str) -> Fraction:
+    if type(value) is not str or not NUMBER.fullmatch(value):
+        raise Rejected(f'{where}: expected an exact number in a string, such as "25" or "17/5"')
+    return Fraction(value)
+
+
+def whole(value: Any, where: str) -> int:
+    if type(value) is not str or "/" in value or not NUMBER.fullmatch(value):
+        raise Rejected(f'{where}: expected a whole number in a string, such as "25"')
+    return int(value)
