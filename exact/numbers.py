@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from .errors import InputError
+from carole.exact.errors import InputError
 
 MAX_DIGITS = 4000
 PLAIN = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:,[0-9]{3})+"

@@ -1,0 +1,106 @@
+"""The time limit, Ctrl-C and progress reports, all noticed at one place: `Clock.tick`."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from math import inf
+from time import perf_counter
+
+from numba.core import event
+
+log = logging.getLogger("carole")
+progress = logging.getLogger("carole.progress")
+REPORT_EVERY = 1.0
+
+
+class Stop(BaseException):
+    """Time is up, or Ctrl-C was pressed. Not an Exception, so that no library swallows it."""
+
+
+class Watcher(event.Listener):  # type: ignore[misc]
+    """Tells a function when numba starts something (+1) or ends it (-1) in this thread."""
+
+    def __init__(self, notice: Callable[[int], None]) -> None:
+        self.notice, self.thread = notice, threading.get_ident()
+
+    def on_start(self, _: object) -> None:
+        if threading.get_ident() == self.thread:
+            self.notice(+1)
+
+    def on_end(self, _: object) -> None:
+        if threading.get_ident() == self.thread:
+            self.notice(-1)
+
+
+class Clock:
+    """Seconds since the start, not counting those spent on compiling or loading kernels."""
+
+    def __init__(self) -> None:
+        self.start, self.next_report = perf_counter(), REPORT_EVERY
+        self.deadline = inf
+        self.interrupted = False
+        self.status: Callable[[], str] = str
+        self.seconds = {"search": 0.0, "proof": 0.0, "check": 0.0}
+        self.in_numba, self.entered_numba, self.announced = 0, 0.0, False
+
+    def now(self) -> float:
+        return perf_counter() - self.start
+
+    def tick(self) -> None:
+        now = perf_counter() - self.start
+        if now > self.deadline:
+            raise Stop
+        if now > self.next_report:
+            self.next_report = now + REPORT_EVERY
+            progress.info("%.0f s: %s", now, self.status())
+
+    def allow(self, until: float) -> None:
+        """Set the deadline, unless Ctrl-C has been pressed."""
+        self.deadline = until
+        if self.interrupted:
+            self.deadline = -inf
+
+    def wind_up(self, until: float, grace: float) -> None:
+        """Set the deadline for what follows a search: `grace` seconds away, if not later."""
+        self.deadline = max(-inf if self.interrupted else until, self.now() + grace)
+
+    @contextmanager
+    def phase(self, name: str, status: Callable[[], str]) -> Iterator[None]:
+        start, self.status = self.now(), status
+        try:
+            yield
+        finally:
+            self.seconds[name] += self.now() - start
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Watch the compiler; and make Ctrl-C end the time, if it has no other use."""
+        with ExitStack() as stack:
+            for kind, notice in (("compiler_lock", self.on_lock), ("compile", self.on_compile)):
+                stack.enter_context(event.install_listener(f"numba:{kind}", Watcher(notice)))
+            in_main = threading.current_thread() is threading.main_thread()
+            if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, self.on_interrupt)
+                stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            yield
+
+    def on_interrupt(self, *_: object) -> None:
+        self.interrupted, self.deadline = True, -inf
+        if self.in_numba:
+            raise Stop
+
+    def on_lock(self, change: int) -> None:
+        if self.in_numba == 0:
+            self.entered_numba = perf_counter()
+        self.in_numba += change
+        if self.in_numba == 0:
+            self.start += perf_counter() - self.entered_numba
+
+    def on_compile(self, _: int) -> None:
+        if self.interrupted:
+            raise Stop
+        if not self.announced:
+            self.announced = True
+            log.warning("Compiling the search for this machine. This happens once.")

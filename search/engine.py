@@ -1,0 +1,116 @@
+"""The exact search for the best adaptive strategy, closing in on it from both sides.
+
+Most of the work goes into beating the best strategy so far, which also ends in the proof. The
+rest raises the lower bound, so that a search which is stopped has something to show.
+"""
+
+import numpy as np
+
+from carole.exact.errors import InputError
+from carole.exact.words import plural
+from carole.search.adversary import write_adversary
+from carole.search.explorer import Explorer, Probe
+from carole.search.kernels import ANY_DEPTH, INFINITY
+from carole.search.kernels.memo import NO_QUESTION
+from carole.search.kernels.tree import Tree
+from carole.search.matrix import Indexes
+from carole.search.packing import pack_bits, pack_board
+from carole.search.solver import SLICE, Solver
+from carole.search.strategy import play_out
+
+RAISING_SHARE = 8  # one part in so many of the work goes into the lower bound
+
+
+class Engine(Solver):
+    explorer: Explorer | None = None
+    beating: Probe | None = None
+    depth = ANY_DEPTH  # the goal's limit, as the memo has it
+
+    def run(self) -> None:
+        if self.over:
+            return
+        worst = self.goal.minimize == "worst"
+        board = pack_board(self.matrix, self.kinds, not worst, self.memory, self.clock)
+        explorer = Explorer(board, worst, self.memory, self.clock)
+        greedy = explorer.grow(ANY_DEPTH)
+        self.lower = self.counted = int(greedy.run["least_worst" if worst else "least_total"][0])
+        self.offer(greedy)
+        if self.strategy is None and self.goal.depth is not None:
+            self.start_within(Explorer(board, True, self.memory, self.clock), self.goal.depth)
+        self.explorer, self.depth = explorer, explorer.key_depth(self.goal.depth, len(board.rows))
+        self.close_in(explorer)
+
+    def start_within(self, explorer: Explorer, depth: int) -> None:
+        """Find any strategy within the limit on depth."""
+        if depth == 0 or explorer.settle(explorer.everyone, ANY_DEPTH, depth + 1) > depth:
+            raise InputError(
+                f"No strategy always finishes within {plural(depth, 'question')}. "
+                "Raise --depth; --minimize worst finds the least that will do."
+            )
+        self.offer(explorer.grow(ANY_DEPTH))
+        if self.strategy is None:
+            self.rebuild(explorer, depth)
+
+    def close_in(self, explorer: Explorer) -> None:
+        raising, stride, raised, regrown = None, 1, 0, 0
+        while self.lower < self.upper:
+            if raising is None or raising.limit <= self.lower:
+                limit = self.lower + stride
+                raising = explorer.probe(explorer.everyone, self.depth, limit)
+            if self.beating is None or (explorer.worst and self.beating.limit > self.upper):
+                self.beating = explorer.probe(explorer.everyone, self.depth, self.upper)
+            due = raising.limit < self.upper and (raised + SLICE) * RAISING_SHARE < explorer.work
+            probe, before = raising if due else self.beating, explorer.work
+            value = explorer.advance(probe)
+            raised += (explorer.work - before) * due
+            if value is not None:
+                self.conclude_probe(explorer, probe, value)
+                # A total is raised in strides that about double the work.
+                if due and not explorer.worst:
+                    stride = 2 * stride if 3 * probe.work < raised + SLICE else -(-stride // 2)
+            elif explorer.work > 2 * regrown + 8 * SLICE:
+                regrown = explorer.work
+                self.conclude()
+
+    def conclude_probe(self, explorer: Explorer, probe: Probe, value: int) -> None:
+        below = value < probe.limit
+        if not (below and explorer.worst) and min(value, self.upper) > self.lower:
+            self.lower = min(value, self.upper)
+            self.milestones.append((self.lower, explorer.work))
+        if below:
+            self.offer(explorer.grow(self.depth))
+            if self.upper > value:
+                self.rebuild(explorer, value)
+
+    def offer(self, tree: Tree) -> None:
+        run = tree.run[0]
+        self.keep(tree.questions[: run["written"]].tolist(), int(run["worst"]), int(run["total"]))
+
+    def keep(self, strategy: list[int], worst: int, total: int) -> None:
+        cost = worst if self.goal.minimize == "worst" else total
+        limit = INFINITY if self.goal.depth is None else self.goal.depth
+        if worst <= limit and (self.strategy is None or cost < self.upper):
+            self.strategy, self.upper = strategy, cost
+
+    def rebuild(self, explorer: Explorer, value: int) -> None:
+        """Recover a strategy of which the memo has forgotten some, by searching at every node."""
+
+        def choose(candidates: Indexes, asked: int) -> int:
+            present = np.isin(self.kinds.rows, candidates)
+            left = None if self.goal.depth is None else self.goal.depth - asked
+            depth = explorer.key_depth(left, int(present.sum()))
+            return explorer.best_question(pack_bits(present), depth, value - asked)
+
+        strategy = play_out(self.matrix, self.kinds, choose)
+        self.keep(strategy.questions, strategy.worst, strategy.total)
+
+    def conclude(self) -> None:
+        if self.explorer and self.beating:
+            self.offer(self.explorer.grow(self.depth))
+            if self.beating.question != NO_QUESTION:
+                self.offer(self.explorer.grow(self.depth, self.beating.question))
+
+    def adversary(self, bound: int) -> bytes:
+        if self.explorer is None or bound <= self.counted:
+            return b"[]"
+        return write_adversary(self.explorer, self.depth, bound)

@@ -1,0 +1,174 @@
+"""`Game`, and its constructors: from a function, from the cells of a table, and higher or lower."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from carole.exact.errors import InputError
+from carole.exact.words import plural
+from carole.search.matrix import Matrix, number_items
+
+MAX_SECRETS, MAX_QUESTIONS, MAX_CELLS = 100_000, 500_000, 50_000_000
+MAX_NUMBER = 2**15
+
+
+class Game:
+    """Secrets, questions, and the reply that each secret gives to each question.
+
+    Secrets and replies may be any hashable values. A secret that is listed twice is twice as
+    likely. `win` is the reply that names the secret, if there is one: each question may get it
+    from one secret only, and each secret must give it to some question.
+
+    >>> Game(secrets=range(12), questions=range(2, 6), reply=lambda q, s: s % q)
+    <Game: 12 objects, 4 questions>
+    """
+
+    def __init__(
+        self,
+        secrets: Iterable[Any],
+        questions: Iterable[Any],
+        reply: Callable[[Any, Any], Hashable],
+        *,
+        win: Hashable = None,
+    ) -> None:
+        names = list(islice(secrets, MAX_SECRETS + 1))
+        asked = list(islice(questions, MAX_QUESTIONS + 1))
+        check_size(len(names), len(asked))
+        require_distinct_text(names, "secrets")
+        columns = ([reply(question, secret) for secret in names] for question in asked)
+        matrix = tabulate(names, asked, columns, by_name=True)
+        self._matrix = matrix if win is None else with_winning_reply(matrix, win)
+
+    @property
+    def secrets(self) -> tuple[Any, ...]:
+        return tuple(self._matrix.secrets)
+
+    @property
+    def questions(self) -> tuple[Any, ...]:
+        return tuple(self._matrix.questions)
+
+    def __repr__(self) -> str:
+        return f"<Game: {self._matrix.words}>"
+
+
+def game_of(matrix: Matrix) -> Game:
+    game = object.__new__(Game)
+    game._matrix = matrix
+    return game
+
+
+def matrix_of(game: Game) -> Matrix:
+    return game._matrix
+
+
+def check_size(secrets: int, questions: int) -> None:
+    if not secrets:
+        raise InputError("A game needs at least one secret.")
+    sizes = {"secrets": secrets, "questions": questions, "replies in all": secrets * questions}
+    for (noun, size), limit in zip(
+        sizes.items(), (MAX_SECRETS, MAX_QUESTIONS, MAX_CELLS), strict=True
+    ):
+        if size > limit:
+            raise InputError(f"This game has over {limit:,} {noun}, which is the limit.")
+
+
+def require_distinct_text(values: Iterable[Hashable], what: str) -> None:
+    """A certificate holds text, so two values that print alike would be one there."""
+    seen: dict[str, Hashable] = {}
+    try:
+        distinct = dict.fromkeys(values)
+    except TypeError as error:
+        raise InputError(f"The {what} must be hashable, like tuples: {error}.") from None
+    for value in distinct:
+        if (other := seen.setdefault(str(value), value)) is not value:
+            raise InputError(f"The {what} {other!r} and {value!r} differ, but print alike.")
+
+
+def tabulate(
+    secrets: Sequence[Hashable],
+    questions: Sequence[Hashable],
+    columns: Iterable[Sequence[Hashable]],
+    by_name: bool,
+) -> Matrix:
+    """A game from each question's replies. `by_name`: secrets with one name are one object."""
+    codes = np.empty((len(questions), len(secrets)), np.min_scalar_type(len(secrets)))
+    replies = []
+    for q, column in enumerate(columns):
+        require_distinct_text(column, f"replies to {questions[q]!r}")
+        codes[q], distinct = number_items(column)
+        replies.append(distinct)
+    owners, names = number_items(secrets if by_name else range(len(secrets)))
+    twins = number_items(row.tobytes() for row in codes.T)[0]
+
+    def problem() -> dict[str, Any]:
+        texts = [[str(reply) for reply in distinct] for distinct in replies]
+        rows = [
+            [str(names[owner] if by_name else secret), *map(list.__getitem__, texts, row)]
+            for secret, owner, row in zip(secrets, owners, codes.T.tolist(), strict=True)
+        ]
+        objects = "names" if by_name else "rows"
+        return {
+            "game": "table",
+            "objects": objects,
+            "questions": [*map(str, questions)],
+            "rows": rows,
+        }
+
+    sizes = {"secrets": len(secrets), "objects": len(names), "questions": len(questions)}
+    words = plural(len(names), "object")
+    words += f" in {len(secrets)} rows" if len(names) < len(secrets) else ""
+    return Matrix(
+        secrets,
+        questions,
+        replies,
+        codes,
+        np.array(owners),
+        np.array(twins),
+        wins=None,
+        problem=problem,
+        summary={"game": "table", **{key: str(size) for key, size in sizes.items()}},
+        words=f"{words}, {plural(len(questions), 'question')}",
+    )
+
+
+def with_winning_reply(matrix: Matrix, win: Hashable) -> Matrix:
+    wins = np.array([r.index(win) if win in r else -1 for r in matrix.replies], np.int64)
+    winners = matrix.codes == wins[:, None]
+    for question, won in zip(matrix.questions, winners, strict=True):
+        if len(names := matrix.names(np.flatnonzero(won))) > 1:
+            raise InputError(
+                f"Both {names[0]!r} and {names[1]!r} win on the question {question!r}."
+            )
+    if len(losers := np.flatnonzero(~winners.any(axis=0))):
+        raise InputError(f"The secret {matrix.secrets[losers[0]]!r} never replies {win!r}.")
+    if any((reply == win) != (str(reply) == str(win)) for r in matrix.replies for reply in r):
+        raise InputError(f"A reply must print as {str(win)!r} just when it is the winning one.")
+    return replace(
+        matrix, wins=wins, stop="name", problem=lambda: matrix.problem() | {"win": str(win)}
+    )
+
+
+def higher_or_lower(n: int) -> Matrix:
+    """Guess a number in 1..n, and hear whether the secret is lower, higher or that."""
+    if not 1 <= n <= MAX_NUMBER:
+        raise InputError(f"N must be from 1 to {MAX_NUMBER:,}, the limit for higher or lower.")
+    # A reply depends on secret - guess alone, so every row is a view of one line.
+    line = np.repeat(np.arange(3, dtype=np.uint8), [n - 1, 1, n - 1])
+    summary = {"game": "number", "n": str(n)}
+    return Matrix(
+        secrets=range(1, n + 1),
+        questions=range(1, n + 1),
+        replies=[("lower", "correct", "higher")] * n,
+        codes=np.lib.stride_tricks.sliding_window_view(line, n)[::-1],
+        owners=np.arange(n),
+        twins=np.arange(n),
+        wins=np.ones(n, np.int64),
+        problem=summary.copy,
+        summary=summary,
+        words=f"higher or lower on 1..{n}",
+        prompt="guess ",
+        stop="name",
+    )

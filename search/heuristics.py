@@ -1,0 +1,61 @@
+"""Rules of thumb for the next question. Each counts rows, and compares exactly.
+
+Among equals a question that may name the secret comes first, and then the earliest.
+"""
+
+from collections.abc import Callable
+from math import prod
+
+import numpy as np
+
+from carole.search.clock import Clock
+from carole.search.matrix import Indexes, Matrix
+from carole.search.strategy import Chooser
+
+CELLS_PER_TICK = 2**22
+
+# A rule gets each reply's number of candidates, where each question's replies start (and the last
+# end), each question's largest part on which play goes on, and the useful questions. It returns
+# the best of those.
+Rule = Callable[[Indexes, Indexes, Indexes, Indexes], Indexes]
+
+
+def greedy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) -> Indexes:
+    """The evenest split: the one whose largest part is smallest."""
+    best: Indexes = useful[largest[useful] == largest[useful].min()]
+    return best
+
+
+def entropy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) -> Indexes:
+    """The most informative reply: the least product of size^size over the parts."""
+    roughly = np.add.reduceat(sizes * np.log(np.maximum(sizes, 1)), starts[:-1])[useful]
+    close = useful[roughly <= roughly.min() * (1 + 1e-6)]  # floats only rule out the hopeless
+    splits = [tuple(sorted(sizes[starts[q] : starts[q + 1]].tolist())) for q in close]
+    exactly = {split: prod(size**size for size in split) for split in set(splits)}
+    least = min(exactly.values())
+    return np.compress([exactly[split] == least for split in splits], close)
+
+
+HEURISTICS: dict[str, Rule] = {"greedy": greedy, "entropy": entropy}
+
+
+def chooser(matrix: Matrix, rule: Rule, clock: Clock) -> Chooser:
+    starts = np.cumsum([0, *map(len, matrix.replies)])
+    wins = np.full(len(matrix.replies), -1) if matrix.wins is None else matrix.wins
+    winning = np.flatnonzero(wins >= 0)
+
+    def choose(candidates: Indexes, depth: int) -> int:
+        sizes, stride = np.zeros(starts[-1], np.int64), CELLS_PER_TICK // len(candidates)
+        for first in range(0, len(wins), stride):
+            clock.tick()
+            block = slice(first, first + stride)
+            slots = matrix.codes[block, candidates] + starts[:-1][block, None]
+            sizes += np.bincount(slots.ravel(), minlength=len(sizes))
+        going_on = sizes.copy()
+        going_on[starts[winning] + wins[winning]] = 0
+        largest = np.maximum.reduceat(going_on, starts[:-1])
+        best = rule(sizes, starts, largest, np.flatnonzero(largest < len(candidates)))
+        may_win = np.add.reduceat(going_on, starts[:-1])[best] < len(candidates)
+        return int(best[np.argmax(may_win)])
+
+    return choose

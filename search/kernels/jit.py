@@ -1,0 +1,70 @@
+"""How kernels are compiled, and where the machine code is kept."""
+
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Counting references to arrays would take most of the time, and kernels allocate nothing.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@cache
+def cache_folder() -> Path | None:
+    """A writable folder for this version of the kernels, if there is one.
+
+    numba notices edits to a kernel's own file only, so the name is a digest of all of them.
+    """
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
+    digest.update(str(numba.config.BOUNDSCHECK).encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    for home in (numba.config.CACHE_DIR, user_cache, Path(__file__).parent / "__pycache__"):
+        if home and Path(home) != Path("~/.cache"):
+            folder = Path(home, "carole", digest.hexdigest()[:16])
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+            except OSError:
+                continue
+            return folder
+    return None
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel: it is inlined, and cannot be called from Python."""
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(function)
+    )
+
+
+def kernel(function: Function) -> Function:
+    """A function for Python to call. It is compiled on first use, and then kept on disk."""
+    folder, users_own = cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or "")
+    try:
+        compiled = numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_own
+
+    def call(*arguments: object) -> object:
+        try:
+            return compiled(*arguments)
+        except Exception:
+            if compiled.signatures or folder is None:
+                raise
+        # It failed before it ran, which is what a damaged cache does: compile it afresh.
+        shutil.rmtree(folder, ignore_errors=True)
+        return compiled(*arguments)
+
+    return cast(Function, call)

@@ -1,0 +1,244 @@
+"""Choosing the lemmas of an adversary: those entries of the memo that the claim rests on.
+
+Each is made as weak as it may be. The search makes an entry after those that it rests on, nearly
+always, so one pass from the last entry to the first sees most demands on a lemma before the lemma.
+One that is asked for more after its turn gets another.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, PAUSED
+from carole.search.kernels.board import Board, depth_below, measure, narrow, slot_of
+from carole.search.kernels.counting import Counting, huffman, totals_row
+from carole.search.kernels.jit import kernel, step
+from carole.search.kernels.machine import Ints, Records, prefetch
+from carole.search.kernels.memo import (
+    FRESH,
+    KEY,
+    NO_COVER,
+    Memo,
+    bounds_at,
+    cover_at,
+    depth_at,
+    find_hashed,
+    hash_of,
+)
+from carole.search.kernels.prefetch import FEW, fetch_parts
+from carole.search.kernels.stack import FRAME, PART, add_part, record
+from carole.search.kernels.survey import Survey, shortlist
+from carole.search.kernels.total import bound_questions, is_forced
+from carole.search.kernels.worst import list_questions
+
+PINNED = -1  # as a demand: none, but the memo must keep the entry
+ANSWERED, UNANSWERABLE = -1, -2
+LEMMA = record(
+    "parent question reply "  # its candidates: a part of another lemma's; 0 for the root
+    "depth cover "  # as in the memo
+    "next "  # the next lemma with as many candidates, or 0
+    "again "  # if it waits for another turn: the next that does, or -1
+    "number",  # its place in the certificate
+    np.int32,
+)
+RUN = record(
+    "cursor again "  # the entries from `cursor` up have had a turn; the first to get another, or -1
+    "current move "  # the lemma in hand, or 0; how many of its questions are answered
+    "depth limit "  # with FORGOTTEN: search `part` at this depth and limit, and pin the entry
+    "secrets written"  # while writing: the size in hand, and the number of lemmas done
+)
+
+
+class Proof(NamedTuple):
+    run: Records  # one RUN
+    demands: Ints  # [entry]: the bound that it must show, or 0
+    lemmas: Records  # [entry], if a bound is demanded of it
+    by_size: Ints  # [number of candidates]: the first such lemma, or 0
+    frame: Records  # one FRAME for the lemma in hand, and its arrays
+    bounds: Ints
+    moves: Ints
+    parts: Records
+    part: Ints
+
+
+def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
+    """A proof that the entry `root`, which is about all the secrets, costs at least `claim`."""
+    bounds, moves = np.empty((2, len(board.widths)), np.int64)
+    proof = Proof(
+        np.zeros(1, RUN),
+        np.zeros(len(memo.entries), np.int64),
+        np.zeros(len(memo.entries), LEMMA),
+        np.zeros(len(board.rows) + 1, np.int64),
+        np.zeros(1, FRAME),
+        bounds,
+        moves,
+        np.empty(board.widths[0], PART),
+        np.empty(len(board.masks), np.int64),
+    )
+    proof.demands[root], proof.by_size[-1] = claim, root
+    run = proof.run[0]
+    run["cursor"], run["again"], run["secrets"] = memo.stock[FRESH], -1, len(board.rows)
+    return proof
+
+
+@step
+def demand(proof: Proof, at: int, size: int, bound: int, question: int, reply: int) -> None:
+    """Ask more of an entry, which is a part of the lemma in hand."""
+    run, lemma = proof.run[0], proof.lemmas[at]
+    if proof.demands[at] <= 0:
+        lemma.parent, lemma.question, lemma.reply = run.current, question, reply
+        lemma.next, proof.by_size[size] = proof.by_size[size], at
+    proof.demands[at] = bound
+    if at >= run.cursor and not lemma.again:
+        lemma.again, run.again = run.again, at
+
+
+@step
+def list_parts(
+    board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, question: int
+) -> int:
+    """List a question's open parts, and find its total by the bounds that need nothing new."""
+    frame, candidates, listed = proof.frame[0], memo.entries[proof.run[0].current, KEY:], 0
+    row = totals_row(counting, frame.k, frame.b, board.free, frame.objects)
+    frame.cost = proof.bounds[question]
+    for reply in range(board.widths[question]):
+        slot = slot_of(board, question, reply)
+        objects = survey.objects[slot]
+        if objects <= board.free + board.plain:
+            continue
+        size = narrow(board, candidates, slot, proof.part)
+        weight, depth = measure(board, proof.part, size)[1], depth_below(board, frame.depth, size)
+        counted = counting.totals[row, objects] + weight - objects
+        if size <= board.free + 1 or is_forced(board, size, weight, counted, depth):
+            continue
+        hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, depth)
+        at = find_hashed(memo, proof.part, depth, hashed)
+        have = max(counted, proof.demands[at])
+        if weight > objects and proof.demands[at] <= 0:
+            have = max(have, huffman(board, counting, proof.part, objects, frame.k))
+        frame.cost += have - counted
+        if frame.cost >= frame.limit:
+            break
+        listed = add_part(proof.parts, listed, reply, size, at, have)
+    return listed
+
+
+@step
+def answer_total(
+    board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, question: int
+) -> int:
+    """Demand enough of a question's parts, the smallest first, since they are cheap and shared.
+
+    Return ANSWERED, or a reply whose part must be searched again.
+    """
+    frame, unsure = proof.frame[0], UNANSWERABLE
+    for i in range(list_parts(board, survey, counting, memo, proof, question)):
+        if frame.cost >= frame.limit:
+            break
+        part = proof.parts[i]
+        low, high = bounds_at(memo, part.entry)
+        wanted = part.low + frame.limit - frame.cost
+        if low > part.low:
+            demand(proof, part.entry, part.secrets, min(low, wanted), question, part.reply)
+            frame.cost += min(low, wanted) - part.low
+        if unsure < 0 and high > max(low, part.low):
+            unsure, proof.run[0].limit = part.reply, wanted
+    return ANSWERED if frame.cost >= frame.limit else unsure
+
+
+@step
+def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, question: int) -> int:
+    """Likewise demand that one part fail, if none does yet."""
+    candidates, wanted = memo.entries[proof.run[0].current, KEY:], proof.frame[0].depth
+    unsure, failing, entry, secrets = UNANSWERABLE, -1, 0, 0
+    for reply in range(board.widths[question]):
+        slot = slot_of(board, question, reply)
+        objects = survey.objects[slot]
+        if objects <= board.free + board.plain:
+            continue
+        size = narrow(board, candidates, slot, proof.part)
+        if size - board.free < wanted:
+            continue
+        hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, ANY_DEPTH)
+        at = find_hashed(memo, proof.part, ANY_DEPTH, hashed)
+        if proof.demands[at] >= wanted:
+            return ANSWERED
+        low, high = bounds_at(memo, at)
+        if low >= wanted and size > secrets:
+            failing, entry, secrets = reply, at, size
+        if high >= wanted:
+            unsure, proof.run[0].limit = reply, wanted
+    if failing < 0:
+        return unsure
+    demand(proof, entry, secrets, wanted, question, failing)
+    return ANSWERED
+
+
+@step
+def next_turn(proof: Proof) -> int:
+    run = proof.run[0]
+    at = int(run.again)
+    if at > 0:
+        run.again, proof.lemmas[at].again = proof.lemmas[at].again, 0
+        return at
+    while run.cursor:
+        run.cursor -= 1
+        if proof.demands[run.cursor] > 0:
+            break
+    return int(run.cursor)
+
+
+@step
+def take_up(
+    board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, worst: bool
+) -> int:
+    """List the questions that counting leaves to the lemma in hand. Return the fuel used."""
+    at, frame, fuel = proof.run[0].current, proof.frame[0], 1
+    candidates, lemma = memo.entries[at, KEY:], proof.lemmas[at]
+    depth, lemma.cover = depth_at(memo, at), cover_at(memo, at)
+    lemma.depth, frame.limit, frame.moves = depth, proof.demands[at], 0
+    frame.depth = frame.limit - 1 if worst else depth
+    if not worst:
+        fuel = bound_questions(board, survey, counting, candidates, frame, proof.bounds)
+        frame.moves = shortlist(proof.bounds, frame.limit, proof.moves)[0]
+    elif lemma.cover == NO_COVER:
+        fuel = list_questions(board, survey, candidates, frame, proof.moves)
+    moves = proof.moves[: frame.moves]
+    for i in range(fetch_parts(board, survey, memo, candidates, depth, moves, proof.part)):
+        prefetch(proof.demands, survey.hints[i])
+    return fuel
+
+
+@kernel
+def choose_lemmas(
+    board: Board,
+    survey: Survey,
+    counting: Counting,
+    memo: Memo,
+    proof: Proof,
+    worst: bool,
+    fuel: int,
+) -> int:
+    run, frame = proof.run[0], proof.frame[0]
+    while fuel > 0:
+        if not run.current:
+            run.current, run.move = next_turn(proof), 0
+        if not run.current:
+            return DONE
+        fuel -= take_up(board, survey, counting, memo, proof, worst)
+        while run.move < frame.moves:
+            question = proof.moves[run.move]
+            if worst:
+                reply = answer_worst(board, survey, memo, proof, question)
+            else:
+                reply = answer_total(board, survey, counting, memo, proof, question)
+            if reply == UNANSWERABLE:
+                raise AssertionError("a lower bound in the memo is wrong")
+            if reply != ANSWERED:
+                slot = slot_of(board, question, reply)
+                size = narrow(board, memo.entries[run.current, KEY:], slot, proof.part)
+                run.depth = depth_below(board, depth_at(memo, run.current), size)
+                return FORGOTTEN
+            run.move, fuel = run.move + 1, fuel - 20 - board.widths[question] * len(proof.part)
+        run.current = 0
+    return PAUSED

@@ -1,0 +1,62 @@
+"""The path of a depth-first search, held in arrays so that it can pause."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from carole.search.kernels.board import Board
+from carole.search.kernels.jit import step
+from carole.search.kernels.machine import Ints, Records
+
+
+def record(names: str, kind: type = np.int64) -> np.dtype[np.void]:
+    return np.dtype([(name, kind) for name in names.split()], align=True)
+
+
+FRAME = record(
+    "depth "  # the questions that are left, or ANY_DEPTH
+    "limit "  # only costs below this are of interest
+    "floor "  # the lower bound known on entry
+    "objects weight k b "
+    "move moves "  # how many questions have been tried, of how many; moves is -1 on entry
+    "part parts "  # the same for the open parts of the current question
+    "cost "  # the lower bound for the current question
+    "best "  # the least lower bound among the questions tried
+    "question "  # the best question that came below the limit
+    "tail wants "  # the set cover to try next, and the fuel that it waits for
+    "account"  # for set covers at this level; it outlasts the frame
+)
+PART = record("reply secrets entry low")  # `entry`: in the memo, when the part was listed
+RUN = record("top work value")  # the current frame; all fuel ever used; the root's result
+
+
+class Stack(NamedTuple):
+    run: Records  # one RUN
+    frames: Records  # [frame]
+    sets: Ints  # [frame]: its candidates
+    bounds: Ints  # [frame, question]: from counting
+    moves: Ints  # [frame]: the questions worth trying, in order
+    parts: Records  # [frame]: the parts that are not settled, in order
+
+
+def new_stack(board: Board, height: int) -> Stack:
+    bounds, moves = np.empty((2, height, len(board.widths)), np.int64)
+    return Stack(
+        np.zeros(1, RUN),
+        np.zeros(height, FRAME),
+        np.zeros((height + 1, len(board.masks)), np.int64),
+        bounds,
+        moves,
+        np.empty((height, board.widths[0]), PART),
+    )
+
+
+@step
+def add_part(parts: Records, listed: int, reply: int, size: int, entry: int, low: int) -> int:
+    """Insert a part among those listed, smallest first. Return their new number."""
+    i = listed
+    while i and parts[i - 1].secrets > size:
+        parts[i], i = parts[i - 1], i - 1
+    part = parts[i]
+    part.reply, part.secrets, part.entry, part.low = reply, size, entry, low
+    return listed + 1

@@ -1,0 +1,69 @@
+"""Writing JSON from a kernel: a large proof is never held as Python objects."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carole.search.kernels.jit import step
+from carole.search.kernels.machine import Ints
+
+COMMA, QUOTE, OPEN, CLOSE, CLOSE_OBJECT = b',"[]}'
+DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
+NULL = np.frombuffer(b"null", np.uint8)
+
+
+class Text(NamedTuple):
+    """A buffer that Python empties. A writer pauses once it is half full."""
+
+    letters: NDArray[np.uint8]
+    used: Ints  # one number
+
+
+def new_text(longest_piece: int) -> Text:
+    return Text(np.empty(2 * longest_piece + 2**20, np.uint8), np.zeros(1, np.int64))
+
+
+def drain(text: Text) -> bytes:
+    used, text.used[0] = text.used[0], 0
+    return text.letters[:used].tobytes()
+
+
+@step
+def is_full(text: Text) -> bool:
+    return bool(2 * text.used[0] > len(text.letters))
+
+
+@step
+def put(text: Text, letter: int) -> None:
+    text.letters[text.used[0]] = letter
+    text.used[0] += 1
+
+
+@step
+def put_all(text: Text, letters: NDArray[np.uint8]) -> None:
+    for i in range(len(letters)):
+        put(text, letters[i])
+
+
+@step
+def put_number(text: Text, number: int) -> None:
+    end, rest = text.used[0] + 1, number
+    while rest >= 10:
+        end, rest = end + 1, rest // 10
+    for at in range(end - 1, text.used[0] - 1, -1):
+        text.letters[at], number = DIGITS[number % 10], number // 10
+    text.used[0] = end
+
+
+@step
+def put_set(text: Text, bits: Ints) -> None:
+    """A set that is not empty, as a string of hex digits."""
+    put(text, QUOTE)
+    started = False
+    for place in range(16 * len(bits) - 1, -1, -1):
+        digit = bits[place >> 4] >> 4 * (place & 15) & 15
+        started |= digit != 0
+        if started:
+            put(text, DIGITS[digit])
+    put(text, QUOTE)

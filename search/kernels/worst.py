@@ -1,0 +1,150 @@
+"""Depth-first search for a strategy within a given number of questions."""
+
+from carole.search.kernels import ANY_DEPTH, DONE, INFINITY, MEMO_FULL, PAUSED, STACK_FULL
+from carole.search.kernels.board import Board, count, measure, narrow, slot_of
+from carole.search.kernels.counting import room
+from carole.search.kernels.cover import advance
+from carole.search.kernels.jit import kernel, step
+from carole.search.kernels.machine import Ints, Record
+from carole.search.kernels.majority import LONGEST_TAIL, Majority, begin_cover, pose_cover
+from carole.search.kernels.memo import (
+    NO_COVER,
+    NO_QUESTION,
+    VACANCIES,
+    Memo,
+    bounds_at,
+    find,
+    learn,
+)
+from carole.search.kernels.prefetch import fetch_parts, is_large
+from carole.search.kernels.stack import Stack, add_part
+from carole.search.kernels.survey import Survey, shortlist, sort_moves, take_survey
+from carole.search.kernels.text import Text
+
+FIRST_COVER, LONGEST_COVER = 1 << 16, 1 << 24  # fuel for one attempt, which cannot pause
+SHARE = 16
+SHALLOW = 4  # with so few questions left, trying them is quicker and makes a shorter proof
+
+
+@step
+def list_questions(
+    board: Board, survey: Survey, candidates: Ints, frame: Record, moves: Ints
+) -> int:
+    """List the questions after which counting leaves hope for the frame. Return the fuel used."""
+    objects, weight = measure(board, candidates, count(candidates))
+    k, b, fuel = take_survey(board, survey, candidates, weight)
+    frame.objects, frame.weight, frame.k, frame.b = objects, weight, k, b
+    most = room(k, b, board.free, frame.depth - 1, objects)
+    frame.moves = shortlist(survey.widest, most + 1, moves)[0]
+    return fuel
+
+
+@step
+def split(board: Board, memo: Memo, stack: Stack, top: int) -> None:
+    """Start on the frame's next question: list its open parts, unless one is known to fail."""
+    frame, part = stack.frames[top], stack.sets[top + 1]
+    question, depth, listed = stack.moves[top, frame.move], frame.depth - 1, 0
+    frame.move, frame.part, frame.cost = frame.move + 1, 0, 0
+    for reply in range(board.widths[question]):
+        size = narrow(board, stack.sets[top], slot_of(board, question, reply), part)
+        if size - board.free <= depth or measure(board, part, size)[0] <= board.free:
+            continue
+        at = find(memo, part, ANY_DEPTH)
+        low, high = bounds_at(memo, at)
+        if low > depth:
+            frame.cost = INFINITY
+            break
+        if high > depth:
+            listed = add_part(stack.parts[top], listed, reply, size, at, low)
+    frame.parts = listed
+
+
+@step
+def try_covers(
+    board: Board, majority: Majority, text: Text, candidates: Ints, frame: Record, run: Record
+) -> int:
+    """Return the tail of a set cover that refutes the frame, or NO_COVER.
+
+    Covers are everything to a lopsided game and nothing to others. So each level of the stack
+    keeps an account: it earns a share of all work, and gains or loses by what its covers come to.
+    """
+    fuel = min(FIRST_COVER + run.work // SHARE + frame.account, LONGEST_COVER)
+    if frame.depth <= SHALLOW or fuel < frame.wants:
+        return NO_COVER
+    covering, cover = majority.cover.run[0], NO_COVER
+    before = covering.work
+    elements, frame.wants = pose_cover(board, majority, candidates), INFINITY
+    while cover == NO_COVER and frame.tail <= min(LONGEST_TAIL, frame.depth - 2):
+        begin_cover(board, majority, elements, frame, frame.tail)
+        if advance(majority.cover, text, False, before + fuel - covering.work) == PAUSED:
+            frame.wants = min(3 * fuel, LONGEST_COVER)
+            frame.tail += fuel == LONGEST_COVER
+            break
+        if not covering.found:
+            cover = frame.tail
+        frame.tail += 1
+    used = covering.work - before
+    if cover == NO_COVER:
+        frame.account -= used
+    else:
+        frame.account, run.work = frame.account + 2 * used, run.work + used
+    return cover
+
+
+@kernel
+def search_worst(
+    board: Board,
+    survey: Survey,
+    majority: Majority,
+    text: Text,
+    memo: Memo,
+    stack: Stack,
+    fuel: int,
+) -> int:
+    """Decide if the root's depth is enough: the value is that depth if so, else one more.
+
+    A frame's cost is 0 until its current question fails.
+    """
+    run, covering = stack.run[0], majority.cover.run[0]
+    top, fuel = run.top, fuel + run.work + covering.work
+    while True:
+        frame, candidates, moves = stack.frames[top], stack.sets[top], stack.moves[top]
+        run.top, cover = top, NO_COVER
+        if run.work + covering.work > fuel:
+            return PAUSED
+        if memo.stock[VACANCIES] <= 0:
+            return MEMO_FULL
+        if frame.moves < 0:
+            run.work += list_questions(board, survey, candidates, frame, moves)
+            if is_large(memo):
+                listed = moves[: frame.moves]
+                fetch_parts(board, survey, memo, candidates, ANY_DEPTH, listed, stack.sets[top + 1])
+            sort_moves(survey, survey.widest, frame.weight, moves, frame.moves)
+            frame.move, frame.cost = 0, INFINITY
+            frame.tail, frame.wants = 0, 4 * frame.objects * len(moves)
+        while frame.cost and frame.move < frame.moves:
+            split(board, memo, stack, top)
+            run.work += 20 + board.widths[moves[frame.move - 1]] * len(candidates)
+        if not frame.cost and frame.part < frame.parts:
+            if not frame.part:
+                cover = try_covers(board, majority, text, candidates, frame, run)
+            if cover == NO_COVER:
+                if top + 1 == len(stack.frames):
+                    return STACK_FULL
+                part = stack.parts[top, frame.parts - 1 - frame.part]  # the largest fails soonest
+                slot = slot_of(board, moves[frame.move - 1], part.reply)
+                narrow(board, candidates, slot, stack.sets[top + 1])
+                top += 1
+                stack.frames[top].depth, stack.frames[top].moves = frame.depth - 1, -1
+                continue
+        failed = cover != NO_COVER or frame.cost != 0
+        if failed:
+            learn(memo, candidates, ANY_DEPTH, frame.depth + 1, INFINITY, NO_QUESTION, cover)
+        else:
+            learn(memo, candidates, ANY_DEPTH, 1, frame.depth, moves[frame.move - 1], NO_COVER)
+        if top == 0:
+            run.value = frame.depth + failed
+            return DONE
+        top -= 1
+        stack.frames[top].part += 1
+        stack.frames[top].cost = INFINITY if failed else 0

@@ -1,0 +1,116 @@
+"""A game written out: the reply of every secret to every question."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carole.exact.errors import InputError
+
+Indexes = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Secrets, questions and replies are numbered as the checker numbers them."""
+
+    secrets: Sequence[Hashable]
+    questions: Sequence[Hashable]
+    replies: Sequence[Sequence[Hashable]]  # [question, reply]
+    codes: NDArray[np.unsignedinteger[Any]]  # [question, secret]: its reply
+    owners: Indexes  # [secret]: its object, numbered in order of first appearance
+    twins: Indexes  # [secret]: the same number for secrets that give the same replies
+    wins: Indexes | None  # [question]: the reply that names the secret, or -1
+    problem: Callable[[], dict[str, Any]]  # the game as a certificate states it
+    summary: dict[str, str]  # the game as a result states it
+    words: str
+    notes: tuple[str, ...] = ()  # sentences on how it was read
+    prompt: str = ""  # what a diagram puts before each question
+    stop: str = "know"  # the default, until `under` settles it
+
+    @property
+    def free(self) -> int:
+        """Play is over when at most this many objects are left."""
+        return int(self.stop == "know")
+
+    def names(self, secrets: Iterable[int]) -> list[Hashable]:
+        """One name for each object among some secrets."""
+        return list({self.owners[s]: self.secrets[s] for s in secrets}.values())
+
+    def inseparable(self) -> list[list[Hashable]]:
+        """The groups of objects that no question tells apart."""
+        groups: dict[int, list[int]] = {}
+        for secret, twin in enumerate(self.twins.tolist()):
+            groups.setdefault(twin, []).append(secret)
+        return [names for g in groups.values() if len(g) > 1 and len(names := self.names(g)) > 1]
+
+    def under(self, stop: str, memory: int) -> "Matrix":
+        """The game under a stop rule. To name the secret, add "Is it X?" if nothing else does."""
+        if stop == "know" or self.wins is not None:
+            return replace(self, stop=stop, wins=None if stop == "know" else self.wins)
+        names = [str(name) for name in self.names(range(len(self.secrets)))]
+        require_memory((len(names) + len(self.questions)) * len(self.secrets) * 2, memory)
+        named = self.owners != np.arange(len(names))[:, None]
+        return replace(
+            self,
+            questions=[*self.questions, *(f"Is it {name}?" for name in numbered(names))],
+            replies=[*self.replies, *[("yes", "no")] * len(names)],
+            codes=np.concatenate([self.codes, named]),
+            twins=np.array(number_items(zip(self.twins, self.owners, strict=True))[0]),
+            wins=np.repeat([-1, 0], [len(self.questions), len(names)]),
+            words=f'{self.words}, and an "Is it X?" for each object',
+            stop=stop,
+        )
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The secrets with twins merged, in order of object. Mixed twins are a new object."""
+
+    rows: Indexes  # [kind]: its first secret
+    owners: Indexes
+    weights: Indexes
+    classes: Indexes  # [secret]: the object of its kind
+
+    @staticmethod
+    def of(matrix: Matrix) -> "Kinds":
+        _, rows, weights = np.unique(matrix.twins, return_index=True, return_counts=True)
+        owners = matrix.owners[rows]
+        mixed = matrix.twins[matrix.owners != owners[matrix.twins]]
+        owners[mixed] = len(matrix.secrets) + mixed
+        order = np.argsort(owners, kind="stable")
+        if len(set(owners.tolist())) == len(owners):
+            order.sort()  # as they stand, which spares large games a shuffle
+        return Kinds(rows[order], owners[order], weights[order], owners[matrix.twins])
+
+
+def number_items(items: Iterable[Hashable]) -> tuple[list[int], list[Hashable]]:
+    """Number the items in order of first appearance. Return the numbers and the distinct items."""
+    seen: dict[Hashable, int] = {}
+    return [seen.setdefault(item, len(seen)) for item in items], list(seen)
+
+
+def numbered(names: list[str]) -> list[str]:
+    """Tell repeated names apart.
+
+    >>> numbered(["frog", "toad", "frog"])
+    ['frog', 'toad', 'frog (2)']
+    """
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        seen[name] += 1
+        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return labels
+
+
+def require_memory(needed: int, memory: int) -> None:
+    """Refuse a game that would not fit. A small cap on the memo refuses no small game."""
+    if needed > max(memory, 2**26):
+        raise InputError(
+            f"This game needs about {needed >> 20:,} MiB before the search starts, "
+            f"over the limit of {memory >> 20:,} MiB. --memory raises the limit."
+        )

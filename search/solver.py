@@ -1,0 +1,43 @@
+"""What is asked of a solver, and what it has to show at any moment."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from carole.search.clock import Clock
+from carole.search.matrix import Kinds, Matrix
+
+SLICE = 2**23  # fuel between two looks at the clock: a few hundredths of a second
+
+
+@dataclass(frozen=True)
+class Goal:
+    minimize: str  # worst, mean or fixed
+    depth: int | None = None
+
+
+class Solver(ABC):
+    """`lower` and `upper` bound the worst case, the total, or the size of a fixed set."""
+
+    def __init__(self, matrix: Matrix, goal: Goal, memory: int, clock: Clock) -> None:
+        self.matrix, self.goal, self.memory, self.clock = matrix, goal, memory, clock
+        self.kinds = Kinds.of(matrix)
+        self.over = len(set(self.kinds.owners.tolist())) <= matrix.free
+        self.strategy: list[int] | None = [] if self.over else None  # it reaches `upper`
+        # Until the search knows better: one question is needed, and each removes a candidate.
+        scale = len(matrix.secrets) if goal.minimize == "mean" else 1
+        self.lower = 0 if self.over else scale
+        self.upper = 0 if self.over else scale * (len(self.kinds.rows) - matrix.free)
+        self.counted = self.lower  # the lower bound that needs no adversary
+        self.milestones: list[tuple[int, int]] = []  # better ones, and the fuel used until then
+
+    @abstractmethod
+    def run(self) -> None:
+        """Search until the bounds meet, or the clock raises Stop."""
+
+    @abstractmethod
+    def conclude(self) -> None:
+        """After a Stop, make what was learnt into a better strategy if possible."""
+
+    @abstractmethod
+    def adversary(self, bound: int) -> bytes:
+        """The JSON that proves a lower bound of at most `lower`."""
