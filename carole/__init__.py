@@ -1,0 +1,60 @@
+"""How many questions does it take? The optimum, a strategy, and a checked proof.
+
+>>> import carole
+>>> result = carole.number(20, minimize="mean")
+>>> result.value, result.status
+(Fraction(37, 10), 'proved')
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from carole.api import number, solve, tree
+    from carole.certificate import Certificate, verify
+    from carole.exact.errors import InputError
+    from carole.proofs.checker import Claim, Rejected
+    from carole.reading import read_table
+    from carole.result import Interrupted, Result
+    from carole.search.game import Game
+
+__all__ = [
+    "Certificate",
+    "Claim",
+    "Game",
+    "InputError",
+    "Interrupted",
+    "Rejected",
+    "Result",
+    "number",
+    "read_table",
+    "solve",
+    "tree",
+    "verify",
+]
+
+# Imported on first use, so that `carole --help` and `carole verify` start at once.
+_HOMES = {
+    "Certificate": "certificate",
+    "Claim": "proofs.checker",
+    "Game": "search.game",
+    "InputError": "exact.errors",
+    "Interrupted": "result",
+    "Rejected": "proofs.checker",
+    "Result": "result",
+    "number": "api",
+    "read_table": "reading",
+    "solve": "api",
+    "tree": "api",
+    "verify": "certificate",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'carole' has no attribute {name!r}")
+    return getattr(import_module(f"carole.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

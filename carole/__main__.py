@@ -1,0 +1,5 @@
+"""`python -m carole`."""
+
+from carole.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""Saving a certificate, and checking one."""
+
+import gzip
+import os
+
+from carole.exact.errors import InputError
+from carole.files import PathLike, write_file
+from carole.proofs import checker
+
+
+class Certificate:
+    """The evidence for a result, as the very bytes that the checker reads."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __bytes__(self) -> bytes:
+        return self._data
+
+    def __repr__(self) -> str:
+        return f"<Certificate of {len(self._data):,} bytes>"
+
+    def save(self, path: PathLike) -> None:
+        """Write it as JSON; gzipped, if the name ends in .gz."""
+        packed = os.fspath(path).lower().endswith(".gz")
+        write_file(path, gzip.compress(self._data, 3, mtime=0) if packed else self._data)
+
+
+def verify(
+    certificate: PathLike | Certificate, *, max_size: int = checker.MAX_BYTES
+) -> checker.Claim:
+    """The claim of a certificate or of its file. Raises Rejected unless the checker accepts it."""
+    if isinstance(certificate, Certificate):
+        return checker.check_text(bytes(certificate))
+    try:
+        return checker.check_file(os.fspath(certificate), max_size)
+    except OSError as error:
+        raise InputError(f"{certificate}: {error.strerror}.") from None

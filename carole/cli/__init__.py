@@ -1,0 +1,57 @@
+"""The command line. Nothing heavy is imported until a command needs it."""
+
+import gc
+import io
+import os
+import sys
+
+import typer
+
+from carole.cli.commands import app
+from carole.cli.console import BAD_INPUT, INTERRUPTED, complain, reporting
+from carole.exact.errors import InputError
+
+__all__ = ["main"]
+
+BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    command = typer.main.get_command(app)
+    try:
+        with reporting(), command.make_context("carole", arguments or ["--help"]) as context:
+            status = int(command.invoke(context) or 0)
+        sys.stdout.flush()
+        return status
+    except typer.Exit as stop:
+        return stop.exit_code
+    except InputError as error:
+        complain(str(error))
+    except BrokenPipeError:
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or the last flush fails too
+        return BROKEN_PIPE
+    except OSError as error:
+        complain(f"{error.filename or 'standard output'}: {error.strerror}.")
+    except MemoryError:
+        complain("The machine ran out of memory. A smaller --memory keeps the search within it.")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        # typer does not export the class of its usage errors in every version.
+        if not hasattr(error, "format_message"):
+            raise
+        complain(f"{error.format_message().rstrip('.')}. See carole --help.")
+    return BAD_INPUT
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Imports and proofs make millions of lasting objects, which are slow to comb for garbage.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,71 @@
+"""Problems, rules and answers, in words."""
+
+from typing import Any
+
+from carole.exact.words import plural, with_decimals
+from carole.proofs.certify import Exact
+from carole.search.matrix import Matrix
+from carole.search.solver import Goal
+
+MEASURES = {"worst": "in the worst case", "mean": "on average", "fixed": "chosen before any reply"}
+STOPS = {
+    "know": "Play stops when one object is left, or no question is sure to remove a candidate.",
+    "name": "Play stops when the secret has been named, and that guess counts.",
+}
+
+
+def describe_problem(matrix: Matrix, goal: Goal) -> dict[str, Any]:
+    fixed = goal.minimize == "fixed"
+    problem: dict[str, Any] = dict(matrix.summary)
+    problem |= {
+        "minimize": "worst" if fixed else goal.minimize,
+        "stop": matrix.stop,
+        "fixed": fixed,
+    }
+    return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
+
+
+def describe_rules(matrix: Matrix, goal: Goal) -> str:
+    sentences = [f"{matrix.words[0].upper()}{matrix.words[1:]}.", *matrix.notes]
+    if goal.minimize == "fixed":
+        sentences.append("The questions must tell apart any two objects that some question does.")
+    else:
+        sentences.append(STOPS[matrix.stop])
+    if goal.minimize == "mean":
+        unit = "row" if matrix.summary["game"] == "table" else "secret"
+        sentences.append(f"Every {unit} is equally likely.")
+    if goal.depth is not None:
+        sentences.append(f"No more than {plural(goal.depth, 'question')} may be asked.")
+    return " ".join(sentences)
+
+
+def questions(count: Exact) -> str:
+    return f"{with_decimals(count)} question{'s' * (count != 1)}"
+
+
+def describe_range(goal: Goal, lower: Exact, upper: Exact | None) -> str:
+    if lower == upper:
+        return f"{questions(lower)} {MEASURES[goal.minimize]}"
+    if upper is None:
+        return f"at least {questions(lower)} {MEASURES[goal.minimize]}"
+    return (
+        f"at least {with_decimals(lower)} and at most {questions(upper)} {MEASURES[goal.minimize]}"
+    )
+
+
+def describe_optimum(goal: Goal, lower: Exact, upper: Exact | None) -> str:
+    if lower != upper:
+        return f"It takes {describe_range(goal, lower, upper)}."
+    if lower == 0:
+        return "0 questions suffice: there is nothing to tell apart."
+    measure, verb = MEASURES[goal.minimize], "suffices" if lower == 1 else "suffice"
+    if goal.minimize == "mean":
+        return f"{questions(lower)} {verb} {measure}, and no strategy does better."
+    fewer = f"{lower - 1} {'does' if lower == 2 else 'do'} not"
+    if goal.minimize == "fixed":
+        return f"{questions(lower)} {verb} when {measure}, and {fewer}."
+    return f"{questions(lower)} {verb} {measure}, and {fewer}."
+
+
+def describe_strategy(name: str, goal: Goal, lower: Exact, upper: Exact) -> str:
+    return f"The strategy {name} takes {describe_range(goal, lower, upper)}."

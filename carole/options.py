@@ -1,0 +1,49 @@
+"""The options of a search, as Python values or as the text of a command line, checked."""
+
+from fractions import Fraction
+from math import inf, isfinite
+from numbers import Integral, Real
+
+from carole.exact.errors import InputError
+from carole.exact.numbers import parse_count, parse_number, parse_size
+
+DEFAULT_MEMORY = 2 * 2**30
+
+
+def count(value: object, what: str, least: int = 0) -> int:
+    if isinstance(value, str):
+        value = parse_count(value, what)
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{what}: {value!r:.40} is not a whole number.")
+    if int(value) < least:
+        raise InputError(f"{what} must be at least {least}.")
+    return int(value)
+
+
+def choice(value: object, what: str, *options: str) -> str:
+    if value not in options:
+        raise InputError(f"{what}: {value!r:.40} is not one of {', '.join(options)}.")
+    return str(value)
+
+
+def time_limit(value: object) -> float:
+    if value is None or value == inf:
+        return inf
+    if isinstance(value, str):
+        value = parse_number(value, "--time-limit")
+    if isinstance(value, Fraction | int) and not isinstance(value, bool) and value >= 0:
+        return float(min(value, 10**12))
+    if isinstance(value, Real) and not isinstance(value, Fraction | int):
+        seconds = float(value)
+        if isfinite(seconds) and seconds >= 0:
+            return seconds
+    raise InputError(f"--time-limit: {value!r:.40} is not a number of seconds.")
+
+
+def memory(value: object) -> int:
+    if value is None:
+        return DEFAULT_MEMORY
+    size = count(parse_size(value, "--memory") if isinstance(value, str) else value, "--memory")
+    if size < 2**10:
+        raise InputError(f"--memory: {size} bytes is too little. Give a unit, as in 500M or 2G.")
+    return size

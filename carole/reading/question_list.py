@@ -1,0 +1,89 @@
+"""A table as a list of questions, each with the objects that say yes to it.
+
+Objects: barrel, cat, dog, fish
+Is it an animal?: cat, dog, fish
+{cat, dog} ("can you play with it?")
+"""
+
+import csv
+import re
+
+from carole.reading.cells import fold, tidy
+from carole.reading.source import Sheet, Source
+from carole.search.game import check_size
+
+BULLET = re.compile(r"^\s*(?:[•*-]\s+)?")
+SET_FIRST = re.compile(r"\{(.*?)\}(?:\s*\([\"“]?(.*?)[\"”]?\))?")
+ALL_OBJECTS = {"objects", "dictionary"}
+
+
+def lines_of(source: Source) -> list[tuple[int, str]]:
+    lines = (BULLET.sub("", line).strip() for line in source.text.split("\n"))
+    return [(n, line) for n, line in enumerate(lines, 1) if line and not line.startswith("# ")]
+
+
+def split_line(line: str) -> tuple[str, str] | None:
+    """A line's question and its names. A set with no question is the list of all objects."""
+    for mark in ("?:", "? :"):
+        if mark in line:
+            question, names = line.split(mark, 1)
+            return f"{question}?", names
+    if match := SET_FIRST.fullmatch(line):
+        return match[2] or "objects", match[1]
+    question, colon, names = f"{line} ".partition(": ")
+    return (question, names) if colon else None
+
+
+def recognises(source: Source) -> bool:
+    """Do most lines have this form? A file that is named as CSV needs question marks, too."""
+    lines = [line for _, line in lines_of(Source(source.name, source.text[:100_000]))]
+    splits = [split for line in lines if (split := split_line(line))]
+    asked = sum(question.endswith("?") for question, _ in splits)
+    if 2 * asked > len(lines):
+        return True
+    named_csv = source.name.lower().endswith((".csv", ".tsv"))
+    return not named_csv and 2 * len(splits) > len(lines) and split_line(lines[0]) is not None
+
+
+def split_names(source: Source, number: int, text: str) -> list[str]:
+    """The names between commas. One that holds a comma is quoted, as in CSV."""
+    if (text := text.strip()).startswith("{") and text.endswith("}") and "," in text:
+        text = text[1:-1]
+    try:
+        names = next(csv.reader([text], skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise source.error(f"a quotation mark is out of place ({error}).", number) from None
+    return [tidy(name) for name in names if tidy(name)]
+
+
+def read(source: Source, literal: bool) -> Sheet:
+    key = str if literal else fold
+    names: dict[str, tuple[str, int]] = {}  # by key: its first spelling, and where that is
+    declared: set[str] | None = None
+    answers: dict[str, set[str]] = {}
+    for number, line in lines_of(source):
+        if (split := split_line(line)) is None:
+            example = "Is it an animal?: cat, dog, fish"
+            raise source.error(f"{line!r:.60} is not of the form {example!r}.", number)
+        question, listed = tidy(split[0]), split_names(source, number, split[1])
+        for name in listed:
+            first = names.setdefault(key(name), (name, number))[0]
+            if first != name:
+                source.warn(f"{name!r:.60} is read as {first!r:.60}.", number)
+        if fold(question) in ALL_OBJECTS and declared is None:
+            declared = {*map(key, listed)}
+        elif question in answers or fold(question) in ALL_OBJECTS or not question:
+            raise source.error("each line needs a question of its own.", number)
+        else:
+            answers[question] = {*map(key, listed)}
+    for name, (spelling, number) in names.items():
+        if declared is not None and name not in declared:
+            raise source.error(f"{spelling!r:.60} is not in the list of objects.", number)
+    if not names or not answers:
+        raise source.error("there must be at least one question and one object.")
+    check_size(len(names), len(answers))
+    rows = [
+        [spelling, *("yes" if name in accepted else "no" for accepted in answers.values())]
+        for name, (spelling, _) in names.items()
+    ]
+    return Sheet(list(answers), rows, [number for _, number in names.values()])

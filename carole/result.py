@@ -1,0 +1,128 @@
+"""`Result`: an answer, the rules that it holds under, and how sure it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from carole import drawing
+from carole.certificate import Certificate
+from carole.exact.errors import InputError
+from carole.exact.words import plural, printable, with_decimals
+from carole.files import PathLike
+
+if TYPE_CHECKING:
+    import networkx
+
+Exact = int | Fraction
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result:
+    """What carole found. docs/python.md describes each attribute."""
+
+    problem: dict[str, Any]
+    rules: str
+    status: str
+    lower: Exact
+    upper: Exact | None
+    seconds: dict[str, float]
+    checked: dict[str, Exact] | None = None
+    certificate: Certificate | None = None
+    worst: int | None = None
+    mean: Exact | None = None
+    total: int | None = None
+    questions: list[Any] | None = None
+    inseparable: list[list[Any]] = field(default_factory=list)
+    optimum: "Result | None" = None
+    _headline: str
+    _graph: "Callable[[], networkx.DiGraph[int]] | None" = None
+
+    @property
+    def value(self) -> Exact | None:
+        return None if self.status == "bounds" else self.lower
+
+    @cached_property
+    def tree(self) -> "networkx.DiGraph[int] | None":
+        """The strategy; None only if the time ran out before there was one."""
+        return self._graph() if self._graph else None
+
+    def draw(self, path: PathLike) -> None:
+        """Save the strategy as a diagram. The suffix picks the format."""
+        if self.tree is None:
+            raise InputError(f"{path}: there is no strategy to draw, since the time ran out first.")
+        drawing.save(self.tree, [self._headline, *self._conditions()], path)
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints. Exact numbers are strings."""
+
+        def text(number: Exact | None) -> str | None:
+            return None if number is None else str(number)
+
+        record: dict[str, Any] = {"problem": dict(self.problem), "status": self.status}
+        record |= {key: text(getattr(self, key)) for key in ("value", "lower", "upper")}
+        record["checked"] = self.checked and {key: str(n) for key, n in self.checked.items()}
+        if self.problem.get("fixed"):
+            record["questions"] = self.questions and [str(q) for q in self.questions]
+        else:
+            record |= {key: text(getattr(self, key)) for key in ("worst", "mean", "total")}
+        record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
+        if self.optimum is not None:
+            record["optimum"] = self.optimum.as_dict()
+        seconds = {phase: round(time, 6) for phase, time in self.seconds.items()}
+        return record | {"rules": self.rules, "seconds": seconds}
+
+    def __repr__(self) -> str:
+        return f"<Result, {self.status}: {self._headline}>"
+
+    def __str__(self) -> str:
+        lines = [self._headline, *self._conditions()]
+        if self.mean is not None:
+            mean = with_decimals(self.mean)
+            lines.append(
+                f"This strategy: worst case {self.worst}, mean {mean}, total {self.total}."
+            )
+        if self.inseparable:
+            lines += ["", f"No question tells apart ({plural(len(self.inseparable), 'group')}):"]
+            lines += [f"  {drawing.join_names(group)}" for group in self.inseparable]
+        if self.questions:
+            lines += ["", "Ask all of:", *(f"  {question}" for question in self.questions)]
+        lines = [printable(line) for line in lines]
+        if self.tree is not None and not self.questions:
+            lines += ["", drawing.as_text(self.tree)]
+        return "\n".join(lines)
+
+    def _conditions(self) -> list[str]:
+        lines = [f"Status: {self.status} ({self._evidence()}).", f"Rules: {self.rules}"]
+        if (best := self.optimum) is not None:
+            lines.insert(1, f"Optimum, {best.status}: {best._headline} {self._grade(best)}".strip())
+        return lines
+
+    def _grade(self, best: "Result") -> str:
+        if self.value is None or best.upper is None:
+            return ""
+        if self.value > best.upper:
+            gap = with_decimals(self.value - best.upper)
+            return f"So this strategy is worse by {'at least ' * (best.value is None)}{gap}."
+        return "So this strategy is optimal." if self.value == best.lower else ""
+
+    def _evidence(self) -> str:
+        if self.status == "proved":
+            return "the checker accepted both bounds"
+        if self.status == "computed":
+            return "exact, but no certificate was checked"
+        if self.checked is None:
+            return "stopped early; neither bound is checked"
+        if self.checked["lower"] == self.lower:
+            return "stopped early; both bounds are checked"
+        lower = with_decimals(self.checked["lower"])
+        return f"stopped early; the upper bound is checked, the lower one only up to {lower}"
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a search. `result` holds the bounds and the best strategy that it reached."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(repr(result))
+        self.result = result
