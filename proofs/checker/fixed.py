@@ -24,8 +24,10 @@ def replay(game: Game, strategy: Any, tick: Tick) -> int:
 
 def lower_bound(game: Game, adversary: Any, claimed: int, tick: Tick) -> int:
     """Count, or else check that fewer than `claimed` questions confuse one of the given pairs."""
-    if adversary is None or claimed == 0:
-        return Adversary(game, True, tick).check([] if adversary is None else adversary, None)
+    if adversary is None:
+        return Adversary(game, True, tick).check([], None)
+    if claimed == 0:
+        raise Rejected("adversary: a lower bound of 0 needs none")
     fields(adversary, "adversary", "pairs steps")
     pairs = []
     for i, pair in enumerate(items(adversary["pairs"], "adversary, pairs")):
