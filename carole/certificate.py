@@ -36,3 +36,5 @@ def verify(
         return checker.check_file(os.fspath(certificate), max_size)
     except OSError as error:
         raise InputError(f"{certificate}: {error.strerror}.") from None
+    except MemoryError:
+        raise InputError(f"{certificate}: there is not enough memory to check it.") from None

@@ -10,6 +10,7 @@ from itertools import islice
 from carole.exact.words import plural
 from carole.reading.cells import fold, tidy
 from carole.reading.source import Sheet, Source
+from carole.search.matrix import numbered
 
 SEPARATORS = ",\t;|"
 MAX_COLUMNS = 16_384
@@ -69,9 +70,8 @@ def read(source: Source, literal: bool) -> Sheet:
     sheet = Sheet(
         headings[1:], [[cells[c] for c in columns] for _, cells in body], [n for n, _ in body]
     )
-    check_headings(source, sheet, top, columns)
     check_rows(source, sheet, headings)
-    return sheet
+    return Sheet(name_questions(source, sheet, top, columns), sheet.rows, sheet.numbers)
 
 
 def is_header(cells: list[str], last: list[str]) -> bool:
@@ -101,21 +101,24 @@ def used_columns(source: Source, header: list[str], body: list[Row]) -> list[int
     return columns
 
 
-def check_headings(source: Source, sheet: Sheet, top: int, columns: list[int]) -> None:
-    advice = "The first row must give each question a heading of its own."
-    seen: dict[str, int] = {}
-    for question, column in zip(sheet.questions, columns[1:], strict=True):
-        if not question:
-            raise source.error(f"column {column + 1} has no heading. {advice}", top)
-        if seen.setdefault(question, column) != column:
-            both = f"columns {seen[question] + 1} and {column + 1}"
-            raise source.error(f"{both} are both headed {question!r:.60}. {advice}", top)
-    among_replies = (
-        any(row[q] == question for row in sheet.rows)
-        for q, question in enumerate(sheet.questions, 1)
-    )
-    if sheet.questions and all(among_replies):
-        source.warn("every heading is also a reply below it. Is the row of headings missing?", top)
+def name_questions(source: Source, sheet: Sheet, top: int, columns: list[int]) -> list[str]:
+    """The headings, with repeated ones numbered."""
+    if "" in sheet.questions:
+        raise source.error(
+            f"column {columns[1 + sheet.questions.index('')] + 1} has no heading.", top
+        )
+    names = numbered(sheet.questions)
+    if names and all(
+        any(row[q] == text for row in sheet.rows) for q, text in enumerate(sheet.questions, 1)
+    ):
+        doubt = "every heading is also a reply below it. Is the row of headings missing?"
+        if names != sheet.questions:
+            raise source.error(doubt, top)
+        source.warn(doubt, top)
+    for column, text, name in zip(columns[1:], sheet.questions, names, strict=True):
+        if name != text:
+            source.warn(f"column {column + 1} repeats a heading, so it is called {name!r}.", top)
+    return names
 
 
 def check_rows(source: Source, sheet: Sheet, headings: list[str]) -> None:

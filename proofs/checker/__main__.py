@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -22,14 +23,13 @@ def main() -> int:
     for name in arguments.files:
         try:
             claim = checker.check_file(name, arguments.max_size)
+            os.write(1, f"{name!a}: accepted. {claim}\n".encode())
         except checker.Rejected as reason:
             print(f"{name!a}: rejected: {reason}", file=sys.stderr)
             status = max(status, 1)
-        except OSError as error:
-            print(f"{name!a}: {error.strerror}", file=sys.stderr)
+        except (OSError, MemoryError) as error:
+            print(f"{name!a}: no verdict: {str(error) or 'out of memory'}", file=sys.stderr)
             status = 2
-        else:
-            print(f"{name!a}: accepted. {claim}", flush=True)
     return status
 
 

@@ -55,7 +55,8 @@ def check_text(data: bytes, tick: Tick = lambda: None) -> Claim:
     scale = game.weight(game.everyone) if goal == "mean" else 1
     if goal == "mean":
         reached, measure = Fraction(total, scale), "the least mean number of questions"
-        measure += "" if depth is None else f", never asking over {depth},"
+        measure += f", with all {scale} secrets equally likely"
+        measure += "," if depth is None else f" and never asking over {depth},"
     if reached != upper:
         raise Rejected(f"claim: the upper bound is {upper}, but the strategy takes {reached}")
 
@@ -66,6 +67,9 @@ def check_text(data: bytes, tick: Tick = lambda: None) -> Claim:
     if Fraction(shown, scale) < lower:
         only = Fraction(shown, scale)
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only {only}")
+
+    if lower > upper:  # Sound rules never let this happen.
+        raise Rejected("claim: the lower bound is over the upper one")
 
     stop = "the secret is named"
     if game.free:

@@ -114,7 +114,9 @@ def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
         if len({i for won in wins for i in members(won)}) < len(secrets):
             raise Rejected("problem: some row never gives the winning reply")
         replies = [[0 if cell == win else s for cell, s in column.items()] for column in columns]
-        return Game(f"{words}, where the reply {win!a} names the secret", secrets, replies, wins)
+        return Game(
+            f"{words}, where the reply {win!a:.40} names the secret", secrets, replies, wins
+        )
     replies = [list(column.values()) for column in columns]
     if not naming:
         return Game(words, secrets, replies, None)

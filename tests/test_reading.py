@@ -1,0 +1,157 @@
+"""Users' files: read right, or refused with the cause and the place."""
+
+import codecs
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import carole
+from carole.search.game import matrix_of
+
+CLEAN = "name,legs,café\nant,6,no\nbee,6,yes\nØrn,2,no\n"
+ROWS = [["ant", "6", "no"], ["bee", "6", "yes"], ["Ørn", "2", "no"]]
+
+
+@pytest.fixture
+def read(write):
+    def read(content, name="table.csv", **options):
+        problem = matrix_of(carole.read_table(write(content, name), **options)).problem()
+        return problem["questions"], problem["rows"]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", "\n,,\n\n"),
+        CLEAN.replace("é", "e\u0301"),
+        CLEAN.replace("Ørn,2,no", "Ørn,2,NO\u00a0"),
+        "".join(f",{line}" for line in CLEAN.splitlines(keepends=True)),
+        re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
+        "sep=:\n" + CLEAN.replace(",", ":"),
+        "My animals,,\n\n" + CLEAN,
+        "My animals\n" + CLEAN,
+        codecs.BOM_UTF8 + CLEAN.encode(),
+        *(CLEAN.encode(encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+    ],
+)
+def test_how_a_file_was_saved_changes_nothing(read, content):
+    assert read(content) == (["legs", "café"], ROWS)
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("My animals\n" + CLEAN, "row 1: 'My animals' is taken for a title"),
+        (CLEAN.encode("cp1252"), "read as Windows-1252"),
+        (CLEAN + "cat,4,YES\n", "row 5, column \"café\": 'YES' is read as 'yes'"),
+        (CLEAN + "Source: a book,,\n", "row 5: 'Source: a book' has only blanks"),
+        ("name,q,q\nant,1,2\n", "column 3 repeats a heading, so it is called 'q (2)'"),
+        ("ant,6,no\nbee,6,yes\ncat,4,no\n", "Is the row of headings missing?"),
+        ("n,id\n" + "".join(f"o{i},{i}\n" for i in range(9)), 'column "id": every row has its own'),
+    ],
+)
+def test_each_guess_is_reported(read, caplog, content, warning):
+    read(content)
+    assert warning in caplog.text
+
+
+def test_cells_that_are_not_missing_numbers_or_lists(read):
+    cells = ["None", "NA", "null", "", "007", "7", "1/2", "n/a", "31/12/2024", "[x]", "a, b"]
+    content = "name,q\n" + "".join(
+        f'{cell or "x"!r},"{cell}"\n'.replace("'", '"') for cell in cells
+    )
+    assert read(content)[1] == [[cell or "x", cell] for cell in cells]
+
+
+def test_literal_cells_are_as_written(read):
+    cells = ["yes", "Yes", " yes", "?", "red/blue"]
+    content = "name,q\n" + "".join(f"a,{cell}\n" for cell in cells)
+    assert read(content, literal=True)[1] == [["a", cell] for cell in cells]
+
+
+def test_rows_with_one_name_are_one_object_unless_literal(write):
+    path = write("name,q\nfrog,0\nfrog,1\n")
+    assert [carole.tree(path, literal=literal).value for literal in (False, True)] == [0, 1]
+    named = carole.tree(path, literal=True, stop="name")
+    assert "Is it frog (2)?" in str(named)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "the file is empty"),
+        (" \n\n", "the file is empty"),
+        (",,\n,,\n", "there are no questions"),
+        ("ant\nbee\n", "there are no questions"),
+        ("name,q\n", "no object below"),
+        (CLEAN + "cat,4\n", "row 5: it has 2 cells, but the headings have 3"),
+        (CLEAN + "cat,4,no,no\n", "row 5: it has 4 cells"),
+        (CLEAN + "cat, tabby,4,\n", "row 5: it has 4 cells"),
+        ("name,q\nant,1,2\nbee,3,4\n", "row 2: it has 3 cells"),
+        (CLEAN + 'cat,"4,no\ndog,4,no\n', "row 5: this is not valid CSV"),
+        (CLEAN + ",4,no\n", "row 5: the object has no name"),
+        (CLEAN + CLEAN, "row 5: the headings are repeated"),
+        ("name,,q\nant,1,2\n", "row 1: column 2 has no heading"),
+        ("name,q,\nant,1,2\n", "column 3 has no heading"),
+        ("ant,0,0\nbee,0,1\ncat,1,0\n", "row 1: every heading is also a reply"),
+        *(
+            (f'{CLEAN}cat,4,"{cell}"\n', f"row 5, column \"café\": '{cell}' allows several replies")
+            for cell in ("?", "Unknown", "variable", "yes/no", "yes / no", "yes; no", "[yes, no]")
+        ),
+        (b"PK\x03\x04....", "a workbook"),
+        (CLEAN.encode() + b"cat,4,\xff\n", "row 5: this is not valid UTF-8"),
+        (CLEAN + "cat,4,\0\n", "row 5: this is not text"),
+        ('[{"name": "ant", "q": 1},\n {"name": "bee", "q": 2}]', "neither CSV nor"),
+        ("Big?: a, b\nRed?: a\netc...\n", "row 3: 'etc...' is not of the form"),
+        ("Big?: a, b\nBig?: a\n", "row 2: each line needs a question of its own"),
+        ("Objects: a, b\nBig?: a, c\nRed?: a\n", "row 2: 'c' is not in the list of objects"),
+        ("Big?:\n", "at least one question and one object"),
+    ],
+)
+def test_a_bad_file_gets_one_line(run, write, content, message):
+    done = run("tree", write(content))
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert "table.csv" in done.err
+    assert message in done.err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Objects: cat, dog, box\nAn animal?: cat, dog\nDoes it bark?: dog\n",
+        "# Pets\n\nDictionary: {cat, dog, box}\n- An animal?: Cat, dog,\n- Does it bark? : dog\n",
+        '{cat, dog, box}\n  • {cat, dog} ("An animal?")\n  • {dog} ("Does it bark?)\n',
+    ],
+)
+def test_a_list_of_questions(read, content):
+    rows = [["cat", "yes", "no"], ["dog", "yes", "yes"], ["box", "no", "no"]]
+    assert read(content, "list.txt") == (["An animal?", "Does it bark?"], rows)
+
+
+def test_colons_and_commas_in_a_list(read):
+    content = 'Is the ratio 2:1?: "Smith, J.", 12:30\nred: 12:30\n'
+    rows = [["Smith, J.", "yes", "no"], ["12:30", "yes", "yes"]]
+    assert read(content, "list.txt") == (["Is the ratio 2:1?", "red"], rows)
+
+
+@pytest.mark.parametrize("name", ["any.csv", "any.txt"])
+@given(content=st.binary(max_size=40) | st.text('ab?:,;"{}\n\r\t =sep', max_size=40))
+def test_any_file_is_a_game_or_a_clear_error(write, name, content):
+    try:
+        game = carole.read_table(write(content, name))
+    except carole.InputError as error:
+        assert name in str(error)
+    else:
+        assert game.secrets
