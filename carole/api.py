@@ -10,6 +10,7 @@ from carole import options
 from carole.certificate import Certificate
 from carole.describe import describe_optimum, describe_problem, describe_rules, describe_strategy
 from carole.exact.errors import InputError
+from carole.exact.words import shown
 from carole.files import PathLike
 from carole.proofs.certify import Outcome, certify, exact, in_questions
 from carole.reading import read_table
@@ -78,7 +79,9 @@ def solve(
     (2, 'proved')
     """
     if not isinstance(game, Game):
-        raise InputError(f"solve takes a Game, not {game!r:.40}. read_table makes one from a file.")
+        raise InputError(
+            f"solve takes a Game, not {shown(game)}. read_table makes one from a file."
+        )
     goal = read_goal(minimize, depth, fixed, stop, strategy)
     seconds, cap = options.time_limit(time_limit), options.memory(memory)
     if jobs is not None:

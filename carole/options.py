@@ -6,6 +6,7 @@ from numbers import Integral, Real
 
 from carole.exact.errors import InputError
 from carole.exact.numbers import parse_count, parse_number, parse_size
+from carole.exact.words import shown
 
 DEFAULT_MEMORY = 2 * 2**30
 
@@ -14,7 +15,7 @@ def count(value: object, what: str, least: int = 0) -> int:
     if isinstance(value, str):
         value = parse_count(value, what)
     if isinstance(value, bool) or not isinstance(value, Integral):
-        raise InputError(f"{what}: {value!r:.40} is not a whole number.")
+        raise InputError(f"{what}: {shown(value)} is not a whole number.")
     if int(value) < least:
         raise InputError(f"{what} must be at least {least}.")
     return int(value)
@@ -22,7 +23,7 @@ def count(value: object, what: str, least: int = 0) -> int:
 
 def choice(value: object, what: str, *options: str) -> str:
     if value not in options:
-        raise InputError(f"{what}: {value!r:.40} is not one of {', '.join(options)}.")
+        raise InputError(f"{what}: {shown(value)} is not one of {', '.join(options)}.")
     return str(value)
 
 
@@ -37,7 +38,7 @@ def time_limit(value: object) -> float:
         seconds = float(value)
         if isfinite(seconds) and seconds >= 0:
             return seconds
-    raise InputError(f"--time-limit: {value!r:.40} is not a number of seconds.")
+    raise InputError(f"--time-limit: {shown(value)} is not a number of seconds.")
 
 
 def memory(value: object) -> int:

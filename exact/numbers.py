@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from carole.exact.errors import InputError
+from carole.exact.words import shown
 
 MAX_DIGITS = 4000
 PLAIN = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:,[0-9]{3})+"
@@ -21,7 +22,7 @@ def parse_number(text: str, what: str) -> Fraction:
     ['9/10', '9/10', '1048576', '1000', '1000']
     """
     text = text.strip()
-    too_long = InputError(f"{what}: {text!r:.40} has over {MAX_DIGITS:,} digits, the limit.")
+    too_long = InputError(f"{what}: {shown(text)} has over {MAX_DIGITS:,} digits, the limit.")
     if len(text) > MAX_DIGITS:
         raise too_long
 
@@ -41,9 +42,9 @@ def parse_number(text: str, what: str) -> Fraction:
             raise too_long
         value = whole((match[1] or "") + decimals) * Fraction(10) ** (exponent - len(decimals))
     elif re.match(r"-\.?[0-9]", text):
-        raise InputError(f"{what}: {text!r:.40} is negative.")
+        raise InputError(f"{what}: {shown(text)} is negative.")
     else:
-        raise InputError(f"{what}: {text!r:.40} is not a number. Write it as 20, 1,000 or 2^10.")
+        raise InputError(f"{what}: {shown(text)} is not a number. Write it as 20, 1,000 or 2^10.")
     if max(value.numerator, value.denominator) >= 10**MAX_DIGITS:
         raise too_long
     return value
@@ -58,11 +59,11 @@ def parse_count(text: str, what: str) -> int:
     if GROUPED_BY_POINTS.fullmatch(text := text.strip()):
         plain = text.replace(".", "")
         raise InputError(
-            f"{what}: {text!r:.40} is ambiguous, since a point may mark decimals or thousands. "
+            f"{what}: {shown(text)} is ambiguous, since a point may mark decimals or thousands. "
             f"Write {plain:.40} if that is meant."
         )
     if (value := parse_number(text, what)).denominator != 1:
-        raise InputError(f"{what}: {text!r:.40} is not a whole number.")
+        raise InputError(f"{what}: {shown(text)} is not a whole number.")
     return value.numerator
 
 
@@ -74,7 +75,7 @@ def parse_size(text: str, what: str) -> int:
     """
     match = SIZE.fullmatch(text.strip())
     if not match or not re.fullmatch(r"[0-9.,_^*/ eE]*[0-9]", match[1]):
-        raise InputError(f"{what}: {text!r:.40} is not a size. Write it as 500M or 2G.")
+        raise InputError(f"{what}: {shown(text)} is not a size. Write it as 500M or 2G.")
     if not match[2]:
         return parse_count(match[1], what)
     return int(parse_number(match[1], what) * 1024 ** " kmgt".index(match[2].lower()))

@@ -12,6 +12,12 @@ def plural(count: object, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def shown(value: object) -> str:
+    """A user's value for a message: quoted if it is text, and cut if it is long."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:48]}...{text[-9:]}"
+
+
 def with_decimals(value: int | Fraction) -> str:
     """An exact number, with its decimals beside it if it is not whole.
 

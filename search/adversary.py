@@ -43,7 +43,7 @@ def write_adversary(explorer: Explorer, depth: int, bound: int) -> bytes:
     """The lemmas that prove a bound which the search has reached, and counting does not."""
     root = entry_for(explorer, explorer.everyone, depth, bound)
     proof = choose(explorer, new_proof(explorer.board, explorer.memo, root, bound))
-    tools = explorer.board, explorer.survey, explorer.majority, explorer.memo
+    tools = explorer.board, explorer.survey, explorer.stubborn, explorer.memo
     pieces, code = [b"["], None
     drain(explorer.text)
     while code != DONE:

@@ -32,7 +32,7 @@ class Engine(Solver):
         worst = self.goal.minimize == "worst"
         board = pack_board(self.matrix, self.kinds, not worst, self.memory, self.clock)
         explorer = Explorer(board, worst, self.memory, self.clock)
-        greedy = explorer.grow(ANY_DEPTH)
+        greedy = explorer.begin()
         self.lower = self.counted = int(greedy.run["least_worst" if worst else "least_total"][0])
         self.offer(greedy)
         if self.strategy is None and self.goal.depth is not None:
@@ -42,6 +42,7 @@ class Engine(Solver):
 
     def start_within(self, explorer: Explorer, depth: int) -> None:
         """Find any strategy within the limit on depth."""
+        explorer.begin()
         if depth == 0 or explorer.settle(explorer.everyone, ANY_DEPTH, depth + 1) > depth:
             raise InputError(
                 f"No strategy always finishes within {plural(depth, 'question')}. "

@@ -7,9 +7,9 @@ from carole.search.kernels import ANY_DEPTH, DONE, INFINITY, MEMO_FULL, PAUSED, 
 from carole.search.kernels.board import Board
 from carole.search.kernels.counting import new_counting
 from carole.search.kernels.machine import Ints
-from carole.search.kernels.majority import new_majority
 from carole.search.kernels.memo import NO_QUESTION, recall
 from carole.search.kernels.stack import new_stack
+from carole.search.kernels.stubborn import new_stubborn
 from carole.search.kernels.survey import new_survey
 from carole.search.kernels.text import new_text
 from carole.search.kernels.total import search_total
@@ -56,7 +56,7 @@ class Explorer:
         self.board, self.worst, self.memory, self.clock = board, worst, memory, clock
         self.everyone = pack_bits(np.ones(len(board.rows), bool))
         self.survey, self.counting = new_survey(board), new_counting(len(board.rows))
-        self.majority = new_majority(board, worst)
+        self.stubborn = new_stubborn(board, worst)
         self.text = new_text(8 * (len(board.rows) + len(board.widths)))
         self.memo = first_memo(len(self.everyone), memory)
         self.pinned: Ints = np.zeros(0, np.int64)  # [entry]: not zero if it must be kept
@@ -78,7 +78,7 @@ class Explorer:
             self.clock.tick()
             left, memo, stack = SLICE + before - probe.work, self.memo, probe.stack
             if self.worst:
-                code = search_worst(board, survey, self.majority, self.text, memo, stack, left)
+                code = search_worst(board, survey, self.stubborn, self.text, memo, stack, left)
             else:
                 code = search_total(board, survey, self.counting, memo, stack, left)
             if code == MEMO_FULL:
@@ -103,6 +103,12 @@ class Explorer:
             self.settle(candidates, depth, within + 1 if self.worst else INFINITY)
             question = recall(self.memo, candidates, depth)[3]
         return int(self.board.origins[question])
+
+    def begin(self) -> Tree:
+        """A greedy strategy, which also shows which secrets are hard."""
+        tree = self.grow(ANY_DEPTH)
+        self.stubborn.hardness[:] = tree.depths
+        return tree
 
     def grow(self, depth: int, first: int = NO_QUESTION) -> Tree:
         """The strategy that the memo suggests. It is the search's own if nothing was forgotten."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.explorer import Explorer
-from carole.search.kernels import ANY_DEPTH, DONE
+from carole.search.kernels import DONE
 from carole.search.kernels.cover import Cover, new_cover, search_cover
 from carole.search.kernels.text import drain, new_text
 from carole.search.matrix import Indexes, require_memory
@@ -29,7 +29,7 @@ class FixedSolver(Solver):
         if self.over:
             return
         board = pack_board(self.matrix, self.kinds, False, self.memory, self.clock)
-        tree = Explorer(board, False, 0, self.clock).grow(ANY_DEPTH)
+        tree = Explorer(board, False, 0, self.clock).begin()
         self.lower = self.counted = int(tree.run["least_worst"][0])
         self.keep(tree.questions[: tree.run["written"][0]].tolist())
         require_memory(16 * self.matrix.codes.size, self.memory)

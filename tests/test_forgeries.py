@@ -37,8 +37,14 @@ GENUINE = {
     "branch": certificate(
         PEELING, "4", "4", PEEL, [["4", *ROOT, COVER | {"steps": [2, None, None]}]]
     ),
+    # Counting is weak here, since question 0 has four replies. Only {d, e, f} has a lemma, and
+    # question 1 is answered because it leaves all of that set.
+    "subset": certificate(
+        "012333 110000 000100 000010", "3", "3", [0, 2, 3], [["3", *ROOT], ["2", 0, 0, 3]]
+    ),
     "total": certificate(
-        "012333 001122 010101", "11/6", "11/6", [0, 1, 2], [["11", *ROOT], ["5", 0, 0, 3]], minimize="mean"
+        "012333 001122 010101", "11/6", "11/6", [0, 1, 2],
+        [["11", *ROOT], ["5", 0, 0, 3]], minimize="mean",
     ),
     "depth": certificate(
         "012333 001122 010101",
@@ -137,10 +143,12 @@ FORGERIES = [
     ("total", {"adversary": []}, "shows only"),
     ("number", {"strategy": [0, 1, 2], "claim": {"lower": "3", "upper": "3"}}, "shows only 2"),
     # Lemmas by every question
-    ("lemmas", INFLATED | {"adversary": [["3", *ROOT]]}, "question 3 shows 2"),
+    ("lemmas", INFLATED | {"adversary": [["3", *ROOT]]}, "question 3 may do better"),
     ("lemmas", INFLATED | {"adversary": [["3", *ROOT], ["3", *ROOT]]}, "lemma 1: it claims 3"),
     ("lemmas", INFLATED | {"adversary": [["3", *ROOT], ["2", 0, 3, 0]]}, "lemma 1: it claims 2"),
     ("lemmas", INFLATED | {"adversary": [["3", *ROOT], ["9", 0, 0, 0]]}, "play is over"),
+    ("subset", {"adversary 1": GONE}, "question 0 may do better"),
+    ("subset", {"problem rows 3 2": "1", "problem rows 0 2": "0"}, "may do better"),
     ("deep", {"adversary 1 1": 1}, "parent: expected an index below 1"),
     ("deep", {"adversary 0": ["4", 1, 0, 1]}, "parent: expected an index below 0"),
     ("deep", {"adversary 1 2": 5}, "question: expected an index below 5"),

@@ -58,6 +58,8 @@ def test_how_a_file_was_saved_changes_nothing(read, content):
         (CLEAN + "cat,4,YES\n", "row 5, column \"café\": 'YES' is read as 'yes'"),
         (CLEAN + "Source: a book,,\n", "row 5: 'Source: a book' has only blanks"),
         ("name,q,q\nant,1,2\n", "column 3 repeats a heading, so it is called 'q (2)'"),
+        (CLEAN + "Total,14,\n", "row 5: 'Total' looks like a summary"),
+        (CLEAN + "fly,6.0,yes\n", "'6.0' and '6' are taken for different replies"),
         ("ant,6,no\nbee,6,yes\ncat,4,no\n", "Is the row of headings missing?"),
         ("n,id\n" + "".join(f"o{i},{i}\n" for i in range(9)), 'column "id": every row has its own'),
     ],

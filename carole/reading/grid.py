@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from carole.exact.words import plural
+from carole.exact.words import plural, shown
 from carole.reading.cells import fold, tidy
 from carole.reading.source import Sheet, Source
 from carole.search.matrix import numbered
 
 SEPARATORS = ",\t;|"
+SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean):?")
 MAX_COLUMNS = 16_384
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -61,7 +62,7 @@ def read(source: Source, literal: bool) -> Sheet:
             "there are no questions. A table has a column of names, then one a question."
         )
     for number, cells in rows[:start]:
-        source.warn(f"{tidy(''.join(cells))!r:.60} is taken for a title, and left out.", number)
+        source.warn(f"{shown(tidy(''.join(cells)))} is taken for a title, and left out.", number)
     (top, header), *body = rows[start:]
     if not body:
         raise source.error("there are headings, but no object below them.")
@@ -127,5 +128,7 @@ def check_rows(source: Source, sheet: Sheet, headings: list[str]) -> None:
             raise source.error("the object has no name.", number)
         if all(fold(cell) == fold(heading) for cell, heading in zip(row, headings, strict=True)):
             raise source.error("the headings are repeated here. Remove this row.", number)
-        if len(row) > 2 and not any(map(tidy, row[1:])):
-            source.warn(f"{row[0]!r:.60} has only blanks, and is taken for an object.", number)
+        blank = len(row) > 2 and not any(map(tidy, row[1:]))
+        if blank or SUMMARY.fullmatch(fold(row[0])):
+            doubt = "has only blanks" if blank else "looks like a summary"
+            source.warn(f"{shown(row[0])} {doubt}, but is taken for an object.", number)

@@ -8,6 +8,7 @@ Is it an animal?: cat, dog, fish
 import csv
 import re
 
+from carole.exact.words import shown
 from carole.reading.cells import fold, tidy
 from carole.reading.source import Sheet, Source
 from carole.search.game import check_size
@@ -19,7 +20,7 @@ ALL_OBJECTS = {"objects", "dictionary"}
 
 def lines_of(source: Source) -> list[tuple[int, str]]:
     lines = (BULLET.sub("", line).strip() for line in source.text.split("\n"))
-    return [(n, line) for n, line in enumerate(lines, 1) if line and not line.startswith("# ")]
+    return [(n, line) for n, line in enumerate(lines, 1) if line and not re.match(r"#\s", line)]
 
 
 def split_line(line: str) -> tuple[str, str] | None:
@@ -64,12 +65,12 @@ def read(source: Source, literal: bool) -> Sheet:
     for number, line in lines_of(source):
         if (split := split_line(line)) is None:
             example = "Is it an animal?: cat, dog, fish"
-            raise source.error(f"{line!r:.60} is not of the form {example!r}.", number)
+            raise source.error(f"{shown(line)} is not of the form {example!r}.", number)
         question, listed = tidy(split[0]), split_names(source, number, split[1])
         for name in listed:
             first = names.setdefault(key(name), (name, number))[0]
             if first != name:
-                source.warn(f"{name!r:.60} is read as {first!r:.60}.", number)
+                source.warn(f"{shown(name)} is read as {shown(first)}.", number)
         if fold(question) in ALL_OBJECTS and declared is None:
             declared = {*map(key, listed)}
         elif question in answers or fold(question) in ALL_OBJECTS or not question:
@@ -78,7 +79,7 @@ def read(source: Source, literal: bool) -> Sheet:
             answers[question] = {*map(key, listed)}
     for name, (spelling, number) in names.items():
         if declared is not None and name not in declared:
-            raise source.error(f"{spelling!r:.60} is not in the list of objects.", number)
+            raise source.error(f"{shown(spelling)} is not in the list of objects.", number)
     if not names or not answers:
         raise source.error("there must be at least one question and one object.")
     check_size(len(names), len(answers))

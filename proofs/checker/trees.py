@@ -68,26 +68,27 @@ class Adversary:
         weights = self.game.object_weights(candidates)
         return max(cited, shape.total(objects) + sum(weights) - objects, shape.huffman(weights))
 
-    def every_question(self, candidates: int, bound: int, depth: int | None, where: str) -> None:
-        """Check that whatever is asked first, the cost is at least `bound`."""
+    def every_worst(self, candidates: int, bound: int, where: str) -> None:
+        """Check that whatever is asked first, some part holds a set that needs bound - 1 more."""
+        splits, shape = survey(self.game, candidates)
+        # Here and below: a best strategy needs no question that changes nothing.
+        useful = {q: parts for q, parts in enumerate(splits) if candidates not in parts}
+        hard = {p for ps in useful.values() for p in ps if self.bound(p, None, shape) >= bound - 1}
+        for question, parts in useful.items():
+            if bound > 1 and hard.isdisjoint(parts) and all(h & ~p for p in parts for h in hard):
+                raise Rejected(f"{where}: it claims {bound}, but question {question} may do better")
+
+    def every_total(self, candidates: int, bound: int, depth: int | None, where: str) -> None:
+        """Check that whatever is asked first, the total is at least `bound`."""
         splits, shape = survey(self.game, candidates)
         objects, weight = self.game.objects, self.game.weight(candidates)
         below = None if depth is None else depth - 1
         for question, parts in enumerate(splits):
-            if candidates in parts:  # A best strategy needs no question that changes nothing.
-                continue
-            if self.worst:
-                cost = 1
-                for part in parts:
-                    if cost < bound:
-                        cost = max(cost, 1 + self.bound(part, None, shape))
-            elif weight + sum(map(shape.total, map(objects, parts))) >= bound:
-                continue  # A short cut: this is at most the cost below.
-            elif below is not None and any(shape.worst(objects(part)) > below for part in parts):
+            if weight + sum(map(shape.total, map(objects, parts))) >= bound or candidates in parts:
+                continue  # The first test is a short cut: that sum is at most the cost below.
+            if below is not None and any(shape.worst(objects(part)) > below for part in parts):
                 continue  # No strategy within the depth starts with this question.
-            else:
-                cost = weight + sum([self.bound(part, below, shape) for part in parts])
-            if cost < bound:
+            if (cost := weight + sum([self.bound(part, below, shape) for part in parts])) < bound:
                 raise Rejected(f"{where}: it claims {bound}, but question {question} shows {cost}")
 
     def same_replies(self, candidates: int, bound: int, cover: Any, where: str) -> None:
@@ -134,9 +135,11 @@ class Adversary:
                 raise Rejected(f"{where}: its bound must be positive")
             if more and self.worst:
                 self.same_replies(sets[i], bound, more[0], f"{where}, cover")
+            elif self.worst:
+                self.every_worst(sets[i], bound, where)
             else:
                 limit = whole(more[0], f"{where}, depth") if more else None
-                self.every_question(sets[i], bound, limit, where)
+                self.every_total(sets[i], bound, limit, where)
             self.known[sets[i], limit] = max(bound, self.known.get((sets[i], limit), 0))
         if game.finished(game.everyone):
             return 0

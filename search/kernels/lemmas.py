@@ -7,9 +7,9 @@ from carole.search.kernels.board import Board, count, measure
 from carole.search.kernels.cover import advance
 from carole.search.kernels.jit import kernel, step
 from carole.search.kernels.machine import Ints, prefetch, widen
-from carole.search.kernels.majority import Majority, begin_cover, pose_cover
 from carole.search.kernels.memo import KEY, NO_COVER, Memo
 from carole.search.kernels.proof import Proof
+from carole.search.kernels.stubborn import Stubborn, begin_cover, pose_cover
 from carole.search.kernels.survey import Survey, take_survey
 from carole.search.kernels.text import (
     CLOSE,
@@ -68,19 +68,19 @@ def put_head(board: Board, proof: Proof, text: Text, at: int) -> None:
 
 @step
 def open_cover(
-    board: Board, survey: Survey, majority: Majority, memo: Memo, proof: Proof, text: Text, at: int
+    board: Board, survey: Survey, stubborn: Stubborn, memo: Memo, proof: Proof, text: Text, at: int
 ) -> None:
     """Begin a lemma's cover again, and write it up to where its steps stand."""
     candidates, frame = memo.entries[at, KEY:], proof.frame[0]
     frame.objects, weight = measure(board, candidates, count(candidates))
     frame.k, frame.b, _ = take_survey(board, survey, candidates, weight)
-    frame.depth = proof.demands[at] - 1
-    elements = pose_cover(board, majority, candidates)
-    spare = begin_cover(board, majority, elements, frame, min(proof.lemmas[at].cover, frame.depth))
+    frame.depth, plan = proof.demands[at] - 1, widen(proof.lemmas[at].cover)
+    elements = pose_cover(board, stubborn, candidates, plan)
+    spare = begin_cover(board, stubborn, elements, frame, plan)
     put_all(text, SECRETS)
-    put_list(text, board.rows, majority.secrets[:elements])
+    put_list(text, board.rows, stubborn.secrets[:elements])
     put_all(text, REPLIES)
-    put_list(text, majority.replies, board.seats)
+    put_list(text, stubborn.replies, board.seats)
     put_all(text, SPARE)
     put_number(text, spare)
     put_all(text, STEPS)
@@ -90,13 +90,13 @@ def open_cover(
 def write_lemmas(
     board: Board,
     survey: Survey,
-    majority: Majority,
+    stubborn: Stubborn,
     memo: Memo,
     proof: Proof,
     text: Text,
     fuel: int,
 ) -> int:
-    run, covering = proof.run[0], majority.cover.run[0]
+    run, covering = proof.run[0], stubborn.cover.run[0]
     fuel += covering.work
     while covering.work < fuel and not is_full(text):
         if not run.current:
@@ -111,9 +111,9 @@ def write_lemmas(
             prefetch(proof.lemmas, lemma.next)
             put_head(board, proof, text, at)
             if lemma.cover != NO_COVER:
-                open_cover(board, survey, majority, memo, proof, text, at)
+                open_cover(board, survey, stubborn, memo, proof, text, at)
         if proof.lemmas[run.current].cover != NO_COVER:
-            if advance(majority.cover, text, True, fuel - covering.work) == PAUSED:
+            if advance(stubborn.cover, text, True, fuel - covering.work) == PAUSED:
                 break
             put(text, CLOSE)
             put(text, CLOSE_OBJECT)

@@ -22,14 +22,15 @@ from carole.search.kernels.memo import (
     bounds_at,
     cover_at,
     depth_at,
+    find,
     find_hashed,
     hash_of,
 )
 from carole.search.kernels.prefetch import FEW, fetch_parts
 from carole.search.kernels.stack import FRAME, PART, add_part, record
-from carole.search.kernels.survey import Survey, shortlist
+from carole.search.kernels.survey import Survey, shortlist, sort_moves
 from carole.search.kernels.total import bound_questions, is_forced
-from carole.search.kernels.worst import list_questions
+from carole.search.kernels.worst import holds_any, list_questions
 
 PINNED = -1  # as a demand: none, but the memo must keep the entry
 ANSWERED, UNANSWERABLE = -1, -2
@@ -59,6 +60,7 @@ class Proof(NamedTuple):
     moves: Ints
     parts: Records
     part: Ints
+    inner: Ints
 
 
 def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
@@ -73,7 +75,7 @@ def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
         bounds,
         moves,
         np.empty(board.widths[0], PART),
-        np.empty(len(board.masks), np.int64),
+        *np.empty((2, len(board.masks)), np.int64),
     )
     proof.demands[root], proof.by_size[-1] = claim, root
     run = proof.run[0]
@@ -147,9 +149,35 @@ def answer_total(
 
 
 @step
+def answered_by(proof: Proof, slot: int) -> int:
+    proof.bounds[proof.frame[0].failures] = slot
+    proof.frame[0].failures += 1
+    return ANSWERED
+
+
+@step
+def failing_within(board: Board, survey: Survey, memo: Memo, proof: Proof) -> int:
+    """Demand that a part of any question fail, if one lies within `proof.part`. Return its slot."""
+    frame, candidates, inner = proof.frame[0], memo.entries[proof.run[0].current, KEY:], proof.inner
+    for question in range(len(board.widths)):
+        for reply in range(board.widths[question]):
+            slot, outside = slot_of(board, question, reply), 0
+            if survey.objects[slot] > board.free:
+                size = narrow(board, candidates, slot, inner)
+                for word in range(len(inner)):
+                    outside |= inner[word] & ~proof.part[word]
+                at = 0 if outside else find(memo, inner, ANY_DEPTH)
+                if bounds_at(memo, at)[0] >= frame.depth and at != proof.run[0].current:
+                    if proof.demands[at] < frame.depth:
+                        demand(proof, at, size, frame.depth, question, reply)
+                    return slot
+    return -1
+
+
+@step
 def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, question: int) -> int:
-    """Likewise demand that one part fail, if none does yet."""
-    candidates, wanted = memo.entries[proof.run[0].current, KEY:], proof.frame[0].depth
+    """Likewise demand that one part fail, if none does yet. `proof.bounds` holds their slots."""
+    frame, candidates = proof.frame[0], memo.entries[proof.run[0].current, KEY:]
     unsure, failing, entry, secrets = UNANSWERABLE, -1, 0, 0
     for reply in range(board.widths[question]):
         slot = slot_of(board, question, reply)
@@ -157,21 +185,28 @@ def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, questio
         if objects <= board.free + board.plain:
             continue
         size = narrow(board, candidates, slot, proof.part)
-        if size - board.free < wanted:
+        if size - board.free < frame.depth:
             continue
         hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, ANY_DEPTH)
         at = find_hashed(memo, proof.part, ANY_DEPTH, hashed)
-        if proof.demands[at] >= wanted:
+        if proof.demands[at] >= frame.depth:
+            return answered_by(proof, slot)
+        if holds_any(board, proof.part, candidates, proof.bounds[: frame.failures]):
             return ANSWERED
         low, high = bounds_at(memo, at)
-        if low >= wanted and size > secrets:
+        if low >= frame.depth and size > secrets:
             failing, entry, secrets = reply, at, size
-        if high >= wanted:
-            unsure, proof.run[0].limit = reply, wanted
-    if failing < 0:
-        return unsure
-    demand(proof, entry, secrets, wanted, question, failing)
-    return ANSWERED
+        if high >= frame.depth:
+            unsure, proof.run[0].limit = reply, frame.depth
+    if failing >= 0:
+        demand(proof, entry, secrets, frame.depth, question, failing)
+        return answered_by(proof, slot_of(board, question, failing))
+    for reply in range(board.widths[question]):
+        size = narrow(board, candidates, slot_of(board, question, reply), proof.part)
+        slot = failing_within(board, survey, memo, proof) if size >= frame.depth else -1
+        if slot >= 0:
+            return answered_by(proof, slot)
+    return unsure
 
 
 @step
@@ -203,6 +238,8 @@ def take_up(
         frame.moves = shortlist(proof.bounds, frame.limit, proof.moves)[0]
     elif lemma.cover == NO_COVER:
         fuel = list_questions(board, survey, candidates, frame, proof.moves)
+        sort_moves(survey, survey.widest, frame.weight, proof.moves, frame.moves)
+        frame.failures = 0
     moves = proof.moves[: frame.moves]
     for i in range(fetch_parts(board, survey, memo, candidates, depth, moves, proof.part)):
         prefetch(proof.demands, survey.hints[i])

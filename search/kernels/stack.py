@@ -23,7 +23,8 @@ FRAME = record(
     "cost "  # the lower bound for the current question
     "best "  # the least lower bound among the questions tried
     "question "  # the best question that came below the limit
-    "tail wants "  # the set cover to try next, and the fuel that it waits for
+    "slot failures "  # for the worst case: the part in hand, and how many have failed
+    "plan wants "  # the set cover to try next, and the fuel that it waits for
     "account"  # for set covers at this level; it outlasts the frame
 )
 PART = record("reply secrets entry low")  # `entry`: in the memo, when the part was listed

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from carole.search.kernels import ANY_DEPTH, DONE, PAUSED
-from carole.search.kernels.board import Board, count, depth_below, measure, narrow, slot_of
+from carole.search.kernels.board import Board, depth_below, measure, narrow, slot_of
 from carole.search.kernels.counting import Counting, huffman, room, totals_row
 from carole.search.kernels.jit import kernel, step
-from carole.search.kernels.machine import Ints, Record, Records
+from carole.search.kernels.machine import Ints, Record, Records, lowest_bit
 from carole.search.kernels.memo import NO_QUESTION, Memo, find, question_at
 from carole.search.kernels.stack import FRAME, record
 from carole.search.kernels.survey import Survey
@@ -23,6 +23,7 @@ class Tree(NamedTuple):
     nodes: Records  # the path from the root
     sets: Ints  # [node on the path]: its candidates
     questions: Ints  # the strategy, depth first, in the game's numbers
+    depths: Ints  # [secret]
     frame: Records  # one FRAME, and its bounds
     bounds: Ints
 
@@ -36,6 +37,7 @@ def new_tree(board: Board, everyone: Ints, depth: int, first: int) -> Tree:
         np.empty(height, NODE),
         np.empty((height, len(everyone)), np.int64),
         np.empty(2 * secrets, np.int64),
+        np.zeros(secrets, np.int64),
         np.zeros(1, FRAME),
         np.empty(questions, np.int64),
     )
@@ -89,7 +91,12 @@ def grow_tree(
                     node.question = most_promising(survey, tree.bounds)
             tree.questions[run.written] = board.origins[node.question]
             run.written, run.worst = run.written + 1, max(run.worst, run.top + 1)
-            run.total += measure(board, candidates, count(candidates))[1]
+            for word in range(len(candidates)):
+                bits = candidates[word]
+                while bits:
+                    tree.depths[64 * word + lowest_bit(bits)] += 1
+                    run.total += board.weights[64 * word + lowest_bit(bits)]
+                    bits &= bits - 1
         if node.reply == board.widths[node.question]:
             run.top -= 1
             continue

@@ -6,7 +6,6 @@ from carole.search.kernels.counting import room
 from carole.search.kernels.cover import advance
 from carole.search.kernels.jit import kernel, step
 from carole.search.kernels.machine import Ints, Record
-from carole.search.kernels.majority import LONGEST_TAIL, Majority, begin_cover, pose_cover
 from carole.search.kernels.memo import (
     NO_COVER,
     NO_QUESTION,
@@ -18,6 +17,7 @@ from carole.search.kernels.memo import (
 )
 from carole.search.kernels.prefetch import fetch_parts, is_large
 from carole.search.kernels.stack import Stack, add_part
+from carole.search.kernels.stubborn import PLANS, Stubborn, begin_cover, pose_cover
 from carole.search.kernels.survey import Survey, shortlist, sort_moves, take_survey
 from carole.search.kernels.text import Text
 
@@ -40,30 +40,54 @@ def list_questions(
 
 
 @step
+def holds_any(board: Board, part: Ints, candidates: Ints, slots: Ints) -> bool:
+    """Does a part hold all the candidates that are in one of the slots?"""
+    for i in range(len(slots)):
+        word = 0
+        while word < len(part) and not candidates[word] & board.masks[word, slots[i]] & ~part[word]:
+            word += 1
+        if word == len(part):
+            return True
+    return False
+
+
+@step
+def fail_question(stack: Stack, top: int, slot: int) -> None:
+    """Note the part that failed. The stack's bounds, which only totals need, hold these slots."""
+    frame = stack.frames[top]
+    stack.bounds[top, frame.failures] = slot
+    frame.failures, frame.cost = frame.failures + 1, INFINITY
+
+
+@step
 def split(board: Board, memo: Memo, stack: Stack, top: int) -> None:
     """Start on the frame's next question: list its open parts, unless one is known to fail."""
     frame, part = stack.frames[top], stack.sets[top + 1]
     question, depth, listed = stack.moves[top, frame.move], frame.depth - 1, 0
     frame.move, frame.part, frame.cost = frame.move + 1, 0, 0
     for reply in range(board.widths[question]):
-        size = narrow(board, stack.sets[top], slot_of(board, question, reply), part)
+        slot = slot_of(board, question, reply)
+        size = narrow(board, stack.sets[top], slot, part)
         if size - board.free <= depth or measure(board, part, size)[0] <= board.free:
             continue
         at = find(memo, part, ANY_DEPTH)
         low, high = bounds_at(memo, at)
         if low > depth:
-            frame.cost = INFINITY
+            fail_question(stack, top, slot)
             break
         if high > depth:
+            if holds_any(board, part, stack.sets[top], stack.bounds[top, : frame.failures]):
+                frame.cost = INFINITY
+                break
             listed = add_part(stack.parts[top], listed, reply, size, at, low)
     frame.parts = listed
 
 
 @step
 def try_covers(
-    board: Board, majority: Majority, text: Text, candidates: Ints, frame: Record, run: Record
+    board: Board, stubborn: Stubborn, text: Text, candidates: Ints, frame: Record, run: Record
 ) -> int:
-    """Return the tail of a set cover that refutes the frame, or NO_COVER.
+    """Return the plan of a set cover that refutes the frame, or NO_COVER.
 
     Covers are everything to a lopsided game and nothing to others. So each level of the stack
     keeps an account: it earns a share of all work, and gains or loses by what its covers come to.
@@ -71,18 +95,20 @@ def try_covers(
     fuel = min(FIRST_COVER + run.work // SHARE + frame.account, LONGEST_COVER)
     if frame.depth <= SHALLOW or fuel < frame.wants:
         return NO_COVER
-    covering, cover = majority.cover.run[0], NO_COVER
+    covering, cover = stubborn.cover.run[0], NO_COVER
     before = covering.work
-    elements, frame.wants = pose_cover(board, majority, candidates), INFINITY
-    while cover == NO_COVER and frame.tail <= min(LONGEST_TAIL, frame.depth - 2):
-        begin_cover(board, majority, elements, frame, frame.tail)
-        if advance(majority.cover, text, False, before + fuel - covering.work) == PAUSED:
+    elements, frame.wants = 0, INFINITY
+    while cover == NO_COVER and frame.plan < min(PLANS, frame.depth):
+        if not elements or frame.plan == 1:
+            elements = pose_cover(board, stubborn, candidates, frame.plan)
+        begin_cover(board, stubborn, elements, frame, frame.plan)
+        if advance(stubborn.cover, text, False, before + fuel - covering.work) == PAUSED:
             frame.wants = min(3 * fuel, LONGEST_COVER)
-            frame.tail += fuel == LONGEST_COVER
+            frame.plan += fuel == LONGEST_COVER
             break
         if not covering.found:
-            cover = frame.tail
-        frame.tail += 1
+            cover = frame.plan
+        frame.plan += 1
     used = covering.work - before
     if cover == NO_COVER:
         frame.account -= used
@@ -95,7 +121,7 @@ def try_covers(
 def search_worst(
     board: Board,
     survey: Survey,
-    majority: Majority,
+    stubborn: Stubborn,
     text: Text,
     memo: Memo,
     stack: Stack,
@@ -105,7 +131,7 @@ def search_worst(
 
     A frame's cost is 0 until its current question fails.
     """
-    run, covering = stack.run[0], majority.cover.run[0]
+    run, covering = stack.run[0], stubborn.cover.run[0]
     top, fuel = run.top, fuel + run.work + covering.work
     while True:
         frame, candidates, moves = stack.frames[top], stack.sets[top], stack.moves[top]
@@ -120,20 +146,20 @@ def search_worst(
                 listed = moves[: frame.moves]
                 fetch_parts(board, survey, memo, candidates, ANY_DEPTH, listed, stack.sets[top + 1])
             sort_moves(survey, survey.widest, frame.weight, moves, frame.moves)
-            frame.move, frame.cost = 0, INFINITY
-            frame.tail, frame.wants = 0, 4 * frame.objects * len(moves)
+            frame.move, frame.failures, frame.cost = 0, 0, INFINITY
+            frame.plan, frame.wants = 0, 4 * frame.objects * len(moves)
         while frame.cost and frame.move < frame.moves:
             split(board, memo, stack, top)
             run.work += 20 + board.widths[moves[frame.move - 1]] * len(candidates)
         if not frame.cost and frame.part < frame.parts:
             if not frame.part:
-                cover = try_covers(board, majority, text, candidates, frame, run)
+                cover = try_covers(board, stubborn, text, candidates, frame, run)
             if cover == NO_COVER:
                 if top + 1 == len(stack.frames):
                     return STACK_FULL
                 part = stack.parts[top, frame.parts - 1 - frame.part]  # the largest fails soonest
-                slot = slot_of(board, moves[frame.move - 1], part.reply)
-                narrow(board, candidates, slot, stack.sets[top + 1])
+                frame.slot = slot_of(board, moves[frame.move - 1], part.reply)
+                narrow(board, candidates, frame.slot, stack.sets[top + 1])
                 top += 1
                 stack.frames[top].depth, stack.frames[top].moves = frame.depth - 1, -1
                 continue
@@ -147,4 +173,5 @@ def search_worst(
             return DONE
         top -= 1
         stack.frames[top].part += 1
-        stack.frames[top].cost = INFINITY if failed else 0
+        if failed:
+            fail_question(stack, top, stack.frames[top].slot)

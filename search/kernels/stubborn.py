@@ -1,8 +1,9 @@
 """The set-cover bound on the worst case, for lopsided games.
 
-The adversary settles on the commonest reply to each question. All but the last `tail` questions of
-a strategy must then remove every object but those that the tail has room for: a set cover. Which
-length of tail gives the best bound depends on the game.
+A stubborn adversary settles all replies beforehand. All but the last `tail` questions of a strategy
+must then remove every object but those that the tail has room for: a set cover. Which replies and
+which tail give the best bound depends on the game, so there are several plans. The first gives the
+replies of the hardest candidate, with no tail. Plan p > 0 gives the commonest, with tail p - 1.
 """
 
 from typing import NamedTuple
@@ -17,27 +18,44 @@ from carole.search.kernels.machine import Ints, Record, lowest_bit, popcount
 
 # The bound holds for any of the objects, and with more than this it is too slow to help.
 MOST_ELEMENTS, MOST_CELLS = 2**11, 2**22
-LONGEST_TAIL = 6
+PLANS = 7
 
 
-class Majority(NamedTuple):
+class Stubborn(NamedTuple):
     cover: Cover  # a set for each question
     secrets: Ints  # [element]: a candidate of its object
     replies: Ints  # [question]: the adversary's reply
+    hardness: Ints  # [secret]: its depth in some strategy; it must not change once a cover is tried
 
 
-def new_majority(board: Board, needed: bool) -> Majority:
+def new_stubborn(board: Board, needed: bool) -> Stubborn:
     questions = len(board.widths)
     elements = min(len(board.rows), MOST_ELEMENTS, MOST_CELLS // questions) if needed else 1
     cover = new_cover(questions, elements)
-    return Majority(cover, np.empty(elements, np.int64), np.empty(questions, np.int64))
+    return Stubborn(cover, *(np.zeros(n, np.int64) for n in (elements, questions, len(board.rows))))
 
 
 @step
-def commonest_reply(board: Board, candidates: Ints, question: int) -> int:
+def hardest(stubborn: Stubborn, candidates: Ints) -> int:
+    best = -1
+    for word in range(len(candidates)):
+        bits = candidates[word]
+        while bits:
+            secret = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            if best < 0 or stubborn.hardness[secret] > stubborn.hardness[best]:
+                best = secret
+    return best
+
+
+@step
+def settle_reply(board: Board, candidates: Ints, question: int, followed: int) -> int:
+    """The reply of the secret `followed`; the commonest, if that is -1 or would win."""
     best = most = 0
     for reply in range(board.widths[question]):
         slot, size = slot_of(board, question, reply), 0
+        if followed >= 0 and board.masks[followed >> 6, slot] >> (followed & 63) & 1:
+            return reply
         for word in range(len(candidates)):
             size += popcount(candidates[word] & board.masks[word, slot])
         if size > most:
@@ -46,9 +64,9 @@ def commonest_reply(board: Board, candidates: Ints, question: int) -> int:
 
 
 @step
-def pose_cover(board: Board, majority: Majority, candidates: Ints) -> int:
+def pose_cover(board: Board, stubborn: Stubborn, candidates: Ints, plan: int) -> int:
     """Fill in what each question removes. Return the number of elements."""
-    cover, secrets, elements, owner = majority.cover, majority.secrets, 0, -1
+    cover, secrets, elements, owner = stubborn.cover, stubborn.secrets, 0, -1
     for word in range(len(candidates)):
         bits = candidates[word]
         while bits and elements < len(secrets):
@@ -58,9 +76,10 @@ def pose_cover(board: Board, majority: Majority, candidates: Ints) -> int:
                 secrets[elements], owner = secret, board.owners[secret]
                 fill(cover.holders[elements], 0)
                 elements += 1
+    followed = -1 if plan else hardest(stubborn, candidates)
     for question in range(len(board.widths)):
-        majority.replies[question] = commonest_reply(board, candidates, question)
-        slot = slot_of(board, question, majority.replies[question])
+        stubborn.replies[question] = settle_reply(board, candidates, question, followed)
+        slot = slot_of(board, question, stubborn.replies[question])
         fill(cover.sets[question], 0)
         for element in range(elements):
             removed = ~board.masks[secrets[element] >> 6, slot] >> (secrets[element] & 63) & 1
@@ -71,8 +90,9 @@ def pose_cover(board: Board, majority: Majority, candidates: Ints) -> int:
 
 
 @step
-def begin_cover(board: Board, majority: Majority, elements: int, frame: Record, tail: int) -> int:
+def begin_cover(board: Board, stubborn: Stubborn, elements: int, frame: Record, plan: int) -> int:
     """Begin the search for a cover within the frame's depth. Return how many it may spare."""
+    tail = min(max(plan - 1, 0), frame.depth)
     spare = room(frame.k, frame.b, board.free, tail, frame.objects)
-    begin(majority.cover, elements, frame.depth - tail, spare)
+    begin(stubborn.cover, elements, frame.depth - tail, spare)
     return spare
