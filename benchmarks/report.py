@@ -1,0 +1,39 @@
+"""Putting measured tables into docs/performance.md, each between the markers that bear its name."""
+
+import os
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 1 else f"{value:.1f}"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [headings, ["---"] + ["---:"] * (len(headings) - 1), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def machine() -> str:
+    from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+
+    popcount = "with" if get_host_cpu_features().get("avx512vpopcntdq") else "without"
+    return (
+        f"Measured on {os.cpu_count()} cores of {platform.machine()} ({get_host_cpu_name()}, "
+        f"{popcount} AVX-512 bit counts), with Python {platform.python_version()} and "
+        f"numba {version('numba')}."
+    )
+
+
+def publish(name: str, text: str) -> None:
+    print(f"\n{text}", flush=True)
+    section = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    page, found = section.subn(lambda m: f"{m[1]}{text}\n{m[2]}", PAGE.read_text(encoding="utf-8"))
+    if found != 1:
+        raise LookupError(f"{PAGE} must have one section marked {name}")
+    PAGE.write_text(page, encoding="utf-8")
