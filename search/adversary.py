@@ -7,7 +7,7 @@ from carole.search.kernels import DONE, FORGOTTEN
 from carole.search.kernels.lemmas import write_lemmas
 from carole.search.kernels.machine import Ints
 from carole.search.kernels.memo import recall
-from carole.search.kernels.proof import PINNED, Proof, choose_lemmas, new_proof
+from carole.search.kernels.proof import PINNED, Proof, choose_lemmas, new_proof, rewind
 from carole.search.kernels.text import drain
 from carole.search.solver import SLICE
 
@@ -45,6 +45,7 @@ def write_adversary(explorer: Explorer, depth: int, bound: int) -> bytes:
     proof = choose(explorer, new_proof(explorer.board, explorer.memo, root, bound))
     tools = explorer.board, explorer.survey, explorer.stubborn, explorer.memo
     pieces, code = [b"["], None
+    rewind(proof)
     drain(explorer.text)
     while code != DONE:
         explorer.clock.tick()

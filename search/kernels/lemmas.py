@@ -6,9 +6,9 @@ from carole.search.kernels import ANY_DEPTH, DONE, PAUSED
 from carole.search.kernels.board import Board, count, measure
 from carole.search.kernels.cover import advance
 from carole.search.kernels.jit import kernel, step
-from carole.search.kernels.machine import Ints, prefetch, widen
+from carole.search.kernels.machine import Ints, widen
 from carole.search.kernels.memo import KEY, NO_COVER, Memo
-from carole.search.kernels.proof import Proof
+from carole.search.kernels.proof import Proof, next_turn
 from carole.search.kernels.stubborn import Stubborn, begin_cover, pose_cover
 from carole.search.kernels.survey import Survey, take_survey
 from carole.search.kernels.text import (
@@ -100,15 +100,11 @@ def write_lemmas(
     fuel += covering.work
     while covering.work < fuel and not is_full(text):
         if not run.current:
-            while run.secrets and not proof.by_size[run.secrets]:
-                run.secrets -= 1
-            at = run.current = proof.by_size[run.secrets]
+            at = run.current = next_turn(proof)
             if not at:
                 return DONE
             lemma = proof.lemmas[at]
-            proof.by_size[run.secrets], lemma.number = lemma.next, run.written
-            prefetch(proof.demands, lemma.next)
-            prefetch(proof.lemmas, lemma.next)
+            lemma.number = run.written
             put_head(board, proof, text, at)
             if lemma.cover != NO_COVER:
                 open_cover(board, survey, stubborn, memo, proof, text, at)

@@ -41,21 +41,28 @@ def hash_of(key: Ints, depth: int) -> int:
 
 
 @step
-def locate(memo: Memo, key: Ints, depth: int, hashed: int) -> int:
-    """Where the index has a key, or else the empty place where it belongs."""
-    at = hashed
+def scan(memo: Memo, at: int, hashed: int) -> int:
+    """The first place in the index, from `at` on, that has this hash or is empty."""
     while True:
         at &= len(memo.places) - 1
-        if memo.places[at] == 0:
+        if memo.places[at] == 0 or memo.places[at] >> 32 & HALF == hashed:
             return at
-        if memo.places[at] >> 32 & HALF == hashed:
-            entry = memo.entries[memo.places[at] & HALF]
-            differs = entry[NOTE] & FIELD ^ depth
-            for word in range(len(key)):
-                differs |= entry[KEY + word] ^ key[word]
-            if not differs:
-                return at
         at += 1
+
+
+@step
+def locate(memo: Memo, key: Ints, depth: int, hashed: int) -> int:
+    """Where the index has a key, or else the empty place where it belongs."""
+    at = scan(memo, hashed, hashed)
+    while memo.places[at]:
+        entry = memo.entries[memo.places[at] & HALF]
+        differs = entry[NOTE] & FIELD ^ depth
+        for word in range(len(key)):
+            differs |= entry[KEY + word] ^ key[word]
+        if not differs:
+            break
+        at = scan(memo, at + 1, hashed)
+    return at
 
 
 @step

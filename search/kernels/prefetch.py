@@ -7,7 +7,7 @@ one entry after another. Here they are all requested at once. No result depends 
 from carole.search.kernels.board import Board, depth_below, narrow, slot_of
 from carole.search.kernels.jit import step
 from carole.search.kernels.machine import Ints, prefetch
-from carole.search.kernels.memo import FRESH, HALF, Memo, hash_of
+from carole.search.kernels.memo import FRESH, HALF, Memo, hash_of, scan
 from carole.search.kernels.survey import Survey
 
 CACHED_WORDS = 1 << 15
@@ -34,11 +34,11 @@ def fetch_parts(
             if survey.objects[slot] > FEW:
                 size = narrow(board, candidates, slot, part)
                 survey.hashes[slot] = hash_of(part, depth_below(board, depth, size))
-                hints[fetched] = survey.hashes[slot] & (len(memo.places) - 1)
-                prefetch(memo.places, hints[fetched])
+                hints[fetched] = survey.hashes[slot]
+                prefetch(memo.places, hints[fetched] & (len(memo.places) - 1))
                 fetched += 1
     for i in range(fetched):
-        hints[i] = memo.places[hints[i]] & HALF
+        hints[i] = memo.places[scan(memo, hints[i], hints[i])] & HALF
         prefetch(memo.entries, hints[i] * width)
         prefetch(memo.entries, hints[i] * width + width - 1)
     return fetched

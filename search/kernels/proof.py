@@ -1,8 +1,7 @@
 """Choosing the lemmas of an adversary: those entries of the memo that the claim rests on.
 
-Each is made as weak as it may be. The search makes an entry after those that it rests on, nearly
-always, so one pass from the last entry to the first sees most demands on a lemma before the lemma.
-One that is asked for more after its turn gets another.
+Each is made as weak as it may be. A lemma rests on smaller sets only, so they are taken largest
+first, and every demand on a lemma is known before its turn.
 """
 
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from carole.search.kernels.counting import Counting, huffman, totals_row
 from carole.search.kernels.jit import kernel, step
 from carole.search.kernels.machine import Ints, Records, prefetch
 from carole.search.kernels.memo import (
-    FRESH,
     KEY,
     NO_COVER,
     Memo,
@@ -38,15 +36,14 @@ LEMMA = record(
     "parent question reply "  # its candidates: a part of another lemma's; 0 for the root
     "depth cover "  # as in the memo
     "next "  # the next lemma with as many candidates, or 0
-    "again "  # if it waits for another turn: the next that does, or -1
     "number",  # its place in the certificate
     np.int32,
 )
 RUN = record(
-    "cursor again "  # the entries from `cursor` up have had a turn; the first to get another, or -1
     "current move "  # the lemma in hand, or 0; how many of its questions are answered
     "depth limit "  # with FORGOTTEN: search `part` at this depth and limit, and pin the entry
-    "secrets written"  # while writing: the size in hand, and the number of lemmas done
+    "secrets next "  # the size in hand, and the next lemma of that size, or 0
+    "written"  # how many lemmas are written
 )
 
 
@@ -61,6 +58,11 @@ class Proof(NamedTuple):
     parts: Records
     part: Ints
     inner: Ints
+
+
+def rewind(proof: Proof) -> None:
+    """Go back to before the first lemma."""
+    proof.run["secrets"] = len(proof.by_size)
 
 
 def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
@@ -78,8 +80,7 @@ def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
         *np.empty((2, len(board.masks)), np.int64),
     )
     proof.demands[root], proof.by_size[-1] = claim, root
-    run = proof.run[0]
-    run["cursor"], run["again"], run["secrets"] = memo.stock[FRESH], -1, len(board.rows)
+    rewind(proof)
     return proof
 
 
@@ -91,8 +92,6 @@ def demand(proof: Proof, at: int, size: int, bound: int, question: int, reply: i
         lemma.parent, lemma.question, lemma.reply = run.current, question, reply
         lemma.next, proof.by_size[size] = proof.by_size[size], at
     proof.demands[at] = bound
-    if at >= run.cursor and not lemma.again:
-        lemma.again, run.again = run.again, at
 
 
 @step
@@ -211,16 +210,16 @@ def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, questio
 
 @step
 def next_turn(proof: Proof) -> int:
+    """The next lemma, largest first, or 0."""
     run = proof.run[0]
-    at = int(run.again)
-    if at > 0:
-        run.again, proof.lemmas[at].again = proof.lemmas[at].again, 0
-        return at
-    while run.cursor:
-        run.cursor -= 1
-        if proof.demands[run.cursor] > 0:
-            break
-    return int(run.cursor)
+    while run.secrets and not run.next:
+        run.secrets -= 1
+        run.next = proof.by_size[run.secrets]
+    at = int(run.next)
+    run.next = proof.lemmas[at].next
+    prefetch(proof.lemmas, run.next)
+    prefetch(proof.demands, run.next)
+    return at
 
 
 @step
@@ -260,6 +259,8 @@ def choose_lemmas(
     while fuel > 0:
         if not run.current:
             run.current, run.move = next_turn(proof), 0
+            prefetch(memo.entries, run.next * memo.entries.shape[1])
+            prefetch(memo.entries, (run.next + 1) * memo.entries.shape[1] - 1)
         if not run.current:
             return DONE
         fuel -= take_up(board, survey, counting, memo, proof, worst)
