@@ -1,10 +1,10 @@
 """The trusted checker: the standard library only, and no code shared with the search.
 
-Read it in this order: reading, games, counting, covers, trees, fixed, envelope.
-docs/certificates.md specifies the format and proves each rule sound.
+Read it in this order: reading, games, counting, covers, trees, fixed, liar, envelope.
+docs/certificates.md and docs/liar-certificates.md specify the format and prove each rule sound.
 """
 
 from .envelope import Claim, check_file, check_text
-from .reading import MAX_BYTES, Rejected
+from .reading import MAX_BYTES, Rejected, read
 
-__all__ = ["MAX_BYTES", "Claim", "Rejected", "check_file", "check_text"]
+__all__ = ["MAX_BYTES", "Claim", "Rejected", "check_file", "check_text", "read"]

@@ -6,7 +6,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from . import fixed, trees
+from . import fixed, liar, trees
 from .games import read_game
 from .reading import MAX_BYTES, Rejected, Tick, choice, fields, fraction, parse, read, whole
 
@@ -37,6 +37,20 @@ def check_text(data: bytes, tick: Tick = lambda: None) -> Claim:
     fields(certificate, "certificate", "format problem claim strategy adversary")
     claim = fields(certificate["claim"], "claim", "lower upper")
     lower, upper = fraction(claim["lower"], "claim"), fraction(claim["upper"], "claim")
+    problem = certificate["problem"]
+    if type(problem) is dict and problem.get("game") == "liar":
+        words = liar.check(certificate, tick)
+    else:
+        words = check_tree(certificate, lower, upper, tick)
+    if lower > upper:  # Sound rules never let this happen.
+        raise Rejected("claim: the lower bound is over the upper one")
+    verdict = f"exactly {upper}" if lower == upper else f"at least {lower} and at most {upper}"
+    low, high = (x.numerator if x.denominator == 1 else x for x in (lower, upper))
+    return Claim(problem, low, high, f"{words} is {verdict}.")
+
+
+def check_tree(certificate: dict[str, Any], lower: Fraction, upper: Fraction, tick: Tick) -> str:
+    """Check both bounds for a game whose secrets are listed, and say what they are bounds on."""
     problem, strategy, adversary = (certificate[k] for k in ("problem", "strategy", "adversary"))
     game = read_game(problem, tick)
     goal = choice(problem["minimize"], "problem, minimize", "worst mean fixed")
@@ -68,13 +82,7 @@ def check_text(data: bytes, tick: Tick = lambda: None) -> Claim:
         only = Fraction(shown, scale)
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only {only}")
 
-    if lower > upper:  # Sound rules never let this happen.
-        raise Rejected("claim: the lower bound is over the upper one")
-
     stop = "the secret is named"
     if game.free:
         stop = "one object is left, or no question is sure to remove a candidate"
-    verdict = f"exactly {upper}" if lower == upper else f"at least {lower} and at most {upper}"
-    words = f"{game.words}. Play stops when {stop}. Then {measure} is {verdict}."
-    low, high = (x.numerator if x.denominator == 1 else x for x in (lower, upper))
-    return Claim(problem, low, high, words)
+    return f"{game.words}. Play stops when {stop}. Then {measure}"

@@ -1,0 +1,195 @@
+"""Ulam's liar game.
+
+A position is kept as running sums: sums[i] chips have told at most i lies, of k = len(sums) - 1.
+A chip with no lie left is a penny. A move asks about move[i] of the chips of cell i.
+"""
+
+from functools import lru_cache
+from itertools import accumulate
+from math import comb, gcd
+from typing import Any
+
+from .reading import Rejected, Tick, choice, fields, index, items, whole
+
+MAX_LIES, MAX_QUESTIONS = 1000, 20_000
+Sums = tuple[int, ...]
+
+
+@lru_cache(2**12)
+def binomials(q: int, k: int) -> list[int]:
+    return [comb(q, k - i) for i in range(k + 1)]
+
+
+def weight(sums: Sums, q: int) -> int:
+    return sum(s * c for s, c in zip(sums, binomials(q, len(sums) - 1), strict=True))
+
+
+def non_pennies(sums: Sums) -> int:
+    return (0, *sums)[-2]
+
+
+def dominates(harder: Sums, easier: Sums) -> bool:
+    return len(harder) == len(easier) and all(a >= b for a, b in zip(harder, easier, strict=True))
+
+
+def after(sums: Sums, move: list[int], reply: str) -> Sums:
+    if reply == "yes":
+        return tuple(below + inside for below, inside in zip((0, *sums), move, strict=False))
+    return tuple(upto - inside for upto, inside in zip(sums, move, strict=True))
+
+
+def chips(sums: Sums) -> list[int]:
+    return [upto - below for below, upto in zip((0, *sums), sums, strict=False)]
+
+
+def at_most(value: int, limit: int, where: str) -> int:
+    if value > limit:
+        raise Rejected(f"{where}: over the limit of {limit}")
+    return value
+
+
+def read_counts(value: Any, where: str) -> list[int]:
+    if not 1 <= len(items(value, where)) <= MAX_LIES + 1:
+        raise Rejected(f"{where}: expected 1 to {MAX_LIES + 1} counts")
+    return [whole(count, where) for count in value]
+
+
+def read_head(entry: Any, where: str, length: int) -> tuple[Sums, int]:
+    """The position and the questions of a step or a lemma."""
+    q, counts, *_ = items(entry, where, length)
+    if not 1 <= (q := whole(q, where)) <= MAX_QUESTIONS:
+        raise Rejected(f"{where}: expected 1 to {MAX_QUESTIONS} questions")
+    return tuple(accumulate(read_counts(counts, where))), q
+
+
+def incongruent(sums: Sums, q: int) -> bool:
+    """Can Carole, by keeping the heavier reply, force the weight of the non-pennies too high?"""
+    n, k = non_pennies(sums), len(sums) - 1
+    if n < 2:
+        return False
+    sums = (*sums[:-1], n)
+    first, last, least = sums.count(0), sums.index(n), weight(sums, q)
+    for asked in range(1, min(q, k - last) + 1):
+        row = binomials(q - asked, k)
+        residue, modulus = n * sum(row[last + asked :]), gcd(*row[first : last + asked])
+        least = (least + 1) // 2
+        least = least + (residue - least) % modulus if modulus else residue
+        if least > 2 ** (q - asked):
+            return True
+    return False
+
+
+class Referee:
+    """Every citation is of an entry with fewer questions than the one that makes it."""
+
+    def __init__(self, tick: Tick) -> None:
+        self.tick = tick
+        self.theorems: set[str] = set()  # those that the certificate relies on
+
+    def won(
+        self, sums: Sums, q: int, cited: Any, steps: list[tuple[Sums, int]], where: str
+    ) -> None:
+        if cited is None:
+            if sums[-1] <= 1:
+                return
+            easy = non_pennies(sums) <= 2
+        else:
+            harder, left = steps[index(cited, where, len(steps))]
+            if left == q and dominates(harder, sums):
+                return
+            easy = left == q and dominates(harder[:-1], sums[:-1])
+        if not easy or weight(sums, q) > 2**q:
+            raise Rejected(f"{where}: nothing shows that Paul wins {chips(sums)!a:.200} in {q}")
+        self.theorems.add("free pennies")
+
+    def check_strategy(self, sums: Sums, q: int, strategy: Any) -> None:
+        steps = [read_head(s, f"step {i}", 5) for i, s in enumerate(items(strategy, "strategy"))]
+        self.won(sums, q, 0 if steps else None, steps, "strategy")
+        for i, (position, left) in enumerate(steps):
+            self.tick()
+            _, _, move, *then = strategy[i]
+            move = read_counts(move, f"step {i}")
+            if not dominates(tuple(chips(position)), tuple(move)):
+                raise Rejected(f"step {i}: its move must take chips that are there")
+            for reply, cited in zip(("yes", "no"), then, strict=True):
+                self.won(after(position, move, reply), left - 1, cited, steps, f"step {i}, {reply}")
+
+    def lost(
+        self, sums: Sums, q: int, reason: Any, lemmas: list[tuple[Sums, int]], where: str
+    ) -> None:
+        count, rule = items(reason, where, 2)
+        for _ in range(index(count, f"{where}, translations", len(sums))):
+            if sums[-1] < 3 or non_pennies(sums) < 2:
+                raise Rejected(f"{where}: a translation needs three chips, two of them not pennies")
+            sums, q = sums[:-1], q - 3
+            self.theorems.add("Berlekamp's translation")
+        if type(rule) is int:
+            easier, left = lemmas[index(rule, where, len(lemmas))]
+            shown = left == q and dominates(sums, easier)
+        elif choice(rule, where, "volume congruence") == "volume":
+            shown = sums[-1] > 1 and (q < 0 or weight(sums, q) > 2**q)
+        else:
+            shown = q >= 0 and incongruent(sums, q)
+            self.theorems.add("Spencer's congruences")
+        if not shown:
+            raise Rejected(f"{where}: nothing shows that Paul loses {chips(sums)!a:.200} in {q}")
+
+    def check_adversary(self, sums: Sums, q: int, adversary: Any) -> None:
+        written = items(fields(adversary, "adversary", "reason lemmas")["lemmas"], "adversary")
+        lemmas = [read_head(lemma, f"lemma {i}", 3) for i, lemma in enumerate(written)]
+        self.lost(sums, q, adversary["reason"], lemmas, "adversary")
+        for i, (position, left) in enumerate(lemmas):
+            if position[-1] < 2:
+                raise Rejected(f"lemma {i}: play is over on its position")
+            boxes = [([0] * len(position), chips(position))]  # the least and greatest moves
+            for j, step in enumerate(items(written[i][2], f"lemma {i}")):
+                self.tick()
+                where = f"lemma {i}, step {j}"
+                if not boxes:
+                    raise Rejected(f"{where}: no move is left for it")
+                low, high = boxes.pop()
+                if len(items(step, where)) == 2:
+                    cell, cut = index(step[0], where, len(position)), whole(step[1], where)
+                    if not low[cell] <= cut < high[cell]:
+                        raise Rejected(f"{where}: the cut must leave moves on both sides")
+                    boxes.append(([*low[:cell], cut + 1, *low[cell + 1 :]], high))
+                    boxes.append((low, [*high[:cell], cut, *high[cell + 1 :]]))
+                else:
+                    reply = choice(items(step, where, 3)[0], where, "yes no")
+                    easiest = after(position, low if reply == "yes" else high, reply)
+                    self.lost(easiest, left - 1, step[1:], lemmas, where)
+            if boxes:
+                raise Rejected(f"lemma {i}: the steps end with moves unanswered")
+
+
+def check(certificate: dict[str, Any], tick: Tick) -> str:
+    """Check both bounds of the claim, and say what they are bounds on."""
+    problem, referee = certificate["problem"], Referee(tick)
+    lower, upper = (whole(certificate["claim"][key], "claim") for key in ("lower", "upper"))
+    if "position" in problem:
+        counts = read_counts(fields(problem, "problem", "game position")["position"], "problem")
+        words = f"From the position {tuple(counts)}, the least number of questions"
+    else:
+        given = "questions" if "questions" in problem else "n"
+        size = whole(fields(problem, "problem", f"game lies {given}")[given], "problem")
+        k = at_most(whole(problem["lies"], "problem"), MAX_LIES, "problem, lies")
+        counts = [size] + [0] * k
+        words = f"With up to {k} of the replies false, the "
+        words += f"least number of questions to find one of {size} numbers"
+    if "questions" in problem:
+        q = at_most(size, MAX_QUESTIONS, "problem, questions")
+        words = (
+            f"With up to {k} of the replies false, the most numbers that {q} questions tell apart"
+        )
+        won, lost = ((lower,) * (k + 1), q), ((upper + 1,) * (k + 1), q)
+    else:
+        sums = tuple(accumulate(counts))
+        won, lost = (
+            (sums, at_most(upper, MAX_QUESTIONS, "claim")),
+            (sums, min(lower, upper + 1) - 1),
+        )
+    referee.check_strategy(*won, certificate["strategy"])
+    if lost[1] >= 0 or certificate["adversary"] is not None:
+        referee.check_adversary(*lost, certificate["adversary"])
+    theorems = ", ".join(["monotonicity", "the volume bound", *sorted(referee.theorems)])
+    return f'The liar game, with questions "Is it in this set?". The proof uses {theorems}. {words}'
