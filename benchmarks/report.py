@@ -10,6 +10,11 @@ from pathlib import Path
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
 
 
+def agree(ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise AssertionError(f"carole found {ours}, and its rival {theirs}")
+
+
 def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 1 else f"{value:.1f}"
 

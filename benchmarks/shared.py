@@ -30,3 +30,12 @@ def table_file(name: str, folder: Path) -> Path:
         command = [sys.executable, "-X", "utf8", str(SHARED / "baselines" / script), argument]
         path.write_bytes(subprocess.run(command, capture_output=True, check=True).stdout)
     return path
+
+
+def rival_program(name: str, folder: Path) -> str:
+    """One of the reference solvers, built in `folder`."""
+    program, source = folder / name, SHARED / "baselines" / f"{name}.cpp"
+    if not program.exists():
+        options = ["-O3", "-march=native", "-std=c++17"]
+        subprocess.run(["g++", *options, str(source), "-o", str(program)], check=True)
+    return str(program)

@@ -1,22 +1,17 @@
-"""Decision trees, side by side with a C++ solver and two libraries.
-
-`python -m benchmarks.trees [SECTION...]` measures, and rewrites the figures in docs/performance.md.
-"""
+"""Decision trees, side by side with a C++ solver and two libraries."""
 
 import csv
 import json
-import logging
 import os
 import subprocess
 import sys
-import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean, median
 
 import carole
-from benchmarks.report import figure, machine, publish, table
-from benchmarks.shared import SHARED, baseline_seconds, reference_rows, table_file
+from benchmarks.report import agree, figure, table
+from benchmarks.shared import baseline_seconds, reference_rows, rival_program, table_file
 
 ROUNDS = 3
 PATIENCE = 20  # seconds, for a rival that may not finish
@@ -32,13 +27,7 @@ PROOFS = (
 
 
 def baseline(folder: Path, *arguments: object, timeout: float | None = None) -> dict[str, float]:
-    program = str(folder / "table")
-    if not Path(program).exists():
-        source = str(SHARED / "baselines" / "table.cpp")
-        subprocess.run(
-            ["g++", "-O3", "-march=native", "-std=c++17", source, "-o", program], check=True
-        )
-    command = [program, *map(str, arguments)]
+    command = [rival_program("table", folder), *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=timeout)
     return {key: float(value) for key, value in (item.split("=") for item in done.stdout.split())}
 
@@ -46,11 +35,6 @@ def baseline(folder: Path, *arguments: object, timeout: float | None = None) -> 
 def solve(path: Path, objective: str, check: bool = False) -> carole.Result:
     minimize = "worst" if objective == "worst" else "mean"
     return carole.tree(path, literal=True, minimize=minimize, check=check, jobs=1)
-
-
-def agree(ours: object, theirs: object) -> None:
-    if ours != theirs:
-        raise AssertionError(f"carole found {ours}, and its rival {theirs}")
 
 
 def search(folder: Path) -> str:
@@ -171,22 +155,9 @@ def commands(folder: Path) -> str:
     return table(["Command", "Seconds", "Peak MB"], lines)
 
 
-SECTIONS = {
-    section.__name__: section for section in (search, lopsided, libraries, proofs, commands)
-}
+def warm_up(folder: Path) -> None:
+    for objective in ("worst", "total"):
+        solve(table_file("zoo", folder), objective)
 
 
-def main(names: list[str]) -> None:
-    if not SHARED.is_dir():
-        sys.exit("The benchmarks need the reference tables and solver in ../shared.")
-    logging.getLogger("carole").setLevel(logging.ERROR)
-    publish("machine", machine())
-    with tempfile.TemporaryDirectory() as folder:
-        for objective in ("worst", "total"):  # so that every kernel is loaded
-            solve(table_file("zoo", Path(folder)), objective)
-        for name in names or SECTIONS:
-            publish(name, SECTIONS[name](Path(folder)))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+SECTIONS = (search, lopsided, libraries, proofs, commands)

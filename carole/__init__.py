@@ -10,7 +10,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from carole.api import number, solve, tree
+    from carole.api.liar import liar, paul
+    from carole.api.spencer import spencer
+    from carole.api.trees import number, solve, tree
     from carole.certificate import Certificate, verify
     from carole.exact.errors import InputError
     from carole.proofs.checker import Claim, Rejected
@@ -26,9 +28,12 @@ __all__ = [
     "Interrupted",
     "Rejected",
     "Result",
+    "liar",
     "number",
+    "paul",
     "read_table",
     "solve",
+    "spencer",
     "tree",
     "verify",
 ]
@@ -42,10 +47,13 @@ _HOMES = {
     "Interrupted": "result",
     "Rejected": "proofs.checker",
     "Result": "result",
-    "number": "api",
+    "liar": "api.liar",
+    "paul": "api.liar",
+    "spencer": "api.spencer",
+    "number": "api.trees",
     "read_table": "reading",
-    "solve": "api",
-    "tree": "api",
+    "solve": "api.trees",
+    "tree": "api.trees",
     "verify": "certificate",
 }
 

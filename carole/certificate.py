@@ -26,15 +26,21 @@ class Certificate:
         write_file(path, gzip.compress(self._data, 3, mtime=0) if packed else self._data)
 
 
+def load(path: PathLike, max_size: int = checker.MAX_BYTES) -> Certificate:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"A certificate or the name of its file is needed, not {path!r:.60}.")
+    try:
+        return Certificate(checker.read(os.fspath(path), max_size))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
 def verify(
     certificate: PathLike | Certificate, *, max_size: int = checker.MAX_BYTES
 ) -> checker.Claim:
     """The claim of a certificate or of its file. Raises Rejected unless the checker accepts it."""
-    if isinstance(certificate, Certificate):
-        return checker.check_text(bytes(certificate))
+    loaded = certificate if isinstance(certificate, Certificate) else load(certificate, max_size)
     try:
-        return checker.check_file(os.fspath(certificate), max_size)
-    except OSError as error:
-        raise InputError(f"{certificate}: {error.strerror}.") from None
+        return checker.check_text(bytes(loaded))
     except MemoryError:
         raise InputError(f"{certificate}: there is not enough memory to check it.") from None

@@ -41,6 +41,13 @@ def time_limit(value: object) -> float:
     raise InputError(f"--time-limit: {shown(value)} is not a number of seconds.")
 
 
+def resources(seconds: object, size: object, jobs: object) -> tuple[float, int]:
+    """The time limit and the cap on memory. Any number of jobs allows the one that is used."""
+    if jobs is not None:
+        count(jobs, "--jobs", least=1)
+    return time_limit(seconds), memory(size)
+
+
 def memory(value: object) -> int:
     if value is None:
         return DEFAULT_MEMORY

@@ -37,6 +37,8 @@ class Result:
     inseparable: list[list[Any]] = field(default_factory=list)
     optimum: "Result | None" = None
     _headline: str
+    _details: list[str] = field(default_factory=list)
+    _prints_tree: bool = True
     _graph: "Callable[[], networkx.DiGraph[int]] | None" = None
 
     @property
@@ -45,13 +47,13 @@ class Result:
 
     @cached_property
     def tree(self) -> "networkx.DiGraph[int] | None":
-        """The strategy; None only if the time ran out before there was one."""
+        """The strategy, if there is one to show."""
         return self._graph() if self._graph else None
 
     def draw(self, path: PathLike) -> None:
         """Save the strategy as a diagram. The suffix picks the format."""
         if self.tree is None:
-            raise InputError(f"{path}: there is no strategy to draw, since the time ran out first.")
+            raise InputError(f"{path}: there is no strategy to draw.")
         drawing.save(self.tree, [self._headline, *self._conditions()], path)
 
     def as_dict(self) -> dict[str, Any]:
@@ -65,9 +67,10 @@ class Result:
         record["checked"] = self.checked and {key: str(n) for key, n in self.checked.items()}
         if self.problem.get("fixed"):
             record["questions"] = self.questions and [str(q) for q in self.questions]
-        else:
+        elif "minimize" in self.problem:
             record |= {key: text(getattr(self, key)) for key in ("worst", "mean", "total")}
-        record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
+        if "minimize" in self.problem:
+            record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
         if self.optimum is not None:
             record["optimum"] = self.optimum.as_dict()
         seconds = {phase: round(time, 6) for phase, time in self.seconds.items()}
@@ -77,7 +80,7 @@ class Result:
         return f"<Result, {self.status}: {self._headline}>"
 
     def __str__(self) -> str:
-        lines = [self._headline, *self._conditions()]
+        lines = [self._headline, *self._conditions(), *self._details]
         if self.mean is not None:
             mean = with_decimals(self.mean)
             lines.append(
@@ -89,7 +92,7 @@ class Result:
         if self.questions:
             lines += ["", "Ask all of:", *(f"  {question}" for question in self.questions)]
         lines = [printable(line) for line in lines]
-        if self.tree is not None and not self.questions:
+        if self._prints_tree and not self.questions and self.tree is not None:
             lines += ["", drawing.as_text(self.tree)]
         return "\n".join(lines)
 

@@ -8,7 +8,7 @@ from carole.exact.words import shown
 
 MAX_DIGITS = 4000
 PLAIN = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:,[0-9]{3})+"
-POWER = re.compile(rf"({PLAIN}) *(?:\^|\*\*) *({PLAIN})")
+POWER = re.compile(rf"({PLAIN}) *(?:\^|\*\*) *(?:\((.+)\)|([0-9][0-9_,*^ ]*))")
 RATIO = re.compile(rf"({PLAIN}) */ *({PLAIN})")
 DECIMAL = re.compile(rf"(?=\.?[0-9])({PLAIN})?(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
 GROUPED_BY_POINTS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
@@ -30,7 +30,9 @@ def parse_number(text: str, what: str) -> Fraction:
         return int((digits or "0").replace(",", ""))
 
     if match := POWER.fullmatch(text):
-        base, exponent = map(whole, match.groups())
+        if text.count("^") + text.count("**") > 8:
+            raise too_long
+        base, exponent = whole(match[1]), parse_count(match[2] or match[3], what)
         if (base.bit_length() - 1) * exponent > 4 * MAX_DIGITS:
             raise too_long
         value = Fraction(base**exponent)

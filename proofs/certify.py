@@ -1,14 +1,14 @@
 """Running a search, writing down its reasons, and having the checker read them."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from math import inf
+from typing import Protocol
 
 from carole.proofs import checker
-from carole.search.clock import Stop, log
-from carole.search.solver import Solver
+from carole.search.clock import Clock, Stop, log
 
 SEARCH_SHARE = 0.9  # of a time limit
 GRACE = 0.4  # seconds to gather and check what has been reached, however late it is
@@ -16,10 +16,26 @@ GRACE = 0.4  # seconds to gather and check what has been reached, however late i
 Exact = int | Fraction
 
 
+class Prover(Protocol):
+    """A search for one problem, and the certificates that it can write."""
+
+    @property
+    def clock(self) -> Clock: ...
+
+    def run(self) -> None:
+        """Search until the bounds meet, or the clock raises Stop."""
+
+    def conclude(self) -> None:
+        """After a Stop, make what was learnt into better bounds if possible."""
+
+    def bounds(self) -> tuple[Exact, Exact | None]: ...
+
+    def certificates(self) -> Iterator[bytes]:
+        """Ever stronger ones, each written when it is asked for."""
+
+
 @dataclass
 class Outcome:
-    """Bounds in questions: for the mean, totals are divided by the number of secrets."""
-
     lower: Exact
     upper: Exact | None  # None if no strategy within a limit on depth has been found
     certificate: bytes | None = None
@@ -33,78 +49,46 @@ class Outcome:
         return "proved" if proved else "computed"
 
 
-def exact(numerator: int, denominator: int) -> Exact:
-    value = Fraction(numerator, denominator)
-    return value.numerator if value.denominator == 1 else value
+def compact(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
-def in_questions(solver: Solver, cost: int) -> Exact:
-    return exact(cost, len(solver.matrix.secrets) if solver.goal.minimize == "mean" else 1)
+def envelope(
+    problem: object, lower: Exact, upper: Exact, strategy: object, adversary: bytes
+) -> bytes:
+    claim = {"lower": str(lower), "upper": str(upper)}
+    head = {b"format": 1, b"claim": claim, b"problem": problem, b"strategy": strategy}
+    lines = (b'"%s":%s,\n' % (key, compact(value)) for key, value in head.items())
+    return b"".join([b"{", *lines, b'"adversary":', adversary, b"}\n"])
 
 
-def write_certificate(solver: Solver, lower: int) -> bytes:
-    problem = solver.matrix.problem() | {
-        "minimize": solver.goal.minimize,
-        "stop": solver.matrix.stop,
-    }
-    if solver.matrix.stop == "know":
-        problem.pop("win", None)
-    if solver.goal.depth is not None:
-        problem["depth"] = str(solver.goal.depth)
-    low, high = (str(in_questions(solver, cost)) for cost in (lower, solver.upper))
-    claim = {"lower": low, "upper": high}
-    head = {"format": 1, "claim": claim, "problem": problem, "strategy": solver.strategy}
-    lines = (
-        f'"{key}":{json.dumps(value, separators=(",", ":"))},\n' for key, value in head.items()
-    )
-    return b"".join(
-        [b"{", "".join(lines).encode(), b'"adversary":', solver.adversary(lower), b"}\n"]
-    )
-
-
-def ladder(solver: Solver) -> list[int]:
-    """The lower bounds to certify, in turn. Each took thrice the work of the one before."""
-    if solver.lower == solver.upper:
-        return [solver.lower]
-    rungs: list[int] = []
-    ceiling = inf
-    for bound, work in reversed(solver.milestones):
-        if work < ceiling:
-            rungs, ceiling = [bound, *rungs], work / 3
-    return [solver.counted, *rungs]
-
-
-def certify(solver: Solver, time_limit: float, proof: bool, check: bool) -> Outcome:
+def certify(prover: Prover, time_limit: float, proof: bool, check: bool) -> Outcome:
     """Search until the bounds meet or the clock stops, then certify as much as there is time for.
 
     If the checker rejects a certificate, that is a fault in the search, and Rejected is raised.
     """
-    clock = solver.clock
-
-    def bounds() -> tuple[Exact, Exact | None]:
-        hopeful = solver.strategy is None and solver.goal.depth is not None
-        upper = None if hopeful else in_questions(solver, solver.upper)
-        return in_questions(solver, solver.lower), upper
+    clock = prover.clock
 
     def progress() -> str:
-        lower, upper = (f"{float(b):.6g}" if b is not None else "?" for b in bounds())
-        return f"searching; at least {lower}, at most {upper}"
+        texts = (f"{float(b):.6g}" if isinstance(b, Fraction) else b for b in prover.bounds())
+        return "searching; at least {}, at most {}".format(*texts).replace("None", "?")
 
     with clock.phase("search", progress):
         try:
             clock.allow(SEARCH_SHARE * time_limit)
-            solver.run()
+            prover.run()
         except Stop:
             with suppress(Stop):
                 clock.wind_up(time_limit, GRACE)
-                solver.conclude()
+                prover.conclude()
         else:
             clock.wind_up(time_limit, GRACE)
-    outcome = Outcome(*bounds())
+    outcome, certificates = Outcome(*prover.bounds()), prover.certificates()
     with suppress(Stop):
-        for lower in ladder(solver) if proof and solver.strategy is not None else ():
+        while proof:
             with clock.phase("proof", lambda: "writing the proof"):
-                certificate = write_certificate(solver, lower)
+                if (certificate := next(certificates, None)) is None:
+                    break
             if outcome.checked is None:
                 outcome.certificate = certificate
             if check:

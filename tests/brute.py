@@ -1,8 +1,9 @@
 """The rules of a table, played by brute force. A row is a name, then a reply to each question."""
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, count, product
 from math import inf
+from operator import add
 
 
 def optimum(rows, minimize="worst", stop="know", depth=None, win=None):
@@ -55,3 +56,24 @@ def follow(tree, reply):
         (node,) = (child for child in tree[node] if tree[node][child]["reply"] == given)
         depth += 1
     return tree.nodes[node]["secrets"], depth
+
+
+def liar_replies(position):
+    """For every move, the positions after yes and after no."""
+    for move in product(*(range(chips + 1) for chips in position)):
+        rest = [chips - inside for chips, inside in zip(position, move, strict=True)]
+        yield tuple(map(add, move, [0, *rest])), tuple(map(add, rest, [0, *move]))
+
+
+@cache
+def liar_wins(position, questions):
+    if sum(position) <= 1 or questions == 0:
+        return sum(position) <= 1
+    replies = liar_replies(position)
+    return any(
+        liar_wins(yes, questions - 1) and liar_wins(no, questions - 1) for yes, no in replies
+    )
+
+
+def liar_optimum(position):
+    return next(questions for questions in count() if liar_wins(position, questions))

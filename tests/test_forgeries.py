@@ -1,6 +1,5 @@
 """Every rule of the checker, with a certificate that breaks just that rule."""
 
-import copy
 import gzip
 import json
 import re
@@ -8,6 +7,7 @@ import re
 import pytest
 
 import carole
+from tests.forging import GONE, altered
 from tests.games import check, rows_of
 
 
@@ -69,23 +69,6 @@ GENUINE = {
         "adversary": [],
     },
 }  # fmt: skip
-GONE = object()
-
-
-def altered(name, changes):
-    """A genuine certificate with values changed, each at a path such as "adversary 0 4 spare"."""
-    forged = copy.deepcopy(GENUINE[name])
-    for path, value in changes.items():
-        *above, last = (int(key) if key.isdigit() else key for key in path.split())
-        place = forged
-        for key in above:
-            place = place[key]
-        if value is GONE:
-            del place[last]
-        else:
-            place[last] = value
-    return forged
-
 
 # A strategy of depth 3 for a game that needs 2, so that only the lower bound is false.
 INFLATED = {"strategy": [0, 1, 2], "claim": {"lower": "3", "upper": "3"}}
@@ -223,11 +206,11 @@ def test_the_originals_are_accepted(name):
 @pytest.mark.parametrize(("name", "changes", "reason"), FORGERIES)
 def test_a_forgery_is_rejected(name, changes, reason):
     with pytest.raises(carole.Rejected, match=re.escape(reason)):
-        check(altered(name, changes))
+        check(altered(GENUINE[name], changes))
 
 
 def test_a_gap_is_never_called_exact():
-    claim = check(altered("lemmas", INFLATED | {"claim lower": "2"}))
+    claim = check(altered(GENUINE["lemmas"], INFLATED | {"claim lower": "2"}))
     assert str(claim).endswith("is at least 2 and at most 3.")
 
 

@@ -8,33 +8,8 @@ import pytest
 
 import carole
 from tests import brute
+from tests.forging import mutate
 from tests.games import certificate_of, check, lopsided
-
-ODDITIES = [None, True, [], {}, "", "0", "1", "f", "mean", "name", "fixed", "rows", 0, 1, 10**6]
-
-
-def places(value):
-    """Each container and key in a JSON value."""
-    if isinstance(value, dict | list):
-        for key in list(value) if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places(value[key])
-
-
-def mutate(certificate, draw):
-    part = draw.choice(["problem", "claim", "strategy", "adversary", "adversary"])
-    container, key = draw.choice([(certificate, part), *places(certificate[part])])
-    old, move = container[key], draw.random()
-    if move < 0.55 and type(old) is int:
-        container[key] = old + draw.choice([-1, 1, 2])
-    elif move < 0.55 and type(old) is str and old.isdigit():
-        container[key] = str(abs(int(old) + draw.choice([-1, 1])))
-    elif move < 0.7 and isinstance(container, list):
-        del container[key]
-    elif move < 0.85 and isinstance(container, list):
-        container.insert(draw.randrange(len(container)), copy.deepcopy(old))
-    else:
-        container[key] = copy.deepcopy(draw.choice(ODDITIES))
 
 
 def truth(problem):

@@ -32,7 +32,14 @@ def test_no_number_passes_through_a_float():
         *((text, "not a number") for text in ("", ".", "ten", "1,00", "1/0", "nan", "1e", "٣")),
         *(
             (text, "4,000 digits")
-            for text in ("10^4000", "9^9999999999", "1e999999999", "9" * 5000)
+            for text in (
+                "10^4000",
+                "10^(10^9)",
+                "2**2**99",
+                "9^9999999999",
+                "1e999999999",
+                "9" * 5000,
+            )
         ),
     ],
 )

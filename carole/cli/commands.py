@@ -8,13 +8,18 @@ from typer import Argument
 
 import carole
 from carole.cli.console import ANSWERED, BAD_INPUT, REJECTED, complain
-from carole.cli.solving import option, solving
+from carole.cli.solving import Text, goals, option, solving
 from carole.exact.errors import InputError
 from carole.exact.numbers import parse_size
 from carole.exact.words import printable
 
 if TYPE_CHECKING:
     from carole.result import Result
+
+# Unknown options are taken as arguments, so that -5 is refused as a number and not as an option.
+NUMERIC = {"ignore_unknown_options": True}
+Numbers = Annotated[Text, Argument(metavar="[N]", help="How many numbers, such as 10^6.")]
+Exhaustive = Annotated[bool, option("--exhaustive", "Use no theorem but monotonicity and volume.")]
 
 app = typer.Typer(
     add_completion=False,
@@ -41,7 +46,7 @@ def front(
 
 
 @app.command()
-@solving
+@solving(goals)
 def tree(
     file: Annotated[str, Argument(metavar="FILE", help="A CSV table, or a list of questions.")],
     literal: Annotated[
@@ -56,14 +61,52 @@ def tree(
     return carole.tree(file, literal=literal, **settings)
 
 
-# Unknown options are taken as arguments, so that -5 is refused as a number and not as an option.
-@app.command(context_settings={"ignore_unknown_options": True})
-@solving
+@app.command(context_settings=NUMERIC)
+@solving(goals)
 def number(
     n: Annotated[str, Argument(metavar="N", help="Such as 20, 1,000 or 2^10.")], **settings: Any
 ) -> "Result":
     """Higher or lower, on 1..N."""
     return carole.number(n, **settings)
+
+
+@app.command(context_settings=NUMERIC)
+@solving()
+def liar(
+    n: Numbers = None,
+    lies: Annotated[Text, option("--lies K", "How many replies may be false.")] = None,
+    questions: Annotated[Text, option("--questions Q", "Find the largest N for Q.")] = None,
+    position: Annotated[Text, option("--position X0,X1,...", "Numbers by lies told.")] = None,
+    ask: Annotated[str, option("--ask subset|threshold", "Any set, or only up to m.")] = "subset",
+    exhaustive: Exhaustive = False,
+    **settings: Any,
+) -> "Result":
+    """The fewest questions to find one of N numbers, despite lies."""
+    return carole.liar(
+        n,
+        lies=lies,
+        questions=questions,
+        position=position,
+        ask=ask,
+        exhaustive=exhaustive,
+        **settings,
+    )
+
+
+@app.command(context_settings=NUMERIC)
+@solving()
+def spencer(
+    questions: Annotated[str, option("--questions Q", "How many questions Paul has.")],
+    lies: Annotated[str, option("--lies K", "How many replies may be false.")],
+    n: Numbers = None,
+    exhaustive: Exhaustive = False,
+    **settings: Any,
+) -> "Result":
+    """Spencer's test for the liar game, beside the true answer.
+
+    With N, his verdict on it; without, the largest N that he allows.
+    """
+    return carole.spencer(n, questions=questions, lies=lies, exhaustive=exhaustive, **settings)
 
 
 @app.command()

@@ -16,6 +16,8 @@ from carole.exact.errors import InputError
 if TYPE_CHECKING:
     from carole.result import Result
 
+    Command = Callable[..., Result]
+
 Text = str | None
 
 
@@ -24,15 +26,21 @@ def option(usage: str, text: str) -> Any:
     return Option(name, metavar=value or None, help=text, show_default=False)
 
 
-def answer(
-    command: "Callable[..., Result]",
-    inputs: dict[str, Any],
+def goals(
     *,
     minimize: Annotated[str, option("--minimize worst|mean", "Default: the worst case.")] = "worst",
     depth: Annotated[Text, option("--depth D", "With mean: never ask over D questions.")] = None,
     stop: Annotated[Text, option("--stop know|name", "Know the secret, or name it too.")] = None,
     fixed: Annotated[bool, option("--fixed", "Choose all questions before any reply.")] = False,
     strategy: Annotated[Text, option("--strategy NAME", "Grade greedy or entropy.")] = None,
+) -> None:
+    """The options of the games whose secrets are listed."""
+
+
+def answer(
+    command: "Command",
+    inputs: dict[str, Any],
+    *,
     certificate: Annotated[Text, option("--certificate FILE", "Save it: .json, .json.gz.")] = None,
     no_proof: Annotated[bool, option("--no-proof", "Search only.")] = False,
     no_check: Annotated[bool, option("--no-check", "Leave the proof to carole verify.")] = False,
@@ -48,11 +56,6 @@ def answer(
     try:
         result = command(
             **inputs,
-            minimize=minimize,
-            depth=depth,
-            stop=stop,
-            fixed=fixed,
-            strategy=strategy,
             proof=not no_proof,
             check=not no_check,
             time_limit=time_limit,
@@ -91,22 +94,30 @@ def save(result: "Result", certificate: Text, draw: Text) -> None:
     if certificate is not None and result.certificate is not None:
         result.certificate.save(certificate)
     elif certificate is not None:
-        complain(f"{certificate} is not written: the run stopped before there was a certificate.")
+        complain(f"{certificate} is not written: this run has no certificate.")
     if draw is not None and result.tree is not None:
         result.draw(draw)
     elif draw is not None:
-        complain(f"{draw} is not written: the run stopped before there was a strategy.")
+        complain(f"{draw} is not written: this run has no strategy to draw.")
 
 
-def solving(command: "Callable[..., Result]") -> Callable[..., int]:
-    """Give a command the options of `answer`, which come to it as the keywords of `solve`."""
-    own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
-    shared = [p for p in inspect.signature(answer).parameters.values() if p.kind == p.KEYWORD_ONLY]
+def solving(*groups: Callable[..., None]) -> "Callable[[Command], Callable[..., int]]":
+    """Give a command the options of the groups, and those of `answer`, as keywords."""
 
-    @wraps(command)
-    def run(**arguments: Any) -> int:
-        return answer(command, {p.name: arguments.pop(p.name) for p in own}, **arguments)
+    def parameters(*functions: Callable[..., object]) -> list[inspect.Parameter]:
+        found = (p for f in functions for p in inspect.signature(f).parameters.values())
+        return [p for p in found if p.kind != p.VAR_KEYWORD]
 
-    run.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in own + shared}
-    return run
+    def extend(command: "Command") -> Callable[..., int]:
+        own = parameters(command, *groups)
+        shared = [p for p in parameters(answer) if p.kind == p.KEYWORD_ONLY]
+
+        @wraps(command)
+        def run(**arguments: Any) -> int:
+            return answer(command, {p.name: arguments.pop(p.name) for p in own}, **arguments)
+
+        run.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in own + shared}
+        return run
+
+    return extend

@@ -55,22 +55,30 @@ def in_order(replies: dict[int, str]) -> list[tuple[int, str]]:
 
 
 def leaves_below(tree: "networkx.DiGraph[int]", node: int) -> int:
-    leaves, waiting = 0, [node]
+    seen, waiting = {node}, [node]
     while waiting:
-        children = tree[waiting.pop()]
-        leaves += not children
-        waiting += children
-    return leaves
+        fresh = set(tree[waiting.pop()]) - seen
+        seen |= fresh
+        waiting += fresh
+    return sum(not tree[below] for below in seen)
 
 
 def figure_of(tree: "networkx.DiGraph[int]", caption: list[str]) -> Figure:
-    """The tree level by level, for as long as the replies to each question fit."""
+    """The tree level by level, for as long as the replies to each question fit.
+
+    A question that is reached again is drawn once, and then referred to by its `name`.
+    """
     boxes: list[Box] = []
     waiting, promised = deque([(tree.graph["root"], "")]), 1
+    drawn = set()
     while waiting:
         node, reply = waiting.popleft()
         if "secrets" in tree.nodes[node]:
             boxes.append(Box("leaf", name_pieces(tree.nodes[node]["secrets"]), reply))
+        elif "ending" in tree.nodes[node]:
+            boxes.append(Box("leaf", [label(tree.nodes[node]["ending"])], reply))
+        elif node in drawn:
+            boxes.append(Box("leaf", [f"go to {label(tree.nodes[node]['name'])}"], reply))
         elif boxes and promised + len(tree[node]) > MOST_BOXES:
             folded = f"(folded: {plural(leaves_below(tree, node), 'end')})"
             boxes.append(Box("folded", [folded], reply))
@@ -80,6 +88,7 @@ def figure_of(tree: "networkx.DiGraph[int]", caption: list[str]) -> Figure:
             boxes.append(Box("question", [question], reply, children))
             waiting += in_order({child: label(edge["reply"]) for child, edge in tree[node].items()})
             promised += len(children)
+            drawn.add(node)
     lines = [printable(line) for line in caption]
     if any(box.kind == "folded" for box in boxes):
         lines.append(

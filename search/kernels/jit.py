@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
@@ -67,4 +68,16 @@ def kernel(function: Function) -> Function:
         shutil.rmtree(folder, ignore_errors=True)
         return compiled(*arguments)
 
+    call.py_func = function  # type: ignore[attr-defined]
     return cast(Function, call)
+
+
+def interpreted(module: ModuleType, **replacements: object) -> Any:
+    """A copy of a module of kernels that runs as plain Python, with some of its names replaced."""
+    names = dict(vars(module))
+    for name, value in vars(module).items():
+        source = getattr(value, "py_func", None)
+        if source and source.__module__ == module.__name__:
+            names[name] = FunctionType(source.__code__, names)
+    names.update(replacements)
+    return SimpleNamespace(**names)

@@ -1,9 +1,12 @@
-"""Problems, rules and answers, in words."""
+"""Problems, rules and answers, in words and as a `Result`."""
 
 from typing import Any
 
+from carole.certificate import Certificate
 from carole.exact.words import plural, with_decimals
-from carole.proofs.certify import Exact
+from carole.proofs.certify import Exact, Outcome
+from carole.result import Result
+from carole.search.clock import Clock
 from carole.search.matrix import Matrix
 from carole.search.solver import Goal
 
@@ -12,6 +15,19 @@ STOPS = {
     "know": "Play stops when one object is left, or no question is sure to remove a candidate.",
     "name": "Play stops when the secret has been named, and that guess counts.",
 }
+
+
+def result_of(outcome: Outcome, clock: Clock, **more: Any) -> Result:
+    claim = outcome.checked
+    return Result(
+        status=outcome.status,
+        lower=outcome.lower,
+        upper=outcome.upper,
+        seconds=dict(clock.seconds),
+        checked=None if claim is None else {"lower": claim.lower, "upper": claim.upper},
+        certificate=None if outcome.certificate is None else Certificate(outcome.certificate),
+        **more,
+    )
 
 
 def describe_problem(matrix: Matrix, goal: Goal) -> dict[str, Any]:
@@ -56,15 +72,20 @@ def describe_range(goal: Goal, lower: Exact, upper: Exact | None) -> str:
 def describe_optimum(goal: Goal, lower: Exact, upper: Exact | None) -> str:
     if lower != upper:
         return f"It takes {describe_range(goal, lower, upper)}."
-    if lower == 0:
-        return "0 questions suffice: there is nothing to tell apart."
-    measure, verb = MEASURES[goal.minimize], "suffices" if lower == 1 else "suffice"
-    if goal.minimize == "mean":
+    measure = MEASURES[goal.minimize]
+    if goal.minimize == "mean" and lower:
+        verb = "suffices" if lower == 1 else "suffice"
         return f"{questions(lower)} {verb} {measure}, and no strategy does better."
-    fewer = f"{lower - 1} {'does' if lower == 2 else 'do'} not"
-    if goal.minimize == "fixed":
-        return f"{questions(lower)} {verb} when {measure}, and {fewer}."
-    return f"{questions(lower)} {verb} {measure}, and {fewer}."
+    return describe_worst(
+        int(lower), f" when {measure}" if goal.minimize == "fixed" else f" {measure}"
+    )
+
+
+def describe_worst(count: int, condition: str = "") -> str:
+    if count == 0:
+        return "0 questions suffice: there is nothing to tell apart."
+    fewer = f"{count - 1} {'does' if count == 2 else 'do'} not"
+    return f"{questions(count)} {'suffices' if count == 1 else 'suffice'}{condition}, and {fewer}."
 
 
 def describe_strategy(name: str, goal: Goal, lower: Exact, upper: Exact) -> str:

@@ -1,4 +1,4 @@
-"""The functions behind the commands."""
+"""The games whose secrets are listed: tables, higher or lower, and a user's own."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,12 +7,18 @@ from math import inf
 from typing import TypedDict, Unpack
 
 from carole import options
-from carole.certificate import Certificate
-from carole.describe import describe_optimum, describe_problem, describe_rules, describe_strategy
+from carole.api.describe import (
+    describe_optimum,
+    describe_problem,
+    describe_rules,
+    describe_strategy,
+    result_of,
+)
 from carole.exact.errors import InputError
 from carole.exact.words import shown
 from carole.files import PathLike
-from carole.proofs.certify import Outcome, certify, exact, in_questions
+from carole.proofs.certify import Outcome, certify
+from carole.proofs.trees import TreeProver, exact
 from carole.reading import read_table
 from carole.result import Interrupted, Result
 from carole.search import heuristics
@@ -83,16 +89,14 @@ def solve(
             f"solve takes a Game, not {shown(game)}. read_table makes one from a file."
         )
     goal = read_goal(minimize, depth, fixed, stop, strategy)
-    seconds, cap = options.time_limit(time_limit), options.memory(memory)
-    if jobs is not None:
-        options.count(jobs, "--jobs", least=1)
+    seconds, cap = options.resources(time_limit, memory, jobs)
     stop = stop or ("know" if fixed else matrix_of(game).stop)
     clock = Clock()
     with clock.running():
         matrix = matrix_of(game).under(options.choice(stop, "--stop", "know", "name"), cap)
         solver = (FixedSolver if fixed else Engine)(matrix, goal, cap, clock)
         if strategy is None:
-            result = optimum(solver, certify(solver, seconds, proof, check))
+            result = optimum(solver, certify(TreeProver(solver), seconds, proof, check))
         else:
             result = graded(solver, strategy, seconds, proof, check)
     if clock.interrupted:
@@ -129,16 +133,12 @@ def read_goal(
 
 
 def optimum(solver: Solver, outcome: Outcome) -> Result:
-    matrix, claim, questions = solver.matrix, outcome.checked, solver.strategy
-    result = Result(
+    matrix, questions = solver.matrix, solver.strategy
+    result = result_of(
+        outcome,
+        solver.clock,
         problem=describe_problem(matrix, solver.goal),
         rules=describe_rules(matrix, solver.goal),
-        status=outcome.status,
-        lower=outcome.lower,
-        upper=outcome.upper,
-        seconds=dict(solver.clock.seconds),
-        checked=None if claim is None else {"lower": claim.lower, "upper": claim.upper},
-        certificate=None if outcome.certificate is None else Certificate(outcome.certificate),
         inseparable=matrix.inseparable(),
         _headline=describe_optimum(solver.goal, outcome.lower, outcome.upper),
     )
@@ -164,18 +164,17 @@ def showing(result: Result, strategy: Strategy) -> Result:
 def graded(solver: Solver, name: str, seconds: float, proof: bool, check: bool) -> Result:
     """A heuristic's exact cost, beside the optimum."""
     matrix, clock, goal = solver.matrix, solver.clock, solver.goal
+    in_questions = TreeProver(solver).in_questions
     # Every useful question removes a candidate, so these bounds hold for any heuristic.
-    lower, upper = in_questions(solver, solver.lower), in_questions(solver, solver.upper)
+    lower, upper = in_questions(solver.lower), in_questions(solver.upper)
     played = None
     with suppress(Stop), clock.phase("search", lambda: f"playing the strategy {name}"):
         clock.allow(seconds)
         choose = heuristics.chooser(matrix, heuristics.HEURISTICS[name], clock)
         played = play_out(matrix, solver.kinds, choose)
-        lower = upper = in_questions(
-            solver, played.total if goal.minimize == "mean" else played.worst
-        )
+        lower = upper = in_questions(played.total if goal.minimize == "mean" else played.worst)
     limit = clock.now() + GRADING_SECONDS if seconds == inf else seconds
-    best = optimum(solver, certify(solver, limit, proof, check))
+    best = optimum(solver, certify(TreeProver(solver), limit, proof, check))
     result = Result(
         problem=best.problem | {"strategy": name},
         rules=best.rules,

@@ -1,0 +1,64 @@
+"""Certificates for the liar game, and its variant with comparison questions, which has none."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from carole.exact.liar import pelc, volume_bound
+from carole.proofs.certify import compact, envelope
+from carole.search.clock import Clock, log
+from carole.search.liar.refutation import TooLong
+from carole.search.liar.solver import LiarSolver, Problem
+from carole.search.threshold import ThresholdSearch
+
+
+class LiarProver(LiarSolver):
+    def __init__(
+        self, stated: dict[str, Any], problem: Problem, theorems: bool, memory: int, clock: Clock
+    ) -> None:
+        super().__init__(problem, theorems, memory, clock)
+        self.stated = stated
+
+    def conclude(self) -> None:
+        """The bounds are always up to date."""
+
+    def certificates(self) -> Iterator[bytes]:
+        if self.plan is None:
+            return
+        try:
+            adversary = compact(self.adversary())
+        except TooLong:
+            log.warning("The search refuted a position whose refutation is too long to write.")
+        else:
+            yield envelope(self.stated, *self.bounds(), self.strategy(), adversary)
+
+
+class ThresholdProver:
+    """One lie, and only the questions "Is it at most m?"."""
+
+    def __init__(self, problem: Problem, memory: int, clock: Clock) -> None:
+        self.problem, self.clock, self.search = problem, clock, ThresholdSearch(memory, clock)
+        # Any subsets would do no worse; and Paul can ask each question of a bisection thrice.
+        if (q := problem.questions) is None:
+            self.lower, self.upper = pelc(n := problem.position[0]), 3 * (n - 1).bit_length()
+        else:
+            self.lower, self.upper = 2 ** (q // 3), max(1, volume_bound(q, 1))
+
+    def run(self) -> None:
+        if self.problem.questions is not None:
+            self.lower = self.upper = self.search.largest(self.problem.questions)
+        while self.lower < self.upper:
+            if self.search.wins(self.problem.position[0], self.lower):
+                self.upper = self.lower
+            else:
+                self.lower += 1
+
+    def conclude(self) -> None:
+        if self.problem.questions is not None:
+            self.lower = max(self.lower, self.search.lower)
+            self.upper = min(self.upper, self.search.upper)
+
+    def bounds(self) -> tuple[int, int]:
+        return self.lower, self.upper
+
+    def certificates(self) -> Iterator[bytes]:
+        return iter(())

@@ -1,0 +1,59 @@
+"""Certificates for a game whose secrets are listed."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import inf
+
+from carole.proofs.certify import Exact, envelope
+from carole.search.solver import Solver
+
+
+def exact(numerator: int, denominator: int) -> Exact:
+    value = Fraction(numerator, denominator)
+    return value.numerator if value.denominator == 1 else value
+
+
+class TreeProver:
+    def __init__(self, solver: Solver) -> None:
+        self.solver, self.clock = solver, solver.clock
+
+    def run(self) -> None:
+        self.solver.run()
+
+    def conclude(self) -> None:
+        self.solver.conclude()
+
+    def in_questions(self, cost: int) -> Exact:
+        """For the mean, a total is divided by the number of secrets."""
+        solver = self.solver
+        return exact(cost, len(solver.matrix.secrets) if solver.goal.minimize == "mean" else 1)
+
+    def bounds(self) -> tuple[Exact, Exact | None]:
+        solver = self.solver
+        unknown = solver.strategy is None and solver.goal.depth is not None
+        return self.in_questions(solver.lower), None if unknown else self.in_questions(solver.upper)
+
+    def ladder(self) -> list[int]:
+        """The lower bounds to certify, in turn. Each took thrice the work of the one before."""
+        solver = self.solver
+        if solver.lower == solver.upper:
+            return [solver.lower]
+        rungs: list[int] = []
+        ceiling = inf
+        for bound, work in reversed(solver.milestones):
+            if work < ceiling:
+                rungs, ceiling = [bound, *rungs], work / 3
+        return [solver.counted, *rungs]
+
+    def certificates(self) -> Iterator[bytes]:
+        solver, matrix, goal = self.solver, self.solver.matrix, self.solver.goal
+        if solver.strategy is None:
+            return
+        problem = matrix.problem() | {"minimize": goal.minimize, "stop": matrix.stop}
+        if matrix.stop == "know":
+            problem.pop("win", None)
+        if goal.depth is not None:
+            problem["depth"] = str(goal.depth)
+        for lower in self.ladder():
+            low, high = self.in_questions(lower), self.in_questions(solver.upper)
+            yield envelope(problem, low, high, solver.strategy, solver.adversary(lower))

@@ -1,0 +1,1 @@
+"""The liar game, solved over positions. docs/liar.md explains the terms."""

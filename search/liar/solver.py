@@ -1,0 +1,120 @@
+"""The fewest questions for a position, or the most numbers for so many questions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from carole.exact.liar import volume_bound
+from carole.search.clock import Clock
+from carole.search.kernels.liar import LOST, OPEN, WON
+from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired
+from carole.search.liar.plan import Plan, Step
+from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
+from carole.search.liar.refutation import Refutation
+
+CAUTIONS = (4, 12)
+FUEL, LEVEL_FUEL = 32, 2**14  # for an attempt: by its effort squared, and for each hopeful level
+
+
+@dataclass(frozen=True)
+class Problem:
+    """With `questions`, the position is one number, and the most numbers are sought."""
+
+    position: tuple[int, ...]
+    questions: int | None = None
+
+    def game(self, value: int) -> tuple[Sums, int]:
+        """The position and the questions that a value stands for."""
+        if self.questions is None:
+            return sums_of(self.position), value
+        return (value,) * len(self.position), self.questions
+
+
+class LiarSolver:
+    """Paul wins at the value `won` and loses at `lost`; the optimum is `won` once they are next."""
+
+    def __init__(self, problem: Problem, theorems: bool, memory: int, clock: Clock) -> None:
+        self.problem, self.clock = problem, clock
+        self.oracle = Oracle(len(problem.position) - 1, theorems, memory, clock)
+        self.easier = 1 if problem.questions is None else -1
+        # Paul can always ask for each bit until it has had one reply more than there are lies.
+        repeats = 2 * len(problem.position) - 1
+        if problem.questions is None:
+            self.lost, self.won = -1, repeats * (sum(problem.position) - 1).bit_length()
+        else:
+            self.lost, self.won = 2**problem.questions + 1, 2 ** (problem.questions // repeats)
+        self.plan: Plan | None = None  # for `won`, once a search has shown that
+        self.tired = 0  # the effort with which easier cases are no longer won
+
+    def bounds(self) -> tuple[int, int]:
+        ends = self.lost + self.easier, self.won
+        return min(ends), max(ends)
+
+    def run(self) -> None:
+        self.rule_out()
+        effort = FIRST_EFFORT
+        while self.lost + self.easier != self.won or self.plan is None:
+            if self.attempt(self.lost + self.easier, effort) == OPEN:
+                self.settle_for_less(max(FIRST_EFFORT, effort // 64))
+                effort *= 4
+
+    def settle_for_less(self, effort: int) -> None:
+        """While the best case is open, win easier ones, to have a bound to show."""
+        while (gap := abs(self.won - self.lost)) > 2 and effort != self.tired:
+            if self.attempt(self.lost + self.easier * (2 + gap // 8), effort) != WON:
+                self.tired = effort
+
+    def rule_out(self) -> None:
+        """Move `lost` as far as the theorems alone go."""
+        problem, theorems = self.problem, self.oracle.theorems
+        k, q = len(problem.position) - 1, problem.questions
+        if q is None:
+            self.lost = (sum(problem.position) - 1).bit_length() - 1
+        else:
+            games = range(1, k + 1) if theorems else ()
+            translated = (volume_bound(q - 3 * i, k - i) if q >= 3 * i else 0 for i in games)
+            self.lost = min([volume_bound(q, k), *(max(2, n) for n in translated)]) + 1
+        while quick_loss(*problem.game(self.lost + self.easier), theorems):
+            self.clock.tick()
+            self.lost += self.easier
+
+    def attempt(self, value: int, effort: int) -> int:
+        sums, q = self.problem.game(value)
+        self.oracle.meter.left = FUEL * effort**2 + LEVEL_FUEL * len(sums) * max(0, q - WORD)
+        try:
+            verdict, plan = self.settle(sums, q, effort)
+        except Tired:
+            return OPEN
+        finally:
+            self.oracle.meter.left = ENDLESS
+        if verdict == WON:
+            self.won, self.plan = value, plan
+        elif verdict == LOST:
+            self.lost = value
+        return verdict
+
+    def settle(self, sums: Sums, q: int, effort: int) -> tuple[int, Plan]:
+        for caution in CAUTIONS if q > WORD else ():
+            plan = Plan(self.oracle, sums, q, caution)
+            if plan.reach_word(effort):
+                return WON, plan
+        return self.oracle.decide(sums, q, effort), Plan(self.oracle, sums, q, None)
+
+    def strategy(self) -> list[Any]:
+        """The steps that win at `won`, as a certificate has them."""
+        steps: list[Step] = self.plan.finish() if self.plan else []
+        places = {id(step): i for i, step in enumerate(steps)}
+        return [
+            [
+                str(step.questions),
+                [str(chips) for chips in counts_of(step.sums)],
+                [str(a - b) for a, b in zip(step.yes, (0, *step.sums), strict=False)],
+                *(after and places[id(after)] for after in step.then),
+            ]
+            for step in steps
+        ]
+
+    def adversary(self) -> dict[str, Any] | None:
+        """Why Paul loses at `lost`."""
+        return (
+            None if self.lost < 0 else Refutation(self.oracle).write(*self.problem.game(self.lost))
+        )

@@ -1,0 +1,134 @@
+"""Playing the liar game with actual numbers, however many there are."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from carole.exact.errors import InputError
+from carole.exact.liar import delta
+from carole.search.liar.positions import sums_of
+
+Ranges = tuple[tuple[int, int], ...]  # the first and last number of each, in increasing order
+# From a turn, the set to ask about, and the rule for the turn after each reply.
+Rule = Callable[["Turn"], tuple[Ranges, Callable[[bool], "Rule"]]]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Paul's view of a game in progress. It never changes: `after` gives the next turn."""
+
+    candidates: tuple[Ranges, ...]  # [i]: the numbers that would have had i lies told of them
+    questions_left: int
+    _rule: Rule = field(repr=False, compare=False)
+
+    @property
+    def position(self) -> tuple[int, ...]:
+        return tuple(map(size, self.candidates))
+
+    @property
+    def secret(self) -> int | None:
+        """The number, once it is known."""
+        return joined(self.candidates)[0][0] if sum(self.position) == 1 else None
+
+    @property
+    def question(self) -> Ranges | None:
+        """Is the number in one of these ranges? None once it is known."""
+        return self._choice[0] if self.secret is None else None
+
+    @cached_property
+    def _choice(self) -> tuple[Ranges, Callable[[bool], Rule]]:
+        return self._rule(self)
+
+    def after(self, *replies: bool) -> "Turn":
+        """The turn after some more replies, each True for yes or False for no."""
+        turn = self
+        for i, reply in enumerate(replies, 1):
+            if reply not in (True, False):
+                raise InputError(f"Reply {i} is {reply!r}. It must be True or False.")
+            if (asked := turn.question) is None:
+                raise InputError(f"Reply {i} is one too many: the number is {turn.secret}.")
+            parts = [divide(cell, asked)[:: 1 if reply else -1] for cell in turn.candidates]
+            lied = [(), *(false for _, false in parts)]
+            cells = tuple(
+                joined([true, moved]) for (true, _), moved in zip(parts, lied, strict=False)
+            )
+            turn = Turn(cells, turn.questions_left - 1, turn._choice[1](bool(reply)))
+            if not any(cells):
+                raise InputError(f"With reply {i}, every number would need too many lies.")
+        return turn
+
+
+def size(ranges: Ranges) -> int:
+    return sum(last - first + 1 for first, last in ranges)
+
+
+def joined(sets: Iterable[Ranges]) -> Ranges:
+    """The union of sets that do not overlap."""
+    union: list[tuple[int, int]] = []
+    for first, last in sorted(pair for ranges in sets for pair in ranges):
+        union.append((union.pop()[0] if union and union[-1][1] + 1 == first else first, last))
+    return tuple(union)
+
+
+def lowest(ranges: Ranges, count: int) -> Ranges:
+    taken = []
+    for first, last in ranges:
+        if count > 0:
+            taken.append((first, min(last, first + count - 1)))
+        count -= last - first + 1
+    return tuple(taken)
+
+
+def divide(ranges: Ranges, asked: Ranges) -> tuple[Ranges, Ranges]:
+    """The numbers that are in the set asked about, and those that are not."""
+    inside, outside = [], []
+    for first, last in ranges:
+        for low, high in asked:
+            if max(first, low) <= min(last, high):
+                outside += [(first, low - 1)] if first < low else []
+                inside.append((max(first, low), min(last, high)))
+                first = high + 1
+        outside += [(first, last)] if first <= last else []
+    return tuple(inside), tuple(outside)
+
+
+def first_turn(position: tuple[int, ...], questions: int, rule: Rule) -> Turn:
+    """The numbers 1, 2, ... are dealt to the cells in order."""
+    ends = zip(position, accumulate(position), strict=True)
+    return Turn(tuple(((end - n + 1, end),) if n else () for n, end in ends), questions, rule)
+
+
+def by_steps(steps: list[Any], at: int | None) -> Rule:
+    """Follow a certificate's strategy from a step, or from None where Paul's win is easy."""
+
+    def rule(turn: Turn) -> tuple[Ranges, Callable[[bool], Rule]]:
+        position, sums = turn.position, sums_of(turn.position)
+        below = (0, *sums[:-1])
+        if at is None:  # At most two chips are not pennies. Asking about one of them parts them.
+            first = sums.count(0)
+            yes = [*sums[:first], 1, *below[first + 1 :]]
+        else:  # The step may be for a harder position, so cut its question down.
+            harder = (0, *sums_of(tuple(map(int, steps[at][1]))))
+            yes = [min(s, h + int(v)) for s, h, v in zip(sums, harder, steps[at][2], strict=False)]
+        move = [y - low for y, low in zip(yes[:-1], below, strict=False)]
+        # The pennies even out the weights of the two replies, as far as they can.
+        lean = delta(position, (*move, 0), turn.questions_left - 1)
+        move.append(min(max((1 - lean) // 2, 0), position[-1]))
+        asked = joined(map(lowest, turn.candidates, move))
+        return asked, lambda reply: by_steps(steps, None if at is None else steps[at][4 - reply])
+
+    return rule
+
+
+def by_cuts(cut: Callable[[int, int, int, int], int]) -> Rule:
+    """Ask "Is it at most m?", given a search that says how many candidates to cut off."""
+
+    def rule(turn: Turn) -> tuple[Ranges, Callable[[bool], Rule]]:
+        clean, lied = turn.candidates[0], joined(turn.candidates[1:])
+        left = size(divide(lied, ((1, clean[0][0]),))[0]) if clean else size(lied)
+        count = cut(left, size(clean), size(lied) - left, turn.questions_left)
+        return ((1, lowest(joined(turn.candidates), count)[-1][1]),), lambda reply: rule
+
+    return rule
