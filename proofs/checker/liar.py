@@ -6,7 +6,7 @@ A chip with no lie left is a penny. A move asks about move[i] of the chips of ce
 
 from functools import lru_cache
 from itertools import accumulate
-from math import comb, gcd
+from math import gcd
 from typing import Any
 
 from .reading import Rejected, Tick, choice, fields, index, items, whole
@@ -15,9 +15,10 @@ MAX_LIES, MAX_QUESTIONS = 1000, 20_000
 Sums = tuple[int, ...]
 
 
-@lru_cache(2**12)
+@lru_cache(2**6)
 def binomials(q: int, k: int) -> list[int]:
-    return [comb(q, k - i) for i in range(k + 1)]
+    """C(q, k), ..., C(q, 0)."""
+    return [*accumulate(range(k), lambda c, j: c * (q - j) // (j + 1), initial=1)][::-1]
 
 
 def weight(sums: Sums, q: int) -> int:
@@ -62,7 +63,7 @@ def read_head(entry: Any, where: str, length: int) -> tuple[Sums, int]:
     return tuple(accumulate(read_counts(counts, where))), q
 
 
-def incongruent(sums: Sums, q: int) -> bool:
+def incongruent(sums: Sums, q: int, tick: Tick) -> bool:
     """Can Carole, by keeping the heavier reply, force the weight of the non-pennies too high?"""
     n, k = non_pennies(sums), len(sums) - 1
     if n < 2:
@@ -70,6 +71,7 @@ def incongruent(sums: Sums, q: int) -> bool:
     sums = (*sums[:-1], n)
     first, last, least = sums.count(0), sums.index(n), weight(sums, q)
     for asked in range(1, min(q, k - last) + 1):
+        tick()
         row = binomials(q - asked, k)
         residue, modulus = n * sum(row[last + asked :]), gcd(*row[first : last + asked])
         least = (least + 1) // 2
@@ -129,7 +131,7 @@ class Referee:
         elif choice(rule, where, "volume congruence") == "volume":
             shown = sums[-1] > 1 and (q < 0 or weight(sums, q) > 2**q)
         else:
-            shown = q >= 0 and incongruent(sums, q)
+            shown = q >= 0 and incongruent(sums, q, self.tick)
             self.theorems.add("Spencer's congruences")
         if not shown:
             raise Rejected(f"{where}: nothing shows that Paul loses {chips(sums)!a:.200} in {q}")
@@ -168,14 +170,15 @@ def check(certificate: dict[str, Any], tick: Tick) -> str:
     lower, upper = (whole(certificate["claim"][key], "claim") for key in ("lower", "upper"))
     if "position" in problem:
         counts = read_counts(fields(problem, "problem", "game position")["position"], "problem")
-        words = f"From the position {tuple(counts)}, the least number of questions"
+        words = f"Of the numbers, {counts} have had 0, 1, ... lies told of them, and up to "
+        words += f"{len(counts) - 1} are allowed. Then the least number of questions"
     else:
         given = "questions" if "questions" in problem else "n"
         size = whole(fields(problem, "problem", f"game lies {given}")[given], "problem")
         k = at_most(whole(problem["lies"], "problem"), MAX_LIES, "problem, lies")
         counts = [size] + [0] * k
         words = f"With up to {k} of the replies false, the "
-        words += f"least number of questions to find one of {size} numbers"
+        words += f"least number of questions to find a number from 1 to {size}"
     if "questions" in problem:
         q = at_most(size, MAX_QUESTIONS, "problem, questions")
         words = (

@@ -24,6 +24,7 @@ ASK, GO_ON = 3, 4  # the frame above is ready to be searched; this frame has mor
 ENTER, TRANSLATION, YES, NO = 0, 1, 2, 3  # what a frame waits for
 MOST_WON, LEAST_LOST, LAST_OPEN, ITS_EFFORT, QUESTION = 0, 1, 2, 3, 4  # a row of facts
 YES_ROOM, NO_ROOM, NEED = 0, 1, 2
+RECENT = 64
 
 RUN = record(
     "top work verdict "
@@ -51,6 +52,8 @@ class Liar(NamedTuple):
     key: Numbers  # a position without its last cell that counts
     memo: Memo
     facts: Numbers  # [entry of the memo]: what is known about that last cell
+    recent: Numbers  # [q][first][i]: positions lately won, each followed by its question
+    wins: Numbers  # [q][first]: how many have been
 
 
 @step
@@ -151,11 +154,39 @@ def enter(liar: Liar, top: int) -> int:
         frame.first += 1
     while frame.last and sums[frame.last - 1] == n:
         frame.last -= 1
+    if recall_harder(liar, top):
+        return conclude(liar, top, WON)
     if not run.theorems:
         return begin_round(liar, top)
     if weight(liar, sums, q) > heaviest(liar, n, k - frame.first, k - frame.last, q):
         return conclude(liar, top, LOST)
     return ask(liar, top, TRANSLATION, sums, k - 1, q)
+
+
+@step
+def recall_harder(liar: Liar, top: int) -> bool:
+    """Take the question of a recent win that dominates the position, if there is one."""
+    frame, sums = liar.frames[top], liar.sums[top]
+    wins, cells = liar.wins[frame.q][frame.first], len(sums)
+    for age in range(min(wins, RECENT)):
+        harder, i = liar.recent[frame.q][frame.first][(wins - 1 - age) % RECENT], frame.first
+        while i < cells and harder[i] >= sums[i]:
+            i += 1
+        if i == cells:
+            for i in range(cells):
+                liar.yes[top][i] = harder[cells + i]
+            return True
+    return False
+
+
+@step
+def note_win(liar: Liar, top: int) -> None:
+    frame, sums = liar.frames[top], liar.sums[top]
+    wins = liar.wins[frame.q]
+    row = liar.recent[frame.q][frame.first][wins[frame.first] % RECENT]
+    for i in range(len(sums)):
+        row[i], row[len(sums) + i] = sums[i], liar.yes[top][i]
+    wins[frame.first] += 1
 
 
 @step
@@ -315,6 +346,7 @@ def hear(liar: Liar, top: int, verdict: int) -> int:
     elif frame.stage == YES:
         return ask_reply(liar, top, NO)
     elif frame.cell == frame.last:
+        note_win(liar, top)
         return conclude(liar, top, WON)
     else:
         next_cell(liar, top)

@@ -83,6 +83,8 @@ class Compiled:
             np.zeros(k + 1, np.int64),
             new_memo(k + 1, size),
             np.empty((size, QUESTION + k + 1), np.int64),
+            np.zeros((ROWS, k + 1, kernels.RECENT, 2 * (k + 1)), np.int64),
+            np.zeros((ROWS, k + 1), np.int64),
         )
         self.liar.run[0].theorems = theorems
 
@@ -145,6 +147,8 @@ class Uncompiled:
             key=row(),
             memo=new_memo(1, 2),
             facts=defaultdict(lambda: [0] * QUESTION + row()),
+            recent=rows(lambda: defaultdict(lambda: row() + row())),
+            wins=defaultdict(row),
         )
         choose = lru_cache(2**16)(comb)
         self.kernels = interpreted(
