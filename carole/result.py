@@ -117,10 +117,10 @@ class Result:
             return "exact, but no certificate was checked"
         if self.checked is None:
             return "stopped early; neither bound is checked"
-        if self.checked["lower"] == self.lower:
+        if self.checked == {"lower": self.lower, "upper": self.upper}:
             return "stopped early; both bounds are checked"
-        lower = with_decimals(self.checked["lower"])
-        return f"stopped early; the upper bound is checked, the lower one only up to {lower}"
+        lower, upper = (with_decimals(self.checked[end]) for end in ("lower", "upper"))
+        return f"stopped early; only the bounds {lower} and {upper} are checked"
 
 
 class Interrupted(KeyboardInterrupt):

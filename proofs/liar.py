@@ -22,14 +22,14 @@ class LiarProver(LiarSolver):
         """The bounds are always up to date."""
 
     def certificates(self) -> Iterator[bytes]:
-        if self.plan is None:
-            return
         try:
-            adversary = compact(self.adversary())
+            adversary = compact(self.adversary()) if self.plans else b""
         except TooLong:
             log.warning("The search refuted a position whose refutation is too long to write.")
-        else:
-            yield envelope(self.stated, *self.bounds(), self.strategy(), adversary)
+            return
+        settled = self.lost + self.easier == self.won
+        for value in list(self.plans)[-1:] if settled else self.plans:
+            yield envelope(self.stated, *self.bounds(value), self.strategy(value), adversary)
 
 
 class ThresholdProver:

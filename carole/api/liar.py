@@ -135,15 +135,15 @@ def with_strategy(result: Result, problem: Problem, prover: LiarProver | Thresho
         start = first_turn(counts, q, by_cuts(prover.search.cut))
         graph = (lambda: tree_of_numbers(start)) if q <= MOST_QUESTIONS else None
         return replace(result, _graph=graph, _prints_tree=q <= PRINTED_QUESTIONS)
-    if prover.plan is None:
+    if not prover.plans:
         return result
-    steps = cache(prover.strategy)
+    steps = cache(lambda: prover.strategy(prover.won))
 
     def turn() -> Turn:
         return first_turn(counts, q, from_the_top(steps()))
 
     printed = q <= PRINTED_QUESTIONS
-    opening = turn().question if result.certificate and not printed else None
+    opening = turn().question if result.status == "proved" and not printed else None
     return replace(
         result,
         _graph=lambda: tree_of_numbers(turn()) if q <= MOST_QUESTIONS else graph_of_steps(steps()),

@@ -58,7 +58,11 @@ class Meter:
 
     def spend(self, liar: Liar, price: int) -> None:
         run = liar.run[0]
-        self.left, run.work = self.left - price * int(run.work), 0
+        used, run.work = price * int(run.work), 0
+        self.charge(used)
+
+    def charge(self, fuel: int) -> None:
+        self.left -= fuel
         self.clock.tick()
         if self.left < 0:
             raise Tired
@@ -200,7 +204,7 @@ class Oracle:
 
     def question(self, sums: Sums, q: int, effort: int, hopeful: bool = False) -> Sums | None:
         """The position after yes, for a question that wins `simplified(sums)`, if one is found."""
-        search = self.small if q <= WORD else self.hopeful if hopeful else self.large
+        search = self.hopeful if hopeful else self.small if q <= WORD else self.large
         if too_heavy(sums, q) or search.decide(sums, q, effort, ENDLESS) != WON:
             return None
         return search.question(self.simplified(sums))

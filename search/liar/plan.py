@@ -1,8 +1,8 @@
 """A short winning strategy, built a question at a time.
 
 The positions that may arise are merged, wherever one that is at least as hard as two of them is
-still won. Where weights fit a word, the search says whether it is. Before that, the plan only hopes
-that positions with room to spare are won, and fails if that turns out false on reaching a word.
+still won. Below its horizon the search says whether it is. Above it, the plan only hopes that
+positions with room to spare are won, and fails if that turns out false.
 """
 
 from dataclasses import dataclass, field
@@ -20,6 +20,8 @@ from carole.search.liar.positions import (
 )
 
 NEIGHBOURS = 16  # the merged positions that another may join
+GROWTH = 2
+JOIN_FUEL = 2**12
 MERGE_EFFORT, MERGE_FUEL = 50, 2**13
 
 
@@ -31,23 +33,26 @@ class Step:
     then: list["Step | None"] = field(default_factory=list)  # after yes and no; None if easy
 
 
-def slacks(sums: Sums, q: int) -> list[int]:
-    return [(1 << m) - weight(game, m) for game, m in translations(sums, q) if m >= 0]
+def weights(sums: Sums, q: int) -> list[tuple[int, int]]:
+    """For each translation, its weight and the most that it may weigh."""
+    return [(weight(game, m), 1 << m) for game, m in translations(sums, q) if m >= 0]
 
 
 class Plan:
-    """`caution` is how many bits of its room a hopeful merge must leave; None hopes for nothing."""
+    """It hopes while over `horizon` questions are left. A merge then takes at most a 2^caution-th
+    of the room that a position has to spare.
+    """
 
-    def __init__(self, oracle: Oracle, sums: Sums, q: int, caution: int | None) -> None:
-        self.oracle, self.q, self.caution = oracle, q, caution
+    def __init__(self, oracle: Oracle, sums: Sums, q: int, horizon: int, caution: int) -> None:
+        self.oracle, self.q, self.horizon, self.caution = oracle, q, horizon, caution
         self.steps: list[Step] = []
         easy = quick_win(sums, q, oracle.theorems)
         self.level = [] if easy else [Step(q, oracle.simplified(sums))]
 
-    def reach_word(self, effort: int) -> bool:
-        """Does the plan come down to positions that the compiled search wins?"""
-        while self.level and self.q > WORD:
-            if not self.advance(effort, merging=self.q - 1 > WORD):
+    def reach_horizon(self, effort: int) -> bool:
+        """Does the plan come to an end, or to positions that the search wins?"""
+        while self.level and self.q > self.horizon:
+            if not self.advance(effort, merging=self.q - 1 != self.horizon):
                 return False
         return all(self.oracle.decide(step.sums, self.q, effort) == WON for step in self.level)
 
@@ -64,7 +69,7 @@ class Plan:
         oracle, q, replies = self.oracle, self.q - 1, []
         for step in self.level:
             oracle.clock.tick()
-            yes = step.yes or oracle.question(step.sums, self.q, effort, self.caution is not None)
+            yes = step.yes or oracle.question(step.sums, self.q, effort, self.q > self.horizon)
             if yes is None:
                 return False
             step.yes = yes
@@ -76,7 +81,7 @@ class Plan:
         level: list[Step] = []
         homes: dict[Sums, Step] = {}
         for sums in sorted({sums for pair in replies for sums in pair if sums}, reverse=True):
-            oracle.clock.tick()
+            oracle.meter.charge(JOIN_FUEL)
             home = self.join(level, sums, q, merging)
             if home is None:
                 level.append(home := Step(q, sums))
@@ -101,11 +106,11 @@ class Plan:
         return None
 
     def may_merge(self, merged: Sums, sums: Sums, q: int) -> bool:
-        if q <= WORD:
-            return self.oracle.decide(merged, q, MERGE_EFFORT, MERGE_FUEL) == WON
-        if self.caution is None:
-            return False
-        rooms = zip(slacks(sums, q), slacks(merged, q), strict=False)
-        if any(before - after > before >> self.caution for before, after in rooms):
-            return False
+        if q <= self.horizon:
+            return q <= WORD and self.oracle.decide(merged, q, MERGE_EFFORT, MERGE_FUEL) == WON
+        pairs = zip(weights(sums, q), weights(merged, q), strict=False)
+        for (before, most), (after, _) in pairs:
+            # Nor may a weight grow fast: that would soon use up any amount of room.
+            if after - before > min((most - before) >> self.caution, before // GROWTH):
+                return False
         return quick_loss(merged, q, self.oracle.theorems) is None

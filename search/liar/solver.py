@@ -7,12 +7,12 @@ from carole.exact.liar import volume_bound
 from carole.search.clock import Clock
 from carole.search.kernels.liar import LOST, OPEN, WON
 from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired
-from carole.search.liar.plan import Plan, Step
+from carole.search.liar.plan import Plan
 from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
 from carole.search.liar.refutation import Refutation
 
 CAUTIONS = (4, 12)
-FUEL, LEVEL_FUEL = 32, 2**14  # for an attempt: by its effort squared, and for each hopeful level
+FUEL, LEVEL_FUEL = 32, 2**12  # for an attempt: by its effort squared, and for each hopeful level
 
 
 @dataclass(frozen=True)
@@ -42,26 +42,28 @@ class LiarSolver:
             self.lost, self.won = -1, repeats * (sum(problem.position) - 1).bit_length()
         else:
             self.lost, self.won = 2**problem.questions + 1, 2 ** (problem.questions // repeats)
-        self.plan: Plan | None = None  # for `won`, once a search has shown that
+        self.plans: dict[int, Plan] = {}  # for each value that a search has won, easiest first
         self.tired = 0  # the effort with which easier cases are no longer won
 
-    def bounds(self) -> tuple[int, int]:
-        ends = self.lost + self.easier, self.won
+    def bounds(self, won: int | None = None) -> tuple[int, int]:
+        ends = self.lost + self.easier, self.won if won is None else won
         return min(ends), max(ends)
 
     def run(self) -> None:
         self.rule_out()
         effort = FIRST_EFFORT
-        while self.lost + self.easier != self.won or self.plan is None:
+        while self.lost + self.easier != self.won or self.won not in self.plans:
             if self.attempt(self.lost + self.easier, effort) == OPEN:
                 self.settle_for_less(max(FIRST_EFFORT, effort // 64))
                 effort *= 4
 
     def settle_for_less(self, effort: int) -> None:
         """While the best case is open, win easier ones, to have a bound to show."""
-        while (gap := abs(self.won - self.lost)) > 2 and effort != self.tired:
-            if self.attempt(self.lost + self.easier * (2 + gap // 8), effort) != WON:
-                self.tired = effort
+        for daring in (True, False) if effort > self.tired else ():
+            while (gap := abs(self.won - self.lost)) > 2:
+                if self.attempt(self.lost + self.easier * (2 + gap // 4), effort, daring) != WON:
+                    break
+        self.tired = effort
 
     def rule_out(self) -> None:
         """Move `lost` as far as the theorems alone go."""
@@ -77,31 +79,33 @@ class LiarSolver:
             self.clock.tick()
             self.lost += self.easier
 
-    def attempt(self, value: int, effort: int) -> int:
+    def attempt(self, value: int, effort: int, daring: bool = False) -> int:
+        """If `daring`, by hope alone, which is quick when there is much room to spare."""
         sums, q = self.problem.game(value)
         self.oracle.meter.left = FUEL * effort**2 + LEVEL_FUEL * len(sums) * max(0, q - WORD)
         try:
-            verdict, plan = self.settle(sums, q, effort)
+            verdict, plan = self.settle(sums, q, effort, -1 if daring else WORD)
         except Tired:
             return OPEN
         finally:
             self.oracle.meter.left = ENDLESS
         if verdict == WON:
-            self.won, self.plan = value, plan
+            self.won, self.plans[value] = value, plan
         elif verdict == LOST:
             self.lost = value
         return verdict
 
-    def settle(self, sums: Sums, q: int, effort: int) -> tuple[int, Plan]:
-        for caution in CAUTIONS if q > WORD else ():
-            plan = Plan(self.oracle, sums, q, caution)
-            if plan.reach_word(effort):
+    def settle(self, sums: Sums, q: int, effort: int, horizon: int) -> tuple[int, Plan]:
+        for caution in CAUTIONS if q > horizon else ():
+            plan = Plan(self.oracle, sums, q, horizon, caution)
+            if plan.reach_horizon(effort):
                 return WON, plan
-        return self.oracle.decide(sums, q, effort), Plan(self.oracle, sums, q, None)
+        verdict = self.oracle.decide(sums, q, effort) if horizon >= 0 else OPEN
+        return verdict, Plan(self.oracle, sums, q, q, 0)
 
-    def strategy(self) -> list[Any]:
-        """The steps that win at `won`, as a certificate has them."""
-        steps: list[Step] = self.plan.finish() if self.plan else []
+    def strategy(self, value: int) -> list[Any]:
+        """The steps that win at a value which has a plan, as a certificate has them."""
+        steps = self.plans[value].finish()
         places = {id(step): i for i, step in enumerate(steps)}
         return [
             [
