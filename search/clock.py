@@ -103,4 +103,4 @@ class Clock:
             raise Stop
         if not self.announced:
             self.announced = True
-            log.warning("Compiling this kind of search. That takes some seconds, and is done once.")
+            log.warning("Compiling the search for this machine: up to a minute, this once.")

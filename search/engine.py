@@ -15,6 +15,7 @@ from carole.search.kernels.memo import NO_QUESTION
 from carole.search.kernels.tree import Tree
 from carole.search.matrix import Indexes
 from carole.search.packing import pack_bits, pack_board
+from carole.search.rehearsal import rehearse
 from carole.search.solver import SLICE, Solver
 from carole.search.strategy import play_out
 
@@ -29,6 +30,7 @@ class Engine(Solver):
     def run(self) -> None:
         if self.over:
             return
+        rehearse(self.clock)
         worst = self.goal.minimize == "worst"
         board = pack_board(self.matrix, self.kinds, not worst, self.memory, self.clock)
         explorer = Explorer(board, worst, self.memory, self.clock)
@@ -85,13 +87,14 @@ class Engine(Solver):
 
     def offer(self, tree: Tree) -> None:
         run = tree.run[0]
-        self.keep(tree.questions[: run["written"]].tolist(), int(run["worst"]), int(run["total"]))
+        total = int(tree.depths @ self.kinds.weights)
+        self.keep(tree.questions[: run["written"]].tolist(), int(run["worst"]), total)
 
     def keep(self, strategy: list[int], worst: int, total: int) -> None:
         cost = worst if self.goal.minimize == "worst" else total
         limit = INFINITY if self.goal.depth is None else self.goal.depth
         if worst <= limit and (self.strategy is None or cost < self.upper):
-            self.strategy, self.upper = strategy, cost
+            self.strategy, self.upper, self.worst, self.total = strategy, cost, worst, total
 
     def rebuild(self, explorer: Explorer, value: int) -> None:
         """Recover a strategy of which the memo has forgotten some, by searching at every node."""

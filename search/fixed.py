@@ -16,6 +16,7 @@ from carole.search.kernels.cover import Cover, new_cover, search_cover
 from carole.search.kernels.text import drain, new_text
 from carole.search.matrix import Indexes, require_memory
 from carole.search.packing import pack_bits, pack_board
+from carole.search.rehearsal import rehearse
 from carole.search.solver import SLICE, Solver
 
 Pair = tuple[int, int]  # of kinds
@@ -28,6 +29,7 @@ class FixedSolver(Solver):
         self.refuted: dict[int, list[Pair]] = {}  # by lower bound, the pairs that show it
         if self.over:
             return
+        rehearse(self.clock)
         board = pack_board(self.matrix, self.kinds, False, self.memory, self.clock)
         tree = Explorer(board, False, 0, self.clock).begin()
         self.lower = self.counted = int(tree.run["least_worst"][0])

@@ -23,6 +23,7 @@ class Solver(ABC):
         self.kinds = Kinds.of(matrix)
         self.over = len(set(self.kinds.owners.tolist())) <= matrix.free
         self.strategy: list[int] | None = [] if self.over else None  # it reaches `upper`
+        self.worst = self.total = 0  # of that strategy, if it is adaptive
         # Until the search knows better: one question is needed, and each removes a candidate.
         scale = len(matrix.secrets) if goal.minimize == "mean" else 1
         self.lower = 0 if self.over else scale

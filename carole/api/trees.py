@@ -1,10 +1,11 @@
 """The games whose secrets are listed: tables, higher or lower, and a user's own."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from carole import options
 from carole.api.describe import (
@@ -151,14 +152,12 @@ def optimum(solver: Solver, outcome: Outcome) -> Result:
             questions=[matrix.questions[q] for q in questions],
             _graph=lambda: play_out(matrix, kinds, in_turn(matrix, questions)).graph(),
         )
-    return showing(result, play_out(matrix, kinds, listed(questions)))
+    return showing(result, solver, lambda: play_out(matrix, kinds, listed(questions)).graph())
 
 
-def showing(result: Result, strategy: Strategy) -> Result:
-    mean = exact(strategy.total, len(strategy.matrix.secrets))
-    return replace(
-        result, worst=strategy.worst, total=strategy.total, mean=mean, _graph=strategy.graph
-    )
+def showing(result: Result, played: Solver | Strategy, graph: Callable[[], Any]) -> Result:
+    mean = exact(played.total, len(played.matrix.secrets))
+    return replace(result, worst=played.worst, total=played.total, mean=mean, _graph=graph)
 
 
 def graded(solver: Solver, name: str, seconds: float, proof: bool, check: bool) -> Result:
@@ -187,4 +186,4 @@ def graded(solver: Solver, name: str, seconds: float, proof: bool, check: bool) 
         optimum=best,
         _headline=describe_strategy(name, goal, lower, upper),
     )
-    return result if played is None else showing(result, played)
+    return result if played is None else showing(result, played, played.graph)

@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
@@ -13,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+Argument = TypeVar("Argument")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Counting references to arrays would take most of the time, and kernels allocate nothing.
@@ -70,6 +72,23 @@ def kernel(function: Function) -> Function:
 
     call.py_func = function  # type: ignore[attr-defined]
     return cast(Function, call)
+
+
+def once(rehearsal: Callable[[Argument], None]) -> Callable[[Argument], None]:
+    """Skip a function that only calls kernels, if it has left them in the cache before.
+
+    With that, the first run compiles all that a later one may need in the midst of a time limit.
+    """
+    name = hashlib.sha256(f"{__file__} {rehearsal.__module__}".encode()).hexdigest()[:16]
+
+    def run(argument: Argument) -> None:
+        folder = cache_folder()
+        if folder is not None and not (folder / name).exists():
+            rehearsal(argument)
+            with suppress(OSError):
+                (folder / name).touch()
+
+    return run
 
 
 def interpreted(module: ModuleType, **replacements: object) -> Any:

@@ -15,7 +15,7 @@ from carole.search.kernels.survey import Survey
 from carole.search.kernels.total import bound_questions
 
 NODE = record("question reply depth")  # `reply`: the next to follow, or -1 on entry
-RUN = record("top written worst total least_worst least_total")  # the last two: from counting
+RUN = record("top written worst least_worst least_total")  # the last two: from counting
 
 
 class Tree(NamedTuple):
@@ -95,7 +95,6 @@ def grow_tree(
                 bits = candidates[word]
                 while bits:
                     tree.depths[64 * word + lowest_bit(bits)] += 1
-                    run.total += board.weights[64 * word + lowest_bit(bits)]
                     bits &= bits - 1
         if node.reply == board.widths[node.question]:
             run.top -= 1

@@ -11,7 +11,7 @@ import numpy as np
 from carole.search.clock import Clock
 from carole.search.kernels import DONE, MEMO_FULL
 from carole.search.kernels import liar as kernels
-from carole.search.kernels.jit import interpreted
+from carole.search.kernels.jit import interpreted, once
 from carole.search.kernels.liar import ASK, ENTER, GO_ON, LOST, OPEN, QUESTION, WON, Liar
 from carole.search.kernels.memo import KEY
 from carole.search.liar.positions import Sums, core, quick_win, too_heavy
@@ -211,3 +211,11 @@ class Oracle:
 
     def simplified(self, sums: Sums) -> Sums:
         return core(sums) if self.theorems else sums
+
+
+@once
+def rehearse(clock: Clock) -> None:
+    search = Compiled(1, True, 2**30, Meter(clock))
+    search.decide((4, 4), 5, FIRST_EFFORT, ENDLESS)
+    search.question((4, 4))
+    search.make_room()

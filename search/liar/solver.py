@@ -6,7 +6,7 @@ from typing import Any
 from carole.exact.liar import volume_bound
 from carole.search.clock import Clock
 from carole.search.kernels.liar import LOST, OPEN, WON
-from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired
+from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired, rehearse
 from carole.search.liar.plan import Plan
 from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
 from carole.search.liar.refutation import Refutation
@@ -51,6 +51,7 @@ class LiarSolver:
 
     def run(self) -> None:
         self.rule_out()
+        rehearse(self.clock)
         effort = FIRST_EFFORT
         while self.lost + self.easier != self.won or self.won not in self.plans:
             if self.attempt(self.lost + self.easier, effort) == OPEN:
