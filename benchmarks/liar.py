@@ -67,6 +67,16 @@ def conjectured(k: int, q: int, values: dict[tuple[int, int], int]) -> int:
     return min(largest_passing(q, k), max(2, values[k - 1, q - 3])) if k else 1 << q
 
 
+def nine_lies(folder: Path) -> str:
+    lines = []
+    for q in (49, 50, 51):
+        result = carole.liar(questions=q, lies=9, time_limit=900)
+        formula = conjectured(9, q, {(8, q - 3): cell((8, q - 3))})
+        times = (figure(result.seconds[phase]) for phase in ("search", "proof", "check"))
+        lines.append([q, result.value, result.status, formula, *times])
+    return table(["q", "ans_9(q)", "Status", "Formula", "Search, s", "Proof, s", "Check, s"], lines)
+
+
 def whole_table(folder: Path) -> str:
     places, start = [(k, q) for k in range(9) for q in range(121)], perf_counter()
     with ProcessPoolExecutor(2) as pool:
@@ -77,4 +87,4 @@ def whole_table(folder: Path) -> str:
     return table(headings, [[f"{len(values):,}", figure(seconds), f"{fitting:,}"]])
 
 
-SECTIONS = (numbers, hard_band, whole_table)
+SECTIONS = (numbers, hard_band, whole_table, nine_lies)

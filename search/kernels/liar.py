@@ -25,6 +25,7 @@ ENTER, TRANSLATION, YES, NO = 0, 1, 2, 3  # what a frame waits for
 MOST_WON, LEAST_LOST, LAST_OPEN, ITS_EFFORT, QUESTION = 0, 1, 2, 3, 4  # a row of facts
 YES_ROOM, NO_ROOM, NEED = 0, 1, 2
 RECENT = 64
+MANY, CHEAPER = 100, 64  # chips for an opening; how much cheaper a value is to try there
 
 RUN = record(
     "top work verdict "
@@ -309,14 +310,30 @@ def ask_reply(liar: Liar, top: int, stage: int) -> int:
 
 
 @step
+def in_opening(liar: Liar, top: int) -> bool:
+    """Are there many chips, but no cell of light ones to fine-tune the weights with?
+
+    Most values then lead to an empty window, so arithmetic goes before any search of a reply.
+    """
+    frame, sums = liar.frames[top], liar.sums[top]
+    k = len(sums) - 1
+    return bool(frame.last < k - 1 and liar.run[0].theorems != 0 and sums[k] > MANY)
+
+
+@step
+def effort_for(liar: Liar, top: int) -> int:
+    return int(liar.run[0].effort) * (CHEAPER if in_opening(liar, top) else 1)
+
+
+@step
 def try_value(liar: Liar, top: int) -> int:
     """Try the next value of the cell in hand, or go back a cell, or end the round."""
-    frame, sums, effort = liar.frames[top], liar.sums[top], liar.run[0].effort
+    frame, sums, effort = liar.frames[top], liar.sums[top], effort_for(liar, top)
     j = frame.cell
     d = next_value(frame, liar.cells[top][j], effort)
     if d >= 0:
         liar.yes[top][j], liar.no[top][j] = below(sums, j) + d, sums[j] - d
-        if j == frame.last or binds(liar, sums, j):
+        if j == frame.last or (binds(liar, sums, j) and not in_opening(liar, top)):
             return ask_reply(liar, top, YES)
         next_cell(liar, top)
     elif j > frame.first:
@@ -338,7 +355,9 @@ def hear(liar: Liar, top: int, verdict: int) -> int:
     cell = liar.cells[top][frame.cell]
     d = liar.yes[top][frame.cell] - below(sums, frame.cell)
     if verdict == OPEN:
-        frame.unsure, frame.steps = 1, frame.steps + liar.run[0].effort // 16
+        # Few open replies are put up with, or a bad question far above would never be revised.
+        share = 4 if in_opening(liar, top) else 2
+        frame.unsure, frame.steps = 1, frame.steps + effort_for(liar, top) // share
     elif verdict == LOST and frame.stage == YES:
         cell.high = d - 1
     elif verdict == LOST:

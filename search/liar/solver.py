@@ -12,7 +12,10 @@ from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
 from carole.search.liar.refutation import Refutation
 
 CAUTIONS = (4, 12)
-FUEL, LEVEL_FUEL = 32, 2**12  # for an attempt: by its effort squared, and for each hopeful level
+FUEL, LEVEL_FUEL = (
+    2**13,
+    2**12,
+)  # for an attempt: for each unit of effort, and for each hopeful level
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,8 @@ class LiarSolver:
         effort = FIRST_EFFORT
         while self.lost + self.easier != self.won or self.won not in self.plans:
             if self.attempt(self.lost + self.easier, effort) == OPEN:
-                self.settle_for_less(max(FIRST_EFFORT, effort // 64))
-                effort *= 4
+                self.settle_for_less(max(FIRST_EFFORT, effort // 16))
+                effort *= 2
 
     def settle_for_less(self, effort: int) -> None:
         """While the best case is open, win easier ones, to have a bound to show."""
@@ -83,7 +86,7 @@ class LiarSolver:
     def attempt(self, value: int, effort: int, daring: bool = False) -> int:
         """If `daring`, by hope alone, which is quick when there is much room to spare."""
         sums, q = self.problem.game(value)
-        self.oracle.meter.left = FUEL * effort**2 + LEVEL_FUEL * len(sums) * max(0, q - WORD)
+        self.oracle.meter.left = FUEL * effort + LEVEL_FUEL * len(sums) * max(0, q - WORD)
         try:
             verdict, plan = self.settle(sums, q, effort, -1 if daring else WORD)
         except Tired:
