@@ -7,7 +7,7 @@ from carole.search.kernels import DONE, FORGOTTEN
 from carole.search.kernels.lemmas import write_lemmas
 from carole.search.kernels.machine import Ints
 from carole.search.kernels.memo import recall
-from carole.search.kernels.proof import PINNED, Proof, choose_lemmas, new_proof, rewind
+from carole.search.kernels.proof import PINNED, Proof, new_proof
 from carole.search.kernels.text import drain
 from carole.search.solver import SLICE
 
@@ -20,35 +20,30 @@ def entry_for(explorer: Explorer, candidates: Ints, depth: int, limit: int) -> i
     return recall(explorer.memo, candidates, depth)[0]
 
 
-def choose(explorer: Explorer, proof: Proof) -> Proof:
-    while True:
-        explorer.pinned = proof.demands
-        explorer.clock.tick()
-        tools = explorer.board, explorer.survey, explorer.counting, explorer.memo
-        code = choose_lemmas(*tools, proof, explorer.worst, SLICE)
-        if code == DONE:
-            return proof
-        if code == FORGOTTEN:
-            depth, limit = int(proof.run["depth"][0]), int(proof.run["limit"][0])
-            at = entry_for(explorer, proof.part, depth, limit)
-            if more := len(explorer.memo.entries) - len(proof.demands):
-                longer = (
-                    np.append(a, np.zeros(more, a.dtype)) for a in (proof.demands, proof.lemmas)
-                )
-                proof = proof._replace(demands=next(longer), lemmas=next(longer))
-            proof.demands[at] = proof.demands[at] or PINNED
+def recover(explorer: Explorer, proof: Proof) -> Proof:
+    """Search for the part that the proof misses, and pin its entry."""
+    at = entry_for(explorer, proof.part, int(proof.run["depth"][0]), int(proof.run["limit"][0]))
+    if more := len(explorer.memo.entries) - len(proof.demands):
+        demands, lemmas = (
+            np.append(a, np.zeros(more, a.dtype)) for a in (proof.demands, proof.lemmas)
+        )
+        proof = proof._replace(demands=demands, lemmas=lemmas)
+    proof.demands[at] = proof.demands[at] or PINNED
+    return proof
 
 
 def write_adversary(explorer: Explorer, depth: int, bound: int) -> bytes:
     """The lemmas that prove a bound which the search has reached, and counting does not."""
     root = entry_for(explorer, explorer.everyone, depth, bound)
-    proof = choose(explorer, new_proof(explorer.board, explorer.memo, root, bound))
-    tools = explorer.board, explorer.survey, explorer.stubborn, explorer.memo
+    proof = new_proof(explorer.board, explorer.memo, root, bound)
+    tools = explorer.board, explorer.survey, explorer.counting, explorer.stubborn
     pieces, code = [b"["], None
-    rewind(proof)
     drain(explorer.text)
     while code != DONE:
+        explorer.pinned = proof.demands
         explorer.clock.tick()
-        code = write_lemmas(*tools, proof, explorer.text, SLICE)
+        code = write_lemmas(*tools, explorer.memo, proof, explorer.text, explorer.worst, SLICE)
         pieces.append(drain(explorer.text))
+        if code == FORGOTTEN:
+            proof = recover(explorer, proof)
     return b"".join([*pieces, b"]"])

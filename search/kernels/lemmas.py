@@ -1,16 +1,17 @@
-"""Writing the chosen lemmas as JSON, largest first, so that each rests on later ones only."""
+"""Writing lemmas as JSON, as they are chosen: largest first, so each rests on later ones only."""
 
 import numpy as np
 
-from carole.search.kernels import ANY_DEPTH, DONE, PAUSED
-from carole.search.kernels.board import Board, count, measure
+from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, PAUSED
+from carole.search.kernels.board import Board
+from carole.search.kernels.counting import Counting
 from carole.search.kernels.cover import advance
 from carole.search.kernels.jit import kernel, step
 from carole.search.kernels.machine import Ints, widen
-from carole.search.kernels.memo import KEY, NO_COVER, Memo
-from carole.search.kernels.proof import Proof, next_turn
+from carole.search.kernels.memo import KEY, NO_COVER, Memo, cover_at, depth_at
+from carole.search.kernels.proof import Proof, answer_all, next_turn, take_up
 from carole.search.kernels.stubborn import Stubborn, begin_cover, pose_cover
-from carole.search.kernels.survey import Survey, take_survey
+from carole.search.kernels.survey import Survey
 from carole.search.kernels.text import (
     CLOSE,
     CLOSE_OBJECT,
@@ -47,34 +48,31 @@ def put_list(text: Text, values: Ints, indexes: Ints) -> None:
 
 
 @step
-def put_head(board: Board, proof: Proof, text: Text, at: int) -> None:
+def put_head(board: Board, memo: Memo, proof: Proof, text: Text, at: int) -> None:
     """A lemma, up to where its cover would stand."""
     lemma = proof.lemmas[at]
-    if lemma.parent:
+    if lemma.parent >= 0:
         put(text, COMMA)
     put(text, OPEN)
     put_exact(text, proof.demands[at])
-    parent = proof.lemmas[lemma.parent].number
-    for number in (widen(parent), board.origins[lemma.question], widen(lemma.reply)):
+    for number in (widen(lemma.parent), board.origins[lemma.question], widen(lemma.reply)):
         put(text, COMMA)
-        if lemma.parent:
+        if lemma.parent >= 0:
             put_number(text, number)
         else:
             put_all(text, NULL)
-    if lemma.depth != ANY_DEPTH:
+    if depth_at(memo, at) != ANY_DEPTH:
         put(text, COMMA)
-        put_exact(text, widen(lemma.depth))
+        put_exact(text, depth_at(memo, at))
 
 
 @step
 def open_cover(
-    board: Board, survey: Survey, stubborn: Stubborn, memo: Memo, proof: Proof, text: Text, at: int
+    board: Board, stubborn: Stubborn, memo: Memo, proof: Proof, text: Text, at: int
 ) -> None:
     """Begin a lemma's cover again, and write it up to where its steps stand."""
     candidates, frame = memo.entries[at, KEY:], proof.frame[0]
-    frame.objects, weight = measure(board, candidates, count(candidates))
-    frame.k, frame.b, _ = take_survey(board, survey, candidates, weight)
-    frame.depth, plan = proof.demands[at] - 1, widen(proof.lemmas[at].cover)
+    plan = cover_at(memo, at)
     elements = pose_cover(board, stubborn, candidates, plan)
     spare = begin_cover(board, stubborn, elements, frame, plan)
     put_all(text, SECRETS)
@@ -90,25 +88,30 @@ def open_cover(
 def write_lemmas(
     board: Board,
     survey: Survey,
+    counting: Counting,
     stubborn: Stubborn,
     memo: Memo,
     proof: Proof,
     text: Text,
+    worst: bool,
     fuel: int,
 ) -> int:
     run, covering = proof.run[0], stubborn.cover.run[0]
     fuel += covering.work
     while covering.work < fuel and not is_full(text):
         if not run.current:
-            at = run.current = next_turn(proof)
-            if not at:
+            run.current, run.move = next_turn(memo, proof), 0
+            if not run.current:
                 return DONE
-            lemma = proof.lemmas[at]
-            lemma.number = run.written
-            put_head(board, proof, text, at)
-            if lemma.cover != NO_COVER:
-                open_cover(board, survey, stubborn, memo, proof, text, at)
-        if proof.lemmas[run.current].cover != NO_COVER:
+            put_head(board, memo, proof, text, run.current)
+        if run.move >= 0:
+            fuel -= take_up(board, survey, counting, memo, proof, worst)
+            if cover_at(memo, run.current) != NO_COVER:
+                open_cover(board, stubborn, memo, proof, text, run.current)
+                run.move = -1
+            elif not answer_all(board, survey, counting, memo, proof, worst):
+                return FORGOTTEN
+        if run.move < 0:
             if advance(stubborn.cover, text, True, fuel - covering.work) == PAUSED:
                 break
             put(text, CLOSE)

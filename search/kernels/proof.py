@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, PAUSED
+from carole.search.kernels import ANY_DEPTH
 from carole.search.kernels.board import Board, depth_below, measure, narrow, slot_of
 from carole.search.kernels.counting import Counting, huffman, totals_row
-from carole.search.kernels.jit import kernel, step
+from carole.search.kernels.jit import step
 from carole.search.kernels.machine import Ints, Records, prefetch
 from carole.search.kernels.memo import (
     KEY,
-    NO_COVER,
     Memo,
     bounds_at,
-    cover_at,
     depth_at,
     find,
     find_hashed,
@@ -33,14 +31,12 @@ from carole.search.kernels.worst import holds_any, list_questions
 PINNED = -1  # as a demand: none, but the memo must keep the entry
 ANSWERED, UNANSWERABLE = -1, -2
 LEMMA = record(
-    "parent question reply "  # its candidates: a part of another lemma's; 0 for the root
-    "depth cover "  # as in the memo
-    "next "  # the next lemma with as many candidates, or 0
-    "number",  # its place in the certificate
+    "parent question reply "  # its candidates: a part of those of a written lemma; -1 for the root
+    "next",  # the next lemma with as many candidates, or 0
     np.int32,
 )
 RUN = record(
-    "current move "  # the lemma in hand, or 0; how many of its questions are answered
+    "current move "  # the lemma in hand, or 0; its questions answered, or -1 for a cover
     "depth limit "  # with FORGOTTEN: search `part` at this depth and limit, and pin the entry
     "secrets next "  # the size in hand, and the next lemma of that size, or 0
     "written"  # how many lemmas are written
@@ -60,11 +56,6 @@ class Proof(NamedTuple):
     inner: Ints
 
 
-def rewind(proof: Proof) -> None:
-    """Go back to before the first lemma."""
-    proof.run["secrets"] = len(proof.by_size)
-
-
 def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
     """A proof that the entry `root`, which is about all the secrets, costs at least `claim`."""
     bounds, moves = np.empty((2, len(board.widths)), np.int64)
@@ -80,7 +71,7 @@ def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
         *np.empty((2, len(board.masks)), np.int64),
     )
     proof.demands[root], proof.by_size[-1] = claim, root
-    rewind(proof)
+    proof.lemmas["parent"][root], proof.run["secrets"] = -1, len(proof.by_size)
     return proof
 
 
@@ -89,7 +80,7 @@ def demand(proof: Proof, at: int, size: int, bound: int, question: int, reply: i
     """Ask more of an entry, which is a part of the lemma in hand."""
     run, lemma = proof.run[0], proof.lemmas[at]
     if proof.demands[at] <= 0:
-        lemma.parent, lemma.question, lemma.reply = run.current, question, reply
+        lemma.parent, lemma.question, lemma.reply = run.written, question, reply
         lemma.next, proof.by_size[size] = proof.by_size[size], at
     proof.demands[at] = bound
 
@@ -209,7 +200,7 @@ def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, questio
 
 
 @step
-def next_turn(proof: Proof) -> int:
+def next_turn(memo: Memo, proof: Proof) -> int:
     """The next lemma, largest first, or 0."""
     run = proof.run[0]
     while run.secrets and not run.next:
@@ -219,6 +210,8 @@ def next_turn(proof: Proof) -> int:
     run.next = proof.lemmas[at].next
     prefetch(proof.lemmas, run.next)
     prefetch(proof.demands, run.next)
+    prefetch(memo.entries, run.next * memo.entries.shape[1])
+    prefetch(memo.entries, (run.next + 1) * memo.entries.shape[1] - 1)
     return at
 
 
@@ -227,56 +220,40 @@ def take_up(
     board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, worst: bool
 ) -> int:
     """List the questions that counting leaves to the lemma in hand. Return the fuel used."""
-    at, frame, fuel = proof.run[0].current, proof.frame[0], 1
-    candidates, lemma = memo.entries[at, KEY:], proof.lemmas[at]
-    depth, lemma.cover = depth_at(memo, at), cover_at(memo, at)
-    lemma.depth, frame.limit, frame.moves = depth, proof.demands[at], 0
-    frame.depth = frame.limit - 1 if worst else depth
-    if not worst:
-        fuel = bound_questions(board, survey, counting, candidates, frame, proof.bounds)
-        frame.moves = shortlist(proof.bounds, frame.limit, proof.moves)[0]
-    elif lemma.cover == NO_COVER:
+    at, frame = proof.run[0].current, proof.frame[0]
+    candidates, depth, frame.limit = memo.entries[at, KEY:], depth_at(memo, at), proof.demands[at]
+    if worst:
+        frame.depth, frame.failures = frame.limit - 1, 0
         fuel = list_questions(board, survey, candidates, frame, proof.moves)
         sort_moves(survey, survey.widest, frame.weight, proof.moves, frame.moves)
-        frame.failures = 0
+    else:
+        frame.depth = depth
+        fuel = bound_questions(board, survey, counting, candidates, frame, proof.bounds)
+        frame.moves = shortlist(proof.bounds, frame.limit, proof.moves)[0]
     moves = proof.moves[: frame.moves]
     for i in range(fetch_parts(board, survey, memo, candidates, depth, moves, proof.part)):
         prefetch(proof.demands, survey.hints[i])
-    return fuel
+    return fuel + len(moves) * (20 + len(proof.part))
 
 
-@kernel
-def choose_lemmas(
-    board: Board,
-    survey: Survey,
-    counting: Counting,
-    memo: Memo,
-    proof: Proof,
-    worst: bool,
-    fuel: int,
-) -> int:
-    run, frame = proof.run[0], proof.frame[0]
-    while fuel > 0:
-        if not run.current:
-            run.current, run.move = next_turn(proof), 0
-            prefetch(memo.entries, run.next * memo.entries.shape[1])
-            prefetch(memo.entries, (run.next + 1) * memo.entries.shape[1] - 1)
-        if not run.current:
-            return DONE
-        fuel -= take_up(board, survey, counting, memo, proof, worst)
-        while run.move < frame.moves:
-            question = proof.moves[run.move]
-            if worst:
-                reply = answer_worst(board, survey, memo, proof, question)
-            else:
-                reply = answer_total(board, survey, counting, memo, proof, question)
-            if reply == UNANSWERABLE:
-                raise AssertionError("a lower bound in the memo is wrong")
-            if reply != ANSWERED:
-                slot = slot_of(board, question, reply)
-                size = narrow(board, memo.entries[run.current, KEY:], slot, proof.part)
-                run.depth = depth_below(board, depth_at(memo, run.current), size)
-                return FORGOTTEN
-            run.move, fuel = run.move + 1, fuel - 20 - board.widths[question] * len(proof.part)
-        run.current = 0
-    return PAUSED
+@step
+def answer_all(
+    board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, worst: bool
+) -> bool:
+    """Answer the questions that are left. If the memo falls short, say what to search again."""
+    run = proof.run[0]
+    while run.move < proof.frame[0].moves:
+        question = proof.moves[run.move]
+        if worst:
+            reply = answer_worst(board, survey, memo, proof, question)
+        else:
+            reply = answer_total(board, survey, counting, memo, proof, question)
+        if reply == UNANSWERABLE:
+            raise AssertionError("a lower bound in the memo is wrong")
+        if reply != ANSWERED:
+            slot = slot_of(board, question, reply)
+            size = narrow(board, memo.entries[run.current, KEY:], slot, proof.part)
+            run.depth = depth_below(board, depth_at(memo, run.current), size)
+            return False
+        run.move += 1
+    return True
