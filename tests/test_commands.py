@@ -125,6 +125,7 @@ def test_verify_reports_each_file(run, write):
         ("liar 10^901 --lies 1", "at most 10^900"),
         ("liar --questions 10^9 --lies 1", "at most 3,000"),
         ("liar --position 0,0", "at least one number"),
+        ("liar --position 1,000,5", "commas part the counts"),
         ("liar --position 3,,1", "not a number"),
         ("liar --position 3,1 --lies 2", "can only be 1"),
         ("liar 9 --lies 2 --ask threshold", "at most one lie"),

@@ -9,7 +9,7 @@ import pytest
 
 import carole
 from benchmarks.shared import SHARED
-from carole.exact.liar import pelc, pelc_largest, weight
+from carole.exact.liar import largest_passing, pelc, pelc_largest, weight
 from carole.search.clock import Clock, Stop
 from tests import brute
 from tests.games import needs_shared, table
@@ -118,6 +118,12 @@ def test_reference_values(lies):
     assert [proved(questions=row["q"], lies=lies) for row in rows] == [
         int(row["n"]) for row in rows
     ]
+
+
+@pytest.mark.parametrize("lies", range(9))
+def test_spencers_test_is_right_for_many_questions(lies):
+    for q in (61, 77, 120):
+        assert proved(questions=q, lies=lies) == largest_passing(q, lies)
 
 
 def test_a_small_memo_changes_no_value():

@@ -54,8 +54,9 @@ def test_every_sequence_of_replies_ends_in_time(problem):
     assert found == set(range(1, sum(start.position) + 1))
 
 
-def test_comparisons_are_comparisons():
-    tree = carole.liar(22, lies=1, ask="threshold").tree
+@pytest.mark.parametrize(("n", "k"), [(22, 1), (200, 0)])
+def test_comparisons_are_comparisons(n, k):
+    tree = carole.liar(n, lies=k, ask="threshold").tree
     assert networkx.dag_longest_path_length(tree) == 8
     assert {(len(r), r[0][0]) for _, r in tree.nodes(data="ranges") if r} == {(1, 1)}
 

@@ -1,10 +1,10 @@
 """The liar game: Paul asks, and Carole may lie a given number of times."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from math import inf
 from typing import Any, TypedDict
 
@@ -19,12 +19,14 @@ from carole.proofs.liar import LiarProver, ThresholdProver
 from carole.result import Interrupted, Result
 from carole.search.clock import Clock
 from carole.search.liar.graphs import MOST_QUESTIONS, graph_of_steps, in_words, tree_of_numbers
+from carole.search.liar.positions import counts_of
 from carole.search.liar.solver import Problem
-from carole.search.liar.turn import Rule, Turn, by_cuts, by_steps, first_turn
+from carole.search.liar.turn import Turn, by_cuts, by_steps, first_turn, halve
 
 MAX_LIES, MAX_QUESTIONS, MAX_DIGITS = 40, 3000, 900
 PRINTED_QUESTIONS = 6  # a deeper tree is drawn only on request
 Count = int | str
+Start = tuple[Turn, list[Any]]  # the first turn, and the steps of its strategy
 
 
 class Options(TypedDict, total=False):
@@ -56,6 +58,10 @@ def read_problem(
         if not isinstance(position, Sequence):
             raise InputError(f"--position: {shown(position)} is not a list of counts.")
         cells = position.strip("()[] ").split(",") if isinstance(position, str) else position
+        if isinstance(position, str) and re.search(r",0[0-9]", position):
+            raise InputError(
+                "--position: commas part the counts, so write 1000 or 1_000 for 1,000."
+            )
         k = limited(max(len(cells) - 1, 0), "The number of lies in --position", 0, MAX_LIES)
         if lies is not None and options.count(lies, "--lies") != k:
             raise InputError(f"--position has {plural(k + 1, 'count')}, so --lies can only be {k}.")
@@ -117,43 +123,60 @@ def liar(
         rules=describe_rules(problem, kind, exhaustive),
         _headline=describe_answer(problem, *prover.bounds()),
     )
-    result = with_strategy(result, problem, prover)
+    result = illustrated(result, problem, prover, comparing, proof)
     if clock.interrupted:
         raise Interrupted(result)
     return result
 
 
-def with_strategy(result: Result, problem: Problem, prover: LiarProver | ThresholdProver) -> Result:
-    lower, upper = prover.bounds()
-    if problem.questions is None:
-        counts, q = problem.position, upper
-    else:
-        counts, q = (lower, *problem.position[1:]), problem.questions
-    if isinstance(prover, ThresholdProver):
-        if lower != upper:
-            return result
-        start = first_turn(counts, q, by_cuts(prover.search.cut))
-        graph = (lambda: tree_of_numbers(start)) if q <= MOST_QUESTIONS else None
-        return replace(result, _graph=graph, _prints_tree=q <= PRINTED_QUESTIONS)
-    if not prover.plans:
-        return result
-    steps = cache(lambda: prover.strategy(prover.won))
+def illustrated(
+    result: Result,
+    problem: Problem,
+    prover: LiarProver | ThresholdProver,
+    comparing: bool,
+    proof: bool,
+) -> Result:
+    """With the strategy of its certificate; if none was asked for, one that is built on demand."""
+    won = prover.bounds()[problem.questions is None]
+    (sums, q), settled = problem.game(won), result.status != "bounds"
+    if comparing and settled and q <= MOST_QUESTIONS:
+        cut = prover.search.cut if isinstance(prover, ThresholdProver) else halve
+        turn = first_turn(counts_of(sums), q, by_cuts(cut))
+        return with_strategy(result, lambda: (turn, []), q)
+    if not comparing and (certificate := result.certificate):
+        start = certified_start(certificate)
+        return with_strategy(result, lambda: start, start[0].questions_left)
+    if not comparing and settled and not proof and isinstance(prover, LiarProver) and prover.plans:
+        return with_strategy(result, lambda: start_of(problem, won, prover.strategy(won)), q)
+    return result
 
-    def turn() -> Turn:
-        return first_turn(counts, q, from_the_top(steps()))
 
-    printed = q <= PRINTED_QUESTIONS
-    opening = turn().question if result.status == "proved" and not printed else None
-    return replace(
-        result,
-        _graph=lambda: tree_of_numbers(turn()) if q <= MOST_QUESTIONS else graph_of_steps(steps()),
-        _prints_tree=printed,
-        _details=[f"First question: {in_words(opening)}"] if opening else [],
+def with_strategy(result: Result, start: Callable[[], Start], questions: int) -> Result:
+    def graph() -> Any:
+        turn, steps = start()
+        return tree_of_numbers(turn) if questions <= MOST_QUESTIONS else graph_of_steps(steps)
+
+    printed = questions <= PRINTED_QUESTIONS
+    opening = start()[0].question if result.status == "proved" and not printed else None
+    details = [f"First question: {in_words(opening)}"] if opening else []
+    return replace(result, _graph=graph, _prints_tree=printed, _details=details)
+
+
+def start_of(problem: Problem, value: int, steps: list[Any]) -> Start:
+    """The game that Paul wins at a value, by the steps of a certificate."""
+    sums, q = problem.game(value)
+    return first_turn(counts_of(sums), q, by_steps(steps, 0 if steps else None)), steps
+
+
+def certified_start(certificate: Certificate) -> Start:
+    parts = json.loads(bytes(certificate))
+    stated, claim = parts["problem"], parts["claim"]
+    first = [stated.get("n", 1), *[0] * int(stated.get("lies", 0))]
+    questions = int(stated["questions"]) if "questions" in stated else None
+    problem = Problem(tuple(map(int, stated.get("position", first))), questions)
+    return start_of(
+        problem, int(claim["upper" if questions is None else "lower"]), parts["strategy"]
     )
-
-
-def from_the_top(steps: list[Any]) -> Rule:
-    return by_steps(steps, 0 if steps else None)
 
 
 def describe_rules(problem: Problem, kind: str, exhaustive: bool) -> str:
@@ -187,13 +210,6 @@ def paul(certificate: PathLike | Certificate, replies: Sequence[bool] = ()) -> T
     (105, True)
     """
     loaded = certificate if isinstance(certificate, Certificate) else load(certificate)
-    claim = verify(loaded)
-    if (problem := claim.problem)["game"] != "liar":
+    if verify(loaded).problem["game"] != "liar":
         raise InputError("paul needs a certificate of the liar game.")
-    most = "questions" in problem
-    first = [claim.lower if most else problem.get("n"), *[0] * int(problem.get("lies", 0))]
-    counts = tuple(map(int, problem.get("position", first)))
-    q = int(problem["questions"] if most else claim.upper)
-    return first_turn(counts, q, from_the_top(json.loads(bytes(loaded))["strategy"])).after(
-        *replies
-    )
+    return certified_start(loaded)[0].after(*replies)

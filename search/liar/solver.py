@@ -12,10 +12,8 @@ from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
 from carole.search.liar.refutation import Refutation
 
 CAUTIONS = (4, 12)
-FUEL, LEVEL_FUEL = (
-    2**13,
-    2**12,
-)  # for an attempt: for each unit of effort, and for each hopeful level
+FUEL = 2**13  # of an attempt, for each unit of effort
+LEVEL_FUEL = 2**12  # and for each cell of each level that it hopes its way through
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,11 @@ def by_steps(steps: list[Any], at: int | None) -> Rule:
     return rule
 
 
+def halve(left: int, clean: int, right: int, questions: int) -> int:
+    """The cut when there is no lie."""
+    return (left + clean + right + 1) // 2
+
+
 def by_cuts(cut: Callable[[int, int, int, int], int]) -> Rule:
     """Ask "Is it at most m?", given a search that says how many candidates to cut off."""
 
