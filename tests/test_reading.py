@@ -70,7 +70,21 @@ def test_each_guess_is_reported(read, caplog, content, warning):
 
 
 def test_cells_that_are_not_missing_numbers_or_lists(read):
-    cells = ["None", "NA", "null", "", "007", "7", "1/2", "n/a", "31/12/2024", "[x]", "a, b"]
+    cells = [
+        "None",
+        "NA",
+        "null",
+        "",
+        "007",
+        "7",
+        "1/2",
+        "n/a",
+        "31/12/2024",
+        "3/Jan/24",
+        "over 1/8 inch",
+        "[x]",
+        "a, b",
+    ]
     content = "name,q\n" + "".join(
         f'{cell or "x"!r},"{cell}"\n'.replace("'", '"') for cell in cells
     )

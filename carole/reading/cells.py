@@ -7,7 +7,7 @@ from carole.exact.words import shown
 from carole.reading.source import Sheet, Source
 
 ANY_REPLY = {"?", "unknown", "variable"}
-ONE_REPLY = re.compile(r"n/a|[0-9][0-9 ./]*|[0-9]+/[a-z]{3,9}/[0-9]+")  # fractions and dates
+INNOCENT_SLASH = re.compile(r"^n/a$|[0-9]/[a-z]{3,9}/[0-9]|(?<=[0-9]) ?/ ?(?=[0-9])")  # 1/2, dates
 SEVERAL_REPLIES = re.compile(r"\[.*,.*\]|.*[^\s;].*;.*[^\s;].*|\w[^/]*(?:/ ?\w[^/]*)+", re.DOTALL)
 LONGEST_LIST = 200  # a longer cell is prose
 TELLTALE_ROWS = 8  # with fewer, a question may well tell all by chance
@@ -27,13 +27,13 @@ def allows_several(reply: str) -> bool:
     """
     >>> [allows_several(reply) for reply in ("red/blue", "cocci; rods", "[x, f]", "?")]
     [True, True, True, True]
-    >>> [allows_several(reply) for reply in ("1/2", "n/a", "31/12/2024", "[x]", "none")]
+    >>> [allows_several(reply) for reply in ("gt-1/8", "n/a", "31/12/2024", "[x]", "none")]
     [False, False, False, False, False]
     """
     if reply in ANY_REPLY:
         return True
-    listed = len(reply) <= LONGEST_LIST and SEVERAL_REPLIES.fullmatch(reply)
-    return bool(listed) and not ONE_REPLY.fullmatch(reply)
+    rest = INNOCENT_SLASH.sub("0", reply)
+    return len(reply) <= LONGEST_LIST and bool(SEVERAL_REPLIES.fullmatch(rest))
 
 
 def gist(reply: str) -> str:
