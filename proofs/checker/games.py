@@ -4,6 +4,7 @@ A set of secrets is an integer, with bit i set if it holds secret i.
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from .reading import Rejected, Tick, choice, fields, items, texts, whole
@@ -36,27 +37,37 @@ class Game:
         self.free = int(wins is None)
         self.wins = wins or [0] * len(replies)
         self.everyone = sum(1 << secret for secret in secrets)
-        first = {owner: secret for secret, (owner, _) in secrets.items()}
-        shared = {owner for secret, (owner, _) in secrets.items() if first[owner] != secret}
-        self.related = sum(1 << s for s, (owner, _) in secrets.items() if owner in shared)
+        groups: dict[object, int] = {}
+        for secret, (owner, _) in secrets.items():
+            groups[owner] = groups.get(owner, 0) | 1 << secret
+        self.kin = {secret: groups[owner] for secret, (owner, _) in secrets.items()}
+        self.related = sum(group for group in groups.values() if group.bit_count() > 1)
         self.heavy = sum(1 << s for s, (_, weight) in secrets.items() if weight > 1)
-        self.objects: Callable[[int], int] = self.count_objects if shared else int.bit_count
+        counter = lru_cache(2**16)(self.count_objects)
+        self.objects: Callable[[int], int] = counter if self.related else int.bit_count
+
+    def by_object(self, candidates: int) -> Iterator[int]:
+        while candidates:
+            group = candidates & self.kin[candidates.bit_length() - 1]
+            yield group
+            candidates ^= group
 
     def count_objects(self, candidates: int) -> int:
-        owners = {self.secrets[secret][0] for secret in members(candidates & self.related)}
-        return (candidates & ~self.related).bit_count() + len(owners)
+        lone = (candidates & ~self.related).bit_count()
+        return lone + len([*self.by_object(candidates & self.related)])
 
     def weight(self, candidates: int) -> int:
-        extra = sum(self.secrets[secret][1] - 1 for secret in members(candidates & self.heavy))
-        return candidates.bit_count() + extra
+        if heavy := candidates & self.heavy:
+            return (candidates ^ heavy).bit_count() + sum(
+                self.secrets[s][1] for s in members(heavy)
+            )
+        return candidates.bit_count()
 
     def object_weights(self, candidates: int) -> list[int]:
         special = candidates & (self.related | self.heavy)
-        weights: dict[object, int] = {}
-        for secret in members(special):
-            owner, weight = self.secrets[secret]
-            weights[owner] = weights.get(owner, 0) + weight
-        return [1] * (candidates ^ special).bit_count() + list(weights.values())
+        return [1] * (candidates ^ special).bit_count() + [
+            *map(self.weight, self.by_object(special))
+        ]
 
     def finished(self, candidates: int) -> bool:
         return self.objects(candidates) <= self.free

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carole.search.kernels.board import Board, slot_of
+from carole.search.kernels.board import Board, count, slot_of
 from carole.search.kernels.counting import room
 from carole.search.kernels.cover import Cover, begin, fill, new_cover
 from carole.search.kernels.jit import step
@@ -64,28 +64,53 @@ def settle_reply(board: Board, candidates: Ints, question: int, followed: int) -
 
 
 @step
-def pose_cover(board: Board, stubborn: Stubborn, candidates: Ints, plan: int) -> int:
-    """Fill in what each question removes. Return the number of elements."""
-    cover, secrets, elements, owner = stubborn.cover, stubborn.secrets, 0, -1
+def removals(board: Board, stubborn: Stubborn, secret: int) -> int:
+    """How many of the settled replies remove a secret."""
+    removed = 0
+    for question in range(len(board.widths)):
+        slot = slot_of(board, question, stubborn.replies[question])
+        removed += ~board.masks[secret >> 6, slot] >> (secret & 63) & 1
+    return removed
+
+
+@step
+def choose_secrets(board: Board, stubborn: Stubborn, candidates: Ints) -> int:
+    """Take each object's candidate that is hardest to remove, and return how many there are."""
+    secrets, elements, owner, fewest = stubborn.secrets, 0, -1, 0
     for word in range(len(candidates)):
         bits = candidates[word]
-        while bits and elements < len(secrets):
+        while bits:
+            related = board.related[word] & bits & -bits
             secret = 64 * word + lowest_bit(bits)
             bits &= bits - 1
+            removed = removals(board, stubborn, secret) if related else 0
             if board.owners[secret] != owner:
-                secrets[elements], owner = secret, board.owners[secret]
-                fill(cover.holders[elements], 0)
-                elements += 1
+                if elements == len(secrets):
+                    return elements
+                elements, owner, fewest = elements + 1, board.owners[secret], removed + 1
+            if removed < fewest:
+                secrets[elements - 1], fewest = secret, removed
+    return elements
+
+
+@step
+def pose_cover(board: Board, stubborn: Stubborn, candidates: Ints, plan: int) -> int:
+    """Fill in what each question removes. Return the number of elements."""
+    cover, secrets = stubborn.cover, stubborn.secrets
     followed = -1 if plan else hardest(stubborn, candidates)
     for question in range(len(board.widths)):
         stubborn.replies[question] = settle_reply(board, candidates, question, followed)
+    elements = choose_secrets(board, stubborn, candidates)
+    for element in range(elements):
+        fill(cover.holders[element], 0)
+    for question in range(len(board.widths)):
         slot = slot_of(board, question, stubborn.replies[question])
         fill(cover.sets[question], 0)
         for element in range(elements):
             removed = ~board.masks[secrets[element] >> 6, slot] >> (secrets[element] & 63) & 1
             cover.sets[question, element >> 6] |= removed << (element & 63)
             cover.holders[element, question >> 6] |= removed << (question & 63)
-    cover.run[0].work += len(board.widths) * elements // 2
+    cover.run[0].work += len(board.widths) * count(candidates) // 2
     return elements
 
 
