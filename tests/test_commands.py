@@ -161,6 +161,12 @@ def test_a_second_process_finds_the_kernels_compiled(run):
     assert (done.stdout, done.stderr) == (expected, "")
 
 
+def test_a_terminal_with_only_ascii(write):
+    command = [sys.executable, "-m", "carole", "tree", write("name,q\nÆ,0\nb,1\n")]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert out.endswith(b"q\n|- 0 -> \\xc6\n`- 1 -> b\n")
+
+
 def test_a_closed_pipe_is_quiet_and_no_success():
     reading, writing = os.pipe()
     os.close(reading)

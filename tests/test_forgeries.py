@@ -90,7 +90,7 @@ FORGERIES = [
     ("lemmas", {"claim": {"lower": "3", "upper": "3"}}, "the strategy takes 2"),
     ("lemmas", {"claim lower": "3"}, "shows only 2"),
     # The problem
-    ("lemmas", {"problem game": "chess"}, "game: expected one of"),
+    ("lemmas", {"problem game": "chess"}, "(if not liar): expected one of"),
     ("lemmas", {"problem minimize": "median"}, "minimize: expected one of"),
     ("lemmas", {"problem stop": "never"}, "stop: expected one of"),
     ("lemmas", {"problem objects": "some"}, "objects: expected one of"),

@@ -38,8 +38,8 @@ def test_commands(texts, run):
 
 @pytest.mark.parametrize("texts", blocks("pycon"))
 def test_python(texts):
-    session = doctest.DocTestParser().get_doctest("\n".join(texts), {}, "page", None, 0)
-    results = doctest.DocTestRunner().run(session)
+    examples = doctest.DocTestParser().get_doctest("\n".join(texts), {}, "page", None, 0)
+    results = doctest.DocTestRunner().run(examples)
     assert results.attempted > 0 == results.failed
 
 

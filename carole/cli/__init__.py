@@ -1,5 +1,6 @@
 """The command line. Nothing heavy is imported until a command needs it."""
 
+import codecs
 import gc
 import io
 import os
@@ -13,6 +14,7 @@ from carole.exact.errors import InputError
 
 __all__ = ["main"]
 
+ASCII_LINES = str.maketrans({"├": "|", "└": "`", "│": "|", "─": "-", "→": "->"})
 BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
 
@@ -47,9 +49,18 @@ def run(arguments: list[str]) -> int:
     return BAD_INPUT
 
 
+def plainly(error: UnicodeError) -> tuple[str, int]:
+    """For letters that the terminal lacks: a tree's lines in ASCII, and escapes for the rest."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    text = error.object[error.start : error.end].translate(ASCII_LINES)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        codecs.register_error("carole", plainly)
+        sys.stdout.reconfigure(errors="carole")
     # Imports and proofs make millions of lasting objects, which are slow to comb for garbage.
     gc.set_threshold(200_000)
     status = run(sys.argv[1:])

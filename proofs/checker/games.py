@@ -141,6 +141,6 @@ GAMES = {"number": (number, "n", ""), "table": (table, "questions rows objects",
 
 def read_game(problem: Any, tick: Tick) -> Game:
     name = problem.get("game") if type(problem) is dict else None
-    build, required, optional = GAMES[choice(name, "problem, game", " ".join(GAMES))]
+    build, required, optional = GAMES[choice(name, "problem, game (if not liar)", " ".join(GAMES))]
     fields(problem, "problem", f"game minimize stop {required}", f"depth {optional}")
     return build(problem, choice(problem["stop"], "problem, stop", "know name") == "name", tick)
