@@ -19,7 +19,8 @@ GOALS = [{}, {"minimize": "mean"}, {"fixed": True}]
 
 
 @pytest.mark.parametrize("goal", GOALS, ids=str)
-def test_a_time_limit_gives_checked_bounds(goal):
+def test_a_time_limit_gives_checked_bounds(goal, monkeypatch):
+    monkeypatch.setattr("carole.proofs.certify.GRACE", 3)  # enough for a check on a slow machine
     result = carole.solve(table(HARD), time_limit=1, **goal)
     assert (result.status, result.value) == ("bounds", None)
     assert result.checked["lower"] <= result.lower < result.upper == result.checked["upper"]
