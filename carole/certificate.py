@@ -4,6 +4,7 @@ import gzip
 import os
 
 from carole.exact.errors import InputError
+from carole.exact.words import shown
 from carole.files import PathLike, write_file
 from carole.proofs import checker
 
@@ -26,9 +27,12 @@ class Certificate:
         write_file(path, gzip.compress(self._data, 3, mtime=0) if packed else self._data)
 
 
-def load(path: PathLike, max_size: int = checker.MAX_BYTES) -> Certificate:
+def load(path: PathLike | Certificate, max_size: int = checker.MAX_BYTES) -> Certificate:
+    """The certificate in a file; or the one that is given in its place."""
+    if isinstance(path, Certificate):
+        return path
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"A certificate or the name of its file is needed, not {path!r:.60}.")
+        raise InputError(f"A certificate or the name of its file is needed, not {shown(path)}.")
     try:
         return Certificate(checker.read(os.fspath(path), max_size))
     except OSError as error:
@@ -39,7 +43,7 @@ def verify(
     certificate: PathLike | Certificate, *, max_size: int = checker.MAX_BYTES
 ) -> checker.Claim:
     """The claim of a certificate or of its file. Raises Rejected unless the checker accepts it."""
-    loaded = certificate if isinstance(certificate, Certificate) else load(certificate, max_size)
+    loaded = load(certificate, max_size)
     try:
         return checker.check_text(bytes(loaded))
     except MemoryError:

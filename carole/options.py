@@ -3,12 +3,23 @@
 from fractions import Fraction
 from math import inf, isfinite
 from numbers import Integral, Real
+from typing import TypedDict
 
 from carole.exact.errors import InputError
 from carole.exact.numbers import parse_count, parse_number, parse_size
 from carole.exact.words import shown
 
 DEFAULT_MEMORY = 2 * 2**30
+
+
+class RunOptions(TypedDict, total=False):
+    """The keywords that every search takes."""
+
+    proof: bool
+    check: bool
+    time_limit: float | Fraction | str | None
+    memory: int | str | None
+    jobs: int | str | None
 
 
 def count(value: object, what: str, least: int = 0) -> int:

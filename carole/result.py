@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from carole import drawing
 from carole.certificate import Certificate
 from carole.exact.errors import InputError
+from carole.exact.numbers import Exact
 from carole.exact.words import plural, printable, with_decimals
 from carole.files import PathLike
 
 if TYPE_CHECKING:
     import networkx
-
-Exact = int | Fraction
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -6,6 +6,8 @@ from fractions import Fraction
 from carole.exact.errors import InputError
 from carole.exact.words import shown
 
+Exact = int | Fraction
+
 MAX_DIGITS = 4000
 PLAIN = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:,[0-9]{3})+"
 POWER = re.compile(rf"({PLAIN}) *(?:\^|\*\*) *(?:\((.+)\)|([0-9][0-9_,*^ ]*))")

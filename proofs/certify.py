@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Protocol
 
+from carole.exact.numbers import Exact
 from carole.proofs import checker
 from carole.search.clock import Clock, Stop, log
 
 SEARCH_SHARE = 0.9  # of a time limit
 GRACE = 0.4  # seconds to gather and check what has been reached, however late it is
-
-Exact = int | Fraction
 
 
 class Prover(Protocol):

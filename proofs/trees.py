@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
 
-from carole.proofs.certify import Exact, envelope
+from carole.exact.numbers import Exact
+from carole.proofs.certify import envelope
 from carole.search.solver import Solver
 
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from carole.certificate import Certificate
+from carole.exact.numbers import Exact
 from carole.exact.words import plural, with_decimals
-from carole.proofs.certify import Exact, Outcome
+from carole.proofs.certify import Outcome
 from carole.result import Result
 from carole.search.clock import Clock
 from carole.search.matrix import Matrix

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import Any, TypedDict
+from typing import Any
 
 from carole import options
 from carole.api.describe import describe_worst, result_of
@@ -29,13 +29,8 @@ Count = int | str
 Start = tuple[Turn, list[Any]]  # the first turn, and the steps of its strategy
 
 
-class Options(TypedDict, total=False):
+class Options(options.RunOptions, total=False):
     exhaustive: bool
-    proof: bool
-    check: bool
-    time_limit: float | Fraction | str | None
-    memory: int | str | None
-    jobs: int | str | None
 
 
 def limited(value: object, what: str, least: int, most: int) -> int:
@@ -209,7 +204,7 @@ def paul(certificate: PathLike | Certificate, replies: Sequence[bool] = ()) -> T
     >>> turn.questions_left, turn.position == (10**30 // 4, 10**30 // 2)
     (105, True)
     """
-    loaded = certificate if isinstance(certificate, Certificate) else load(certificate)
+    loaded = load(certificate)
     if verify(loaded).problem["game"] != "liar":
         raise InputError("paul needs a certificate of the liar game.")
     return certified_start(loaded)[0].after(*replies)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from carole import options
 from carole.api.describe import (
@@ -33,7 +33,7 @@ from carole.search.strategy import Strategy, in_turn, listed, play_out
 GRADING_SECONDS = 10  # to find the optimum beside a heuristic, if no time limit is given
 
 
-class Options(TypedDict, total=False):
+class Options(options.RunOptions, total=False):
     """The keywords of `solve`."""
 
     minimize: str
@@ -41,11 +41,6 @@ class Options(TypedDict, total=False):
     stop: str | None
     fixed: bool
     strategy: str | None
-    proof: bool
-    check: bool
-    time_limit: float | Fraction | str | None
-    memory: int | str | None
-    jobs: int | str | None
 
 
 def tree(path: PathLike, *, literal: bool = False, **settings: Unpack[Options]) -> Result:

@@ -70,19 +70,19 @@ class Meter:
 
 class Compiled:
     def __init__(self, k: int, theorems: bool, memory: int, meter: Meter) -> None:
-        k, height, self.meter = max(k, 1), ROWS, meter
+        k, self.meter = max(k, 1), meter
         entry = 8 * (2 * (k + 1) + KEY + QUESTION + 3)
         self.largest = max(2**8, memory * GROWTH // (GROWTH + 1) // entry)
         size = min(FIRST_SIZE, self.largest)
-        sums, yes, no = np.zeros((3, height, k + 1), np.int64)
+        sums, yes, no = np.zeros((3, ROWS, k + 1), np.int64)
         self.liar = Liar(
             np.zeros(1, (np.record, kernels.RUN)),
-            np.zeros(height, (np.record, kernels.FRAME)),
+            np.zeros(ROWS, (np.record, kernels.FRAME)),
             sums,
             yes,
             no,
-            np.zeros((height, k + 1), kernels.CELL),
-            np.zeros((height, k + 1, 3, k + 1), np.int64),
+            np.zeros((ROWS, k + 1), kernels.CELL),
+            np.zeros((ROWS, k + 1, 3, k + 1), np.int64),
             *tables(k),
             np.zeros(k + 1, np.int64),
             new_memo(k + 1, size),
