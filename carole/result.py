@@ -36,6 +36,7 @@ class Result:
     optimum: "Result | None" = None
     _headline: str
     _details: list[str] = field(default_factory=list)
+    _why: str | None = None  # the reason for the status, where the usual words would mislead
     _prints_tree: bool = True
     _graph: "Callable[[], networkx.DiGraph[int]] | None" = None
 
@@ -134,6 +135,8 @@ class Result:
         return "So this strategy is optimal." if self.value == best.lower else ""
 
     def _evidence(self) -> str:
+        if self._why is not None:
+            return self._why
         if self.status == "proved":
             return "the checker accepted both bounds"
         exact = self.status == "computed"

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from math import inf
 
 from carole.exact.codes.counting import ball
 from carole.exact.numbers import Exact
-from carole.proofs.certify import compact, envelope
+from carole.proofs.certify import Evidence, compact
 from carole.search.clock import log
 from carole.search.coding.cosets import Cosets
-from carole.search.coding.coverings import Covering
+from carole.search.coding.coverings import Block, Covering
 from carole.search.coding.packings import Packing, Shortest
 
 CHECKED_PAIRS = 2**24  # of words: a few seconds for the checker
@@ -21,18 +21,23 @@ def checkable(code: Cosets, d: int) -> bool:
     return len(code.offsets) * each <= CHECKED_PAIRS
 
 
+def written_blocks(blocks: list[Block]) -> list[dict[str, object]]:
+    """A covering, as a certificate holds it."""
+    return [{"radius": str(block.radius), **block.code.written()} for block in blocks]
+
+
 class CoverProver:
     """K(n, R); or, for hats, the chance of the words that are left out of the code."""
 
-    def __init__(self, stated: dict[str, Any], search: Covering) -> None:
-        self.stated, self.search, self.clock, self.run = stated, search, search.clock, search.run
-        self.hurried = False
+    def __init__(self, search: Covering, hats: bool = False) -> None:
+        self.search, self.clock, self.run = search, search.clock, search.run
+        self.hats = hats
 
     def conclude(self) -> None:
-        self.hurried = True
+        """The bounds are always up to date."""
 
     def claim(self, lower: int) -> tuple[Exact, Exact]:
-        if self.stated["game"] != "hats":
+        if not self.hats:
             return lower, self.search.cost
         total = self.search.bias.denominator**self.search.n
         least, most = (1 - Fraction(cost, total) for cost in (self.search.cost, lower))
@@ -41,19 +46,19 @@ class CoverProver:
     def bounds(self) -> tuple[Exact, Exact]:
         return self.claim(self.search.lower)
 
-    def certificates(self) -> Iterator[bytes]:
-        blocks = [{"radius": str(b.radius)} | b.code.written() for b in self.search.blocks]
+    def certificates(self) -> Iterator[Evidence]:
+        blocks = written_blocks(self.search.blocks)
         bounds = self.search.bounds
-        for bound in bounds if self.hurried else bounds[-1:]:
+        for bound in bounds if self.clock.deadline < inf else bounds[-1:]:
             self.clock.tick()
-            yield envelope(self.stated, *self.claim(bound.value), blocks, compact(bound.reason))
+            yield Evidence(*self.claim(bound.value), blocks, compact(bound.reason))
 
 
 class PackProver:
     """A(n, d), which is also the most numbers that n fixed questions tell apart."""
 
-    def __init__(self, stated: dict[str, Any], search: Packing) -> None:
-        self.stated, self.search, self.clock, self.run = stated, search, search.clock, search.run
+    def __init__(self, search: Packing) -> None:
+        self.search, self.clock, self.run = search, search.clock, search.run
 
     def conclude(self) -> None:
         """The bounds are always up to date."""
@@ -61,20 +66,20 @@ class PackProver:
     def bounds(self) -> tuple[int, int]:
         return self.search.best.size, self.search.bound.value
 
-    def certificates(self) -> Iterator[bytes]:
+    def certificates(self) -> Iterator[Evidence]:
         (n, d), (upper, reason), code = self.search.asked, self.search.bound, self.search.code
         if not checkable(code, d):
             log.warning("The code is too large to check, so the certificate holds a part of it.")
             rows = max(k for k in range(25) if len(code.offsets) ** 2 * code.q**k <= 2**20 or not k)
             code = Cosets(code.q, code.rows[:rows], code.offsets[: 2**10]).resized(n)
-        yield envelope(self.stated, code.size, upper, code.written(), compact(reason))
+        yield Evidence(code.size, upper, code.written(), compact(reason))
 
 
 class FixedLiarProver:
     """The fewest fixed questions for so many numbers."""
 
-    def __init__(self, stated: dict[str, Any], search: Shortest) -> None:
-        self.stated, self.search, self.clock, self.run = stated, search, search.clock, search.run
+    def __init__(self, search: Shortest) -> None:
+        self.search, self.clock, self.run = search, search.clock, search.run
 
     def conclude(self) -> None:
         """The bounds are always up to date."""
@@ -82,10 +87,10 @@ class FixedLiarProver:
     def bounds(self) -> tuple[int, int]:
         return self.search.lower, self.search.code.length
 
-    def certificates(self) -> Iterator[bytes]:
+    def certificates(self) -> Iterator[Evidence]:
         code, refuted = self.search.code, self.search.refuted
         if checkable(code, self.search.d):
             reason = compact(refuted and refuted.reason)
-            yield envelope(self.stated, *self.bounds(), code.written(), reason)
+            yield Evidence(*self.bounds(), code.written(), reason)
         else:
             log.warning("The code is too large to check, so there is no certificate.")

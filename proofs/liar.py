@@ -1,10 +1,9 @@
 """Certificates for the liar game, and its variant with comparison questions, which has none."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from carole.exact.liar import pelc, volume_bound
-from carole.proofs.certify import compact, envelope
+from carole.proofs.certify import Evidence, compact
 from carole.search.clock import Clock, log
 from carole.search.liar.refutation import TooLong
 from carole.search.liar.solver import LiarSolver, Problem
@@ -12,16 +11,10 @@ from carole.search.threshold import ThresholdSearch
 
 
 class LiarProver(LiarSolver):
-    def __init__(
-        self, stated: dict[str, Any], problem: Problem, theorems: bool, memory: int, clock: Clock
-    ) -> None:
-        super().__init__(problem, theorems, memory, clock)
-        self.stated = stated
-
     def conclude(self) -> None:
         """The bounds are always up to date."""
 
-    def certificates(self) -> Iterator[bytes]:
+    def certificates(self) -> Iterator[Evidence]:
         try:
             adversary = compact(self.adversary()) if self.plans else b""
         except TooLong:
@@ -29,7 +22,7 @@ class LiarProver(LiarSolver):
             return
         settled = self.lost + self.easier == self.won
         for value in list(self.plans)[-1:] if settled else self.plans:
-            yield envelope(self.stated, *self.bounds(value), self.strategy(value), adversary)
+            yield Evidence(*self.bounds(value), self.strategy(value), adversary)
 
 
 class ThresholdProver:
@@ -60,5 +53,5 @@ class ThresholdProver:
     def bounds(self) -> tuple[int, int]:
         return self.lower, self.upper
 
-    def certificates(self) -> Iterator[bytes]:
+    def certificates(self) -> Iterator[Evidence]:
         return iter(())

@@ -1,8 +1,9 @@
 """Certificates for fixed guesses at n bits."""
 
 from collections.abc import Iterator
+from math import inf
 
-from carole.proofs.certify import compact, envelope
+from carole.proofs.certify import Evidence, compact
 from carole.search.orderly import OrderlySolver
 
 
@@ -19,10 +20,9 @@ class OrderlyProver:
     def bounds(self) -> tuple[int, int]:
         return self.solver.lower, len(self.solver.guesses)
 
-    def certificates(self) -> Iterator[bytes]:
-        """The best bound whose steps were kept. After a stop, first one that is quick to check."""
-        solver, (lower, upper) = self.solver, self.bounds()
-        problem = {"game": "bits", "n": str(solver.n), "minimize": "fixed", "stop": "know"}
+    def certificates(self) -> Iterator[Evidence]:
+        """The best bound whose steps were kept. Under a limit, the weaker ones come first."""
+        solver, upper = self.solver, self.bounds()[1]
         bounds = [1, *solver.refutations]
-        for bound in bounds[-1 if lower == upper else -2 :]:
-            yield envelope(problem, bound, upper, solver.guesses, compact(solver.adversary(bound)))
+        for bound in bounds if self.clock.deadline < inf else bounds[-1:]:
+            yield Evidence(bound, upper, solver.guesses, compact(solver.adversary(bound)))

@@ -5,10 +5,8 @@ from fractions import Fraction
 from math import inf
 
 from carole.exact.numbers import Exact
-from carole.proofs.certify import envelope
+from carole.proofs.certify import Evidence
 from carole.search.solver import Solver
-
-SLOWER = 30
 
 
 def exact(numerator: int, denominator: int) -> Exact:
@@ -47,9 +45,10 @@ class TreeProver:
         """The lower bounds to certify, in turn. Each took thrice the work of the one before."""
         solver = self.solver
         if solver.lower == solver.upper:
-            # The proof of a general game may take many times as long as its search.
-            hurried = self.general and self.clock.deadline < SLOWER * self.clock.now()
-            return [solver.counted] * (hurried and solver.counted < solver.lower) + [solver.lower]
+            # A proof may take many times as long as its search, so a limit may cut it short.
+            if self.clock.deadline < inf and solver.counted < solver.lower:
+                return [solver.counted, solver.lower]
+            return [solver.lower]
         rungs: list[int] = []
         ceiling = inf
         for bound, work in reversed(solver.milestones):
@@ -57,11 +56,10 @@ class TreeProver:
                 rungs, ceiling = [bound, *rungs], work / 3
         return [solver.counted, *rungs]
 
-    def certificates(self) -> Iterator[bytes]:
+    def certificates(self) -> Iterator[Evidence]:
         solver = self.solver
         if solver.strategy is None:
             return
-        problem = solver.problem()
         for lower in self.ladder():
             low, high = self.in_questions(lower), self.in_questions(solver.upper)
-            yield envelope(problem, low, high, solver.strategy, solver.adversary(lower))
+            yield Evidence(low, high, solver.strategy, solver.adversary(lower))

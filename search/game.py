@@ -117,25 +117,28 @@ def tabulate(
     questions: Sequence[Hashable],
     columns: Iterable[Sequence[Hashable]],
     by_name: bool,
+    write: Callable[[Any], object] = str,
 ) -> Matrix:
-    """A game from each question's replies. `by_name`: secrets with one name are one object."""
+    """A game from each question's replies. `by_name`: secrets with one name are one object.
+
+    `write` gives a reply as a certificate holds it.
+    """
     codes = np.empty((len(questions), len(secrets)), np.min_scalar_type(len(secrets)))
     replies = []
+    written = []
     for q, column in enumerate(columns):
         require_distinct_text(column, f"replies to {questions[q]!r}")
         codes[q], distinct = number_items(column)
         replies.append(distinct)
+        texts = {reply: write(reply) for reply in distinct}
+        written.append([texts[reply] for reply in column])
     owners, names = number_items(secrets if by_name else range(len(secrets)))
     twins = number_items(row.tobytes() for row in codes.T)[0]
-
-    def problem() -> dict[str, Any]:
-        texts = [[str(reply) for reply in distinct] for distinct in replies]
-        return state_table(matrix, texts, by_name)
 
     sizes = {"secrets": len(secrets), "objects": len(names), "questions": len(questions)}
     words = plural(len(names), "object")
     words += f" in {len(secrets)} rows" if len(names) < len(secrets) else ""
-    matrix = Matrix(
+    return Matrix(
         secrets,
         questions,
         replies,
@@ -143,11 +146,10 @@ def tabulate(
         np.array(owners),
         np.array(twins),
         wins=None,
-        problem=problem,
+        problem=partial(state_table, secrets, questions, written, by_name),
         summary={"game": "table", **{key: str(size) for key, size in sizes.items()}},
         words=f"{words}, {plural(len(questions), 'question')}",
     )
-    return matrix
 
 
 def tabulate_cells(
@@ -158,7 +160,7 @@ def tabulate_cells(
     example: str | None = None,
 ) -> Matrix:
     """Likewise from cells, each the replies that it allows. `example` names one with several."""
-    matrix = tabulate(secrets, questions, columns, by_name)
+    matrix = tabulate(secrets, questions, columns, by_name, written_cell)
     cells = cast(list[list[tuple[str, ...]]], matrix.replies)
     replies = [[*dict.fromkeys(chain(*column))] for column in cells]
     overlaps = None
@@ -169,20 +171,29 @@ def tabulate_cells(
             for row, cell in zip(allowed, column, strict=True):
                 row[[numbers[reply] for reply in cell]] = True
         overlaps = Overlaps(allows, matrix.codes, example or "A cell allows several replies.")
-    written = [[cell[0] if len(cell) == 1 else [*cell] for cell in column] for column in cells]
-    problem = partial(state_table, matrix, written, by_name)
-    return replace(matrix, replies=replies, overlaps=overlaps, problem=problem)
+    return replace(matrix, replies=replies, overlaps=overlaps)
 
 
-def state_table(matrix: Matrix, written: list[list[Any]], by_name: bool) -> dict[str, Any]:
-    """`written` has each question's cells, by their codes, as a certificate writes them."""
-    names = dict(zip(matrix.owners.tolist()[::-1], matrix.secrets[::-1], strict=True))
-    rows = [
-        [str(names[owner]), *map(list.__getitem__, written, row)]
-        for owner, row in zip(matrix.owners.tolist(), matrix.codes.T.tolist(), strict=True)
-    ]
-    objects, questions = "names" if by_name else "rows", [*map(str, matrix.questions)]
-    return {"game": "table", "objects": objects, "questions": questions, "rows": rows}
+def written_cell(cell: tuple[str, ...]) -> str | list[str]:
+    return cell[0] if len(cell) == 1 else [*cell]
+
+
+def state_table(
+    secrets: Sequence[Hashable],
+    questions: Sequence[Hashable],
+    columns: list[list[object]],
+    by_name: bool,
+) -> dict[str, Any]:
+    """The problem, from the cells as they were given. It owes nothing to the search's arrays."""
+    # Names that are equal may print differently, as 1 and 1.0 do. The first stands for them all.
+    texts = {secret: str(secret) for secret in reversed(secrets)}
+    names = [texts[secret] if by_name else str(secret) for secret in secrets]
+    return {
+        "game": "table",
+        "objects": "names" if by_name else "rows",
+        "questions": [*map(str, questions)],
+        "rows": [[*row] for row in zip(names, *columns, strict=True)],
+    }
 
 
 def with_amounts(

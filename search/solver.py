@@ -46,7 +46,7 @@ class Solver(ABC):
         self.milestones: list[tuple[int, int]] = []  # better ones, and the fuel used until then
 
     def problem(self) -> dict[str, Any]:
-        """As a certificate states it."""
+        """What this solver works on, for a checkpoint or a worker. It is in no certificate."""
         problem = self.matrix.problem() | {"minimize": self.goal.minimize, "stop": self.matrix.stop}
         if self.matrix.stop == "know":
             problem.pop("win", None)

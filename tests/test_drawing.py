@@ -386,7 +386,7 @@ def test_a_mistake_gets_one_line(arguments, message, saved, run):
 
 def test_the_caption_claims_only_what_was_checked(saved, run, write):
     assert "Status: proved" in run("draw", "c.json").out
-    assert "computed (the upper bound was checked, but" in run("draw", "c.json", "--no-check").out
+    assert "bounds (the strategy was checked, but" in run("draw", "c.json", "--no-check").out
     weak = write(json.dumps(saved | {"claim": {"lower": "2", "upper": "4"}}), "weak.json")
     assert "Status: bounds (stopped early; both bounds are checked)" in run("draw", weak).out
     forged = write(json.dumps(saved | {"adversary": []}), "forged.json")

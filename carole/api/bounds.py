@@ -13,8 +13,8 @@ from carole.exact.codes.code import as_power
 from carole.exact.numbers import Exact
 from carole.exact.words import plural
 from carole.options import limited
-from carole.proofs.certify import Prover, certify
-from carole.proofs.coding import CoverProver, PackProver
+from carole.proofs.certify import Outcome, Problem, Prover, certify
+from carole.proofs.coding import CoverProver, PackProver, checkable, written_blocks
 from carole.result import Interrupted, Result
 from carole.search.clock import Clock
 from carole.search.coding.cosets import LETTERS, Cosets, Digits, texts_of, zeros
@@ -74,8 +74,8 @@ def between(lower: Exact, upper: Exact | None, text: Callable[[Any], str] = str)
 
 
 def searched(
-    start: Callable[[int, Clock], Search], settings: options.RunOptions
-) -> tuple[Search, dict[str, Any]]:
+    asked: Problem, start: Callable[[int, Clock], Search], settings: options.RunOptions
+) -> tuple[Search, Outcome, dict[str, Any]]:
     """Run the prover that `start` makes. Return it, and what every Result says of a search."""
     if unknown := set(settings) - set(options.RunOptions.__annotations__):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -85,10 +85,17 @@ def searched(
     with (clock := Clock()).phase("search", str):
         prover = start(memory, clock)
     with clock.running():
-        outcome = certify(prover, seconds, settings.get("proof", True), settings.get("check", True))
+        proof, check = settings.get("proof", True), settings.get("check", True)
+        outcome = certify(asked.copy, prover, seconds, proof, check)
     plain = result_of(outcome, clock, problem={}, rules="", _headline="")
     names = ("status", "lower", "upper", "seconds", "checked", "certificate")
-    return prover, {name: getattr(plain, name) for name in names}
+    return prover, outcome, {name: getattr(plain, name) for name in names}
+
+
+def require_packing(outcome: Outcome, code: Cosets, distance: int) -> None:
+    """The code that is shown is the certificate's, unless it is too large to check."""
+    if outcome.status == "proved" or checkable(code, distance):
+        outcome.require_certified(code.written())
 
 
 def delivered(result: Answer, prover: Prover) -> Answer:
@@ -97,8 +104,8 @@ def delivered(result: Answer, prover: Prover) -> Answer:
     return result
 
 
-def describe_value(letter: str, n: int, x: int, q: int, prover: Prover) -> str:
-    value = between(*prover.bounds(), partial(as_power, base=q))
+def describe_value(letter: str, n: int, x: int, q: int, outcome: Outcome) -> str:
+    value = between(outcome.lower, outcome.upper, partial(as_power, base=q))
     return f"{letter}{f'_{q}' * (q > 2)}({n}, {x}) is {value}."
 
 
@@ -114,9 +121,10 @@ def cover(
     length, r = limited(n, "N", 1, MAX_LENGTH), limited(radius, "--radius", 0, MAX_LENGTH)
     q = limited(base, "--base", 2, len(LETTERS))
     stated = {"game": "cover", "length": str(length), "radius": str(r), "base": str(q)}
-    prover, found = searched(
-        lambda memory, clock: CoverProver(stated, Covering(length, r, q, memory, clock)), settings
+    prover, outcome, found = searched(
+        stated, lambda memory, clock: CoverProver(Covering(length, r, q, memory, clock)), settings
     )
+    outcome.require_certified(written_blocks(prover.search.blocks))
     blocks = [block.code for block in prover.search.blocks]
     result = BoundResult(
         **found,
@@ -125,7 +133,7 @@ def cover(
             f"Words have {plural(length, 'digit')} in base {q}. Every word must differ from some "
             f"word of the code in at most {plural(r, 'place')}, and the code has as few as it can."
         ),
-        _headline=describe_value("K", length, r, q, prover),
+        _headline=describe_value("K", length, r, q, outcome),
         _details=describe_code(blocks),
         _blocks=blocks,
     )
@@ -143,10 +151,12 @@ def pack(
     length, distance = limited(n, "N", 1, MAX_LENGTH), limited(d, "D", 1, MAX_LENGTH)
     q = limited(base, "--base", 2, len(LETTERS))
     stated = {"game": "pack", "length": str(length), "distance": str(distance), "base": str(q)}
-    prover, found = searched(
-        lambda memory, clock: PackProver(stated, Packing(length, distance, q, memory, clock)),
+    prover, outcome, found = searched(
+        stated,
+        lambda memory, clock: PackProver(Packing(length, distance, q, memory, clock)),
         settings,
     )
+    require_packing(outcome, prover.search.code, distance)
     blocks = [prover.search.code]
     result = BoundResult(
         **found,
@@ -155,7 +165,7 @@ def pack(
             f"Words have {plural(length, 'digit')} in base {q}. Any two words of the code must "
             f"differ in at least {plural(distance, 'place')}, and it has as many as it can."
         ),
-        _headline=describe_value("A", length, distance, q, prover),
+        _headline=describe_value("A", length, distance, q, outcome),
         _details=describe_code(blocks),
         _blocks=blocks,
     )

@@ -14,7 +14,7 @@ from operator import xor
 import numpy as np
 
 from carole import options
-from carole.api.bounds import between, delivered, in_columns, searched
+from carole.api.bounds import between, delivered, in_columns, require_packing, searched
 from carole.api.describe import describe_worst
 from carole.exact.errors import InputError
 from carole.exact.words import plural, shown
@@ -138,15 +138,17 @@ def fixed_liar(
     """The fewest questions for n numbers; or, without n, the most numbers for `questions`."""
     d, given = 2 * lies + 1, {"questions": str(questions)} if n is None else {"n": str(n)}
     stated = {"game": "liar-fixed", **given, "lies": str(lies)}
-    prover, found = searched(
+    prover, outcome, found = searched(
+        stated,
         lambda memory, clock: (
-            FixedLiarProver(stated, Shortest(n, d, memory, clock))
+            FixedLiarProver(Shortest(n, d, memory, clock))
             if n
-            else PackProver(stated, Packing(questions or 0, d, 2, memory, clock))
+            else PackProver(Packing(questions or 0, d, 2, memory, clock))
         ),
         settings,
     )
-    (lower, upper), code = prover.bounds(), prover.search.code
+    lower, upper, code = int(outcome.lower), outcome.upper, prover.search.code
+    require_packing(outcome, code, d)
     if n is None:
         asked = plural(questions, "fixed question")
         headline = f"The most numbers for {asked} is {between(lower, upper)}."

@@ -44,7 +44,9 @@ class Bits(Subject):
         n = davis.length(matrix)
         if task.goal.minimize == "fixed":
             solver = orderly.OrderlySolver(n, clock)
-            outcome = certify(OrderlyProver(solver), task.seconds, task.proof, task.check)
+            prover = OrderlyProver(solver)
+            outcome = certify(task.asked, prover, task.seconds, task.proof, task.check)
+            outcome.require_certified(solver.guesses)
             result = stated(matrix, task.goal, outcome, clock)
             if result.certificate and (kept := max([1, *solver.refutations])) < solver.lower:
                 note = f"The proof that {kept} do not suffice is too long for the certificate."
@@ -96,7 +98,7 @@ def bits(
         return replace(result, _graph=None) if n > MOST_IN_TREE else result
 
     try:
-        return finish(answer(Bits(matrix, PLAYERS), **settings))
+        return finish(answer(Bits({"game": "bits", "n": str(n)}.copy, matrix, PLAYERS), **settings))
     except Interrupted as interruption:
         raise Interrupted(finish(interruption.result)) from None
 
@@ -182,4 +184,5 @@ def mastermind(pegs: int | str, colors: int | str, **settings: Unpack[Options]) 
     """
     sizes = options.count(pegs, "PEGS", least=1), options.count(colors, "COLORS", least=1)
     matrix = mastermind_game(*sizes, options.memory(settings.get("memory")))
-    return answer(Subject(matrix, HEURISTICS | {"knuth": knuth}), **settings)
+    stated = {"game": "mastermind", "pegs": str(sizes[0]), "colors": str(sizes[1])}
+    return answer(Subject(stated.copy, matrix, HEURISTICS | {"knuth": knuth}), **settings)

@@ -28,7 +28,7 @@ from carole.exact import hats as game
 from carole.exact.errors import InputError
 from carole.exact.numbers import MAX_DIGITS, parse_number
 from carole.exact.words import plural, shown, with_decimals
-from carole.proofs.coding import CoverProver
+from carole.proofs.coding import CoverProver, written_blocks
 from carole.reading.hats import Given, place, read_hats, read_strategy, tokens_of
 from carole.reading.source import Source
 from carole.result import Result
@@ -122,8 +122,9 @@ def hats(
         raise InputError(f"--strategy is tried on every deal, so N must be at most {MOST_GRADED}.")
     guesses = None if strategy is None else read_strategy(strategy, players)
     stated = {"game": "hats", "n": str(players), "bias": str(red)}
-    prover, found = searched(
-        lambda memory, clock: CoverProver(stated, Covering(players, 1, 2, memory, clock, red)),
+    prover, outcome, found = searched(
+        stated,
+        lambda memory, clock: CoverProver(Covering(players, 1, 2, memory, clock, red), hats=True),
         settings,
     )
     rules = (
@@ -131,7 +132,9 @@ def hats(
         "player sees every hat but their own. All at once, each guesses their own colour or "
         "passes. The team wins if someone guesses and nobody guesses wrong."
     )
-    headline = f"The best chance of winning is {between(*prover.bounds(), with_decimals)}."
+    chance = between(outcome.lower, outcome.upper, with_decimals)
+    headline = f"The best chance of winning is {chance}."
+    outcome.require_certified(written_blocks(prover.search.blocks))
     rule = following(prover.search.blocks[0].code)
     result = HatsResult(**found, **rule, problem=stated, rules=rules, _headline=headline)
     if guesses is not None:

@@ -107,13 +107,14 @@ def liar(
         return fixed_liar(size, problem.questions, len(problem.position) - 1, settings)
     clock = Clock()
     with clock.running():
-        # With no lie, the subsets that Paul asks about are comparisons anyway.
+        # With no lie, the subsets that Paul asks about are comparisons anyway. But a certificate
+        # speaks of any subsets, so comparisons have none.
         prover: LiarProver | ThresholdProver = (
             ThresholdProver(problem, cap, clock)
             if comparing and len(problem.position) == 2
-            else LiarProver(stated, problem, not exhaustive, cap, clock)
+            else LiarProver(problem, not exhaustive, cap, clock)
         )
-        outcome = certify(prover, seconds, proof, check)
+        outcome = certify(None if comparing else stated.copy, prover, seconds, proof, check)
     clock.deadline = clock.next_report = inf  # The strategy may yet be asked for.
     kind = '"Is it at most m?"' if comparing else '"Is it in this set?"'
     result = result_of(
@@ -121,7 +122,7 @@ def liar(
         clock,
         problem=stated | ({"ask": ask} if comparing else {}),
         rules=describe_rules(problem, kind, exhaustive),
-        _headline=describe_answer(problem, *prover.bounds()),
+        _headline=describe_answer(problem, int(outcome.lower), int(outcome.upper or 0)),
     )
     result = illustrated(result, problem, prover, comparing, proof)
     if clock.interrupted:
@@ -137,7 +138,7 @@ def illustrated(
     proof: bool,
 ) -> Result:
     """With the strategy of its certificate; if none was asked for, one that is built on demand."""
-    won = prover.bounds()[problem.questions is None]
+    won = int((result.upper if problem.questions is None else result.lower) or 0)
     (sums, q), settled = problem.game(won), result.status != "bounds"
     if comparing and settled and q <= MOST_QUESTIONS:
         cut = prover.search.cut if isinstance(prover, ThresholdProver) else halve

@@ -14,6 +14,7 @@ from carole.certificate import Certificate, load, verify
 from carole.exact.errors import InputError
 from carole.exact.numbers import Exact
 from carole.files import PathLike
+from carole.proofs.certify import judge
 from carole.proofs.checker import MAX_BYTES, Claim
 from carole.proofs.checker.games import GAMES, read_game
 from carole.proofs.checker.reading import fraction, parse
@@ -49,9 +50,8 @@ class Saved:
 
     @property
     def bounds(self) -> tuple[Exact, Exact]:
-        """As the certificate states them."""
-        lower, upper = (Fraction(self.parts["claim"][end]) for end in ("lower", "upper"))
-        return whole_if_possible(lower), whole_if_possible(upper)
+        """Those that the checker accepted, whatever more the certificate may claim."""
+        return self.claim.lower, self.claim.upper
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -84,11 +84,10 @@ class Saved:
     @cached_property
     def result(self) -> Result:
         (lower, upper), claim = self.bounds, self.claim
-        accepted = (claim.lower, claim.upper) == (lower, upper)
         result = Result(
             problem=self.problem,
             rules=claim.words,
-            status="bounds" if lower != upper else "proved" if accepted else "computed",
+            status=judge(self.parts["problem"], lower, upper, claim),
             lower=lower,
             upper=upper,
             seconds={"search": 0.0, "proof": 0.0, "check": self.seconds},
@@ -109,13 +108,20 @@ class Saved:
             rules, *_, answer = re.split(r"(?<=\.) (?=[A-Z])", claim.words)
             return replace(result, rules=rules, _headline=answer.replace("Then the ", "The "))
         fixed = self.goal.minimize == "fixed"
+        priced = bool(self.matrix.costs)
+        headline = describe.describe_optimum(self.goal, lower, upper, priced)
+        if Fraction(self.parts["claim"]["lower"]) > lower:
+            headline = (
+                f"This strategy takes {describe.describe_range(self.goal, upper, upper, priced)}."
+            )
+            result = replace(result, _why="the strategy was checked, but not that it is the best")
         return replace(
             result,
             problem=describe.describe_problem(self.matrix, self.goal),
             rules=describe.describe_rules(self.matrix, self.goal),
             questions=[self.matrix.questions[q] for q in self.parts["strategy"]] if fixed else None,
             inseparable=self.matrix.inseparable(),
-            _headline=describe.describe_optimum(self.goal, lower, upper, bool(self.matrix.costs)),
+            _headline=headline,
             _graph=lambda: self.strategy.graph(),
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from math import inf
 from typing import Any, Unpack
 
@@ -23,7 +23,7 @@ from carole.exact.errors import InputError
 from carole.exact.numbers import Exact
 from carole.exact.words import shown
 from carole.files import PathLike
-from carole.proofs.certify import Outcome, certify
+from carole.proofs.certify import InternalError, Outcome, Problem, certify
 from carole.proofs.trees import TreeProver, exact
 from carole.reading.strategies import read_strategy
 from carole.result import Interrupted, Result
@@ -31,14 +31,14 @@ from carole.search.clock import Clock
 from carole.search.engine import Engine
 from carole.search.fixed import FixedSolver
 from carole.search.fixed_set import FixedSet
-from carole.search.game import Game, game_of, higher_or_lower, matrix_of
+from carole.search.game import Game, higher_or_lower, matrix_of
 from carole.search.general.amounts import exactly
 from carole.search.general.fixed import PricedSolver
 from carole.search.given import Listing
 from carole.search.heuristics import HEURISTICS
 from carole.search.matrix import Matrix
 from carole.search.solver import Goal
-from carole.search.strategy import Player, listed, play_out
+from carole.search.strategy import Player, Strategy, listed, play_out
 from carole.search.workers import cores, workers
 
 # A name or a file; a function; a tree, or with `fixed` a list of questions.
@@ -61,6 +61,7 @@ class Options(options.RunOptions, total=False):
 class Task:
     """A search for an optimum."""
 
+    asked: Callable[[], Problem]
     goal: Goal
     seconds: float
     memory: int
@@ -77,7 +78,9 @@ def number(n: int | str, **settings: Unpack[Options]) -> Result:
     >>> number(20).value, number(20, stop="know").value
     (5, 4)
     """
-    return solve(game_of(higher_or_lower(options.count(n, "N", least=1))), **settings)
+    n = options.count(n, "N", least=1)
+    stated = {"game": "number", "n": str(n)}
+    return answer(Subject(stated.copy, higher_or_lower(n), HEURISTICS), **settings)
 
 
 def solve(
@@ -110,7 +113,7 @@ def solve(
             f"solve takes a Game, not {shown(game)}. read_table makes one from a file."
         )
     return answer(
-        Subject(matrix_of(game), HEURISTICS),
+        Subject(matrix_of(game).problem, matrix_of(game), HEURISTICS),
         minimize=minimize,
         depth=depth,
         stop=stop,
@@ -130,6 +133,7 @@ def solve(
 class Subject:
     """A game, the strategies that it knows by name, and how its optimum is found."""
 
+    stated: Callable[[], Problem]  # the game as the user gave it
     matrix: Matrix
     players: Mapping[str, Player]
     patience: float = 10  # seconds for the optimum beside a strategy, if no time limit is given
@@ -152,16 +156,28 @@ class Subject:
                     solver.keeper = Checkpoint(folder, solver.problem(), words)
                 if task.scheduler is not None:
                     solver.cluster = stack.enter_context(workers(scheduler=task.scheduler))
-            outcome = certify(TreeProver(solver), task.seconds, task.proof, task.check, task.jobs)
+            prover = TreeProver(solver)
+            outcome = certify(task.asked, prover, task.seconds, task.proof, task.check, task.jobs)
         result, questions = stated(matrix, task.goal, outcome, clock), solver.strategy
         if questions is None:
             return result
+        outcome.require_certified(questions)
         if fixed:
             return with_set(result, FixedSet(matrix, questions, skips=True))
-        played = cache(partial(play_out, matrix, solver.kinds, listed(questions)))
+        costs = figures(matrix, solver.worst, solver.total)
+        if costs[task.goal.minimize] != outcome.upper:
+            raise InternalError("the strategy to be shown does not reach the upper bound.")
+
+        @cache
+        def played() -> Strategy:
+            strategy = play_out(matrix, solver.kinds, listed(questions))
+            if figures(matrix, strategy.worst, strategy.total) != costs:
+                raise InternalError("the strategy does not cost what the search reported.")
+            return strategy
+
         return replace(
             result,
-            **figures(matrix, solver.worst, solver.total),
+            **costs,
             inseparable=played().mixed_leaves() if matrix.overlaps else result.inseparable,
             _graph=lambda: played().graph(),
         )
@@ -181,9 +197,17 @@ def answer(subject: Subject, **settings: Unpack[Options]) -> Result:
     jobs = cores() if get("jobs") is None else min(options.count(get("jobs"), "--jobs"), cores())
     proof, check = bool(get("proof", True)), bool(get("check", True))
     places = settings.get("checkpoint"), settings.get("scheduler")
-    task = Task(goal, seconds, memory, proof, check, jobs, *places)
-    stop = get("stop") or ("know" if fixed else subject.matrix.stop)
-    matrix = subject.matrix.under(options.choice(stop, "--stop", "know", "name"), memory)
+    default = "know" if fixed else subject.matrix.stop
+    stop = options.choice(get("stop") or default, "--stop", "know", "name")
+
+    def asked() -> Problem:
+        problem = subject.stated() | {"minimize": goal.minimize, "stop": stop}
+        if stop == "know":
+            problem.pop("win", None)
+        return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
+
+    task = Task(asked, goal, seconds, memory, proof, check, jobs, *places)
+    matrix = subject.matrix.under(stop, memory)
     clock = Clock()
     if get("strategy") is None:
         with clock.running():

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Unpack
 
 from carole import options
-from carole.api.trees import Options, solve
+from carole.api.trees import Options, Subject, answer
 from carole.exact.errors import InputError
 from carole.exact.words import plural, shown
 from carole.files import PathLike
 from carole.reading.word_list import folded, read_word_list
 from carole.result import Result
-from carole.search.game import game_of
+from carole.search.heuristics import HEURISTICS
 from carole.search.wordle import wordle_game
 
 
@@ -42,4 +42,6 @@ def wordle(
     if listed and (added := len(allowed) - len(listed)):
         note = f"The guesses include {plural(added, 'answer')} that their list leaves out."
         matrix = replace(matrix, notes=(note,))
-    return solve(game_of(matrix), **settings)
+    stated = {"game": "wordle", "answers": secrets, "guesses": allowed}
+    opening = {} if first is None else {"first": first}
+    return answer(Subject(lambda: stated | opening, matrix, HEURISTICS), **settings)

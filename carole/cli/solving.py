@@ -108,7 +108,7 @@ def answer(
         keywords |= {"jobs": jobs} | ({} if scheduler is None else {"scheduler": scheduler})
         return answer_once(command, keywords, certificate, draw, report)
     except carole.Rejected as reason:
-        complain(f"The checker rejected the search's own proof, which is a bug in carole: {reason}")
+        complain(str(reason))
         return REJECTED
 
 

@@ -9,7 +9,7 @@ from operator import add, sub
 from carole.exact.liar import Position
 from carole.exact.numbers import Exact
 from carole.proofs import checker
-from carole.proofs.certify import Prover
+from carole.proofs.certify import InternalError, Problem, Prover, accepted, envelope, judge
 from carole.proofs.liar import LiarProver
 from carole.proofs.orderly import OrderlyProver
 from carole.proofs.trees import TreeProver
@@ -18,7 +18,7 @@ from carole.search.engine import Engine
 from carole.search.kernels.liar import OPEN, WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle
 from carole.search.liar.positions import sums_of
-from carole.search.liar.solver import Problem
+from carole.search.liar.solver import Problem as LiarProblem
 from carole.search.matrix import Matrix
 from carole.search.orderly import OrderlySolver
 from carole.search.solver import Goal
@@ -31,21 +31,25 @@ PLAIN_BITS = {"mean": 6, "worst": 7}
 class Solved:
     """A search that has run to its end."""
 
+    problem: Problem
     prover: Prover
 
     @classmethod
-    def by(cls, prover: Prover) -> "Solved":
+    def by(cls, problem: Problem, prover: Prover) -> "Solved":
         prover.run()
-        return cls(prover)
+        return cls(problem, prover)
 
     @cached_property
     def certificate(self) -> bytes:
         *_, strongest = self.prover.certificates()
-        return strongest
+        return envelope(self.problem, strongest)
 
     @cached_property
     def claim(self) -> checker.Claim:
-        return checker.check_text(self.certificate, self.prover.clock.tick)
+        claim = accepted(self.certificate, self.prover.clock)
+        if judge(self.problem, *self.prover.bounds(), claim) != "proved":
+            raise InternalError(f"a finished search proved only bounds. {claim}")
+        return claim
 
     @property
     def unchecked(self) -> Exact:
@@ -54,9 +58,7 @@ class Solved:
     @property
     def value(self) -> Exact:
         """The optimum, as the checker has accepted it from both sides."""
-        if not self.claim.lower == self.claim.upper == self.unchecked:
-            raise checker.Rejected(f"it does not claim the value {self.unchecked}")
-        return self.unchecked
+        return self.claim.lower
 
 
 class Searches:
@@ -69,14 +71,16 @@ class Searches:
 
     def most_numbers(self, q: int, k: int, theorems: bool = True) -> Solved:
         stated = {"game": "liar", "questions": str(q), "lies": str(k)}
-        problem = Problem((1, *[0] * k), q)
-        return Solved.by(LiarProver(stated, problem, theorems, self.memory, self.clock))
+        problem = LiarProblem((1, *[0] * k), q)
+        return Solved.by(stated, LiarProver(problem, theorems, self.memory, self.clock))
 
     def fewest_questions(self, position: Position, theorems: bool = True) -> Solved:
         start = {"n": str(position[0]), "lies": str(len(position) - 1)}
         stated = {"game": "liar", "position": [*map(str, position)]}
         stated = stated if any(position[1:]) else {"game": "liar", **start}
-        return Solved.by(LiarProver(stated, Problem(position), theorems, self.memory, self.clock))
+        return Solved.by(
+            stated, LiarProver(LiarProblem(position), theorems, self.memory, self.clock)
+        )
 
     def wins(self, position: Position, q: int, theorems: bool = True) -> bool:
         key, effort = (len(position) - 1, theorems), FIRST_EFFORT
@@ -99,7 +103,8 @@ class Searches:
 
     def best_tree(self, matrix: Matrix, minimize: str, stop: str = "know") -> Solved:
         game = matrix.under(stop, self.memory)
-        return Solved.by(TreeProver(Engine(game, Goal(minimize), self.memory, self.clock)))
+        stated = matrix.problem() | {"minimize": minimize, "stop": stop}
+        return Solved.by(stated, TreeProver(Engine(game, Goal(minimize), self.memory, self.clock)))
 
     def best_for_bits(self, n: int, minimize: str) -> Solved:
         # Small games are quick as plain tables, which spares `--all` compiling a second engine.
@@ -107,7 +112,8 @@ class Searches:
         return self.best_tree(replace(game, dense=None) if small else game, minimize)
 
     def fewest_fixed(self, n: int) -> Solved:
-        return Solved.by(OrderlyProver(OrderlySolver(n, self.clock)))
+        stated = {"game": "bits", "n": str(n), "minimize": "fixed", "stop": "know"}
+        return Solved.by(stated, OrderlyProver(OrderlySolver(n, self.clock)))
 
 
 def outcomes(position: Position) -> Iterator[tuple[Position, Position]]:

@@ -55,7 +55,7 @@ def check(
             return check_all(as_json, *limits)
         return check_one(words or [], certificate, as_json, *limits)
     except carole.Rejected as reason:
-        complain(f"The checker rejected the search's own proof, which is a bug in carole: {reason}")
+        complain(str(reason))
         return REJECTED
 
 
