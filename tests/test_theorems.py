@@ -13,6 +13,7 @@ from carole.exact import hats, liar, turning
 from carole.exact.cards.strategies import LEAST_ERROR, MOST_CORRECT
 from carole.exact.codes import lexicode
 from carole.exact.spencer_play import perfect_play, survives
+from carole.proofs.checker.liar import Referee
 from carole.proofs.theorems import blog, cards
 from carole.proofs.theorems.catalogue import CATALOGUE
 from carole.proofs.theorems.liar_positions import filled
@@ -199,6 +200,28 @@ def test_a_false_entry_fails_only_for_its_reason(name):
         result = tried(name, formula, remedy)
         assert tried(name, FALSE_BREAKS[name](formula), remedy).holds is False
     assert (result.holds, result.as_recorded) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["spencer-sufficiency", "asymptotic-answer"])
+def test_5k_plus_4_questions_are_not_called_enough_for_ten_lies(name):
+    # One translation and Spencer's congruences show that Paul loses with 590,175 numbers.
+    adversary = {"reason": [1, "congruence"], "lemmas": []}
+    Referee(lambda: None).check_adversary((590_175,) * 11, 54, adversary)
+    assert liar.largest_passing(54, 10) == 590_722
+    assert liar.volume_bound(54, 10) - 1 > 590_174
+
+    entry = CATALOGUE[name]
+    assert "k <= 8" in entry.hypotheses
+    assert list(entry.check(None, entry.formula, lies=10, questions=54)) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["minimizing-mean", "minimizing-worst", "nim-moves-uncancelled", "card-methods-optimal"]
+)
+def test_a_false_statement_of_ours_is_not_blamed_on_an_author(name):
+    errors, remarks = (ROOT / "docs/errata.md").read_text(encoding="utf-8").split("\n## Remarks\n")
+    assert "ours" in CATALOGUE[name].source.lower()
+    assert name in remarks and name not in errors
 
 
 def test_sympy_refuses_a_wrong_identity():

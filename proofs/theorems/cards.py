@@ -103,7 +103,7 @@ def best_method(deck: Deck, tick: Tick) -> Score:
 
 
 @entry(
-    "The card study, which sets out to find the optimal strategies",
+    "The card study, its six methods. The statement is ours: the study only compares them",
     "For each of the two scores, one of the six methods is optimal.",
     recorded="false",
     routes="The best of the six, against the best play of every turn.",

@@ -140,7 +140,7 @@ def try_possible_table(searches: Searches, quoted: Formula, n: int) -> Cases:
 @entry(
     "Davis, section 4",
     "Minimizing has the totals and the worst cases of his table.",
-    hypotheses="n <= 10. From 11 bits his totals depend on how rounding breaks ties.",
+    hypotheses="n <= 10. He gives no rule for ties, and from 11 bits ours gives other totals.",
     routes=QUOTED,
     formula=lambda n: (MINIMIZING_TOTALS[n - 1], MINIMIZING_MAXIMA[n - 1]),
     n=Span(1, 10, 14),
@@ -163,7 +163,7 @@ def minimizing_candidates(searches: Searches, formula: Formula, n: int) -> Cases
 
 
 @entry(
-    "A question that Davis, section 4, leaves open",
+    "Ours, about the strategy of Davis, section 4. He does not say that it is optimal",
     "No strategy takes fewer guesses on average than Minimizing.",
     recorded="false",
     routes="Minimizing, played on every secret, against the certified optimum.",
@@ -177,7 +177,7 @@ def minimizing_mean(searches: Searches, strategy: Formula, n: int) -> Cases:
 
 
 @entry(
-    "A question that Davis, section 4, leaves open",
+    "Ours, about the strategy of Davis, section 4. He does not say that it is optimal",
     "No strategy takes fewer guesses in the worst case than Minimizing.",
     recorded="false",
     routes="Minimizing, played on every secret, against the certified optimum.",

@@ -113,8 +113,8 @@ def asymptotic_answer(searches: Searches, quotient: Formula, lies: int, question
 @entry(
     "Spencer, section 4",
     "For large q, Paul wins a position just if he can survive k moves.",
-    hypotheses=f"{LARGE} It is tried on every position with at most q^k of weight to spare, with "
-    "no pennies and with all that fit.",
+    hypotheses='k <= 2, and q >= 5k + 4, our stand-in for "sufficiently large". It is tried on '
+    "every position with at most q^k of weight to spare, with no pennies and with all that fit.",
     routes="A search of the first k moves, against a search of the whole game.",
     formula=survives,
     reach=few_positions,

@@ -6,6 +6,7 @@ from math import factorial, prod
 from carole.exact.liar import Position, ball
 
 MOST_POSITIONS = 10**7  # for one number of lies and of questions
+MOST_LIES = 8  # for which 5k + 4 questions are known to be enough
 
 
 def filled(k: int, q: int, most_pennies: int | None = None) -> Iterator[Position]:
@@ -36,12 +37,15 @@ def few_positions(lies: int, questions: int, **_: int) -> bool:
 
 
 def large(k: int, q: int) -> bool:
-    """In place of "q sufficiently large", to which the paper gives no value."""
-    return q >= 5 * k + 4
+    """In place of "q sufficiently large", to which the paper gives no value.
+
+    The bound on k is needed: with 10 lies and 54 questions, Spencer's test passes a lost game.
+    """
+    return k <= MOST_LIES and q >= 5 * k + 4
 
 
 def verdict(wins: bool) -> str:
     return "Paul wins" if wins else "Paul loses"
 
 
-LARGE = 'q >= 5k + 4, our stand-in for "sufficiently large".'
+LARGE = f'k <= {MOST_LIES}, and q >= 5k + 4, our stand-in for "sufficiently large".'

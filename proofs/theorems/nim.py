@@ -91,7 +91,7 @@ def nim_moves(_: Searches, allowed: Formula, n: int) -> Cases:
 
 
 @entry(
-    "Bernstein, slide 69, read as a claim about Nim itself",
+    "Ours. Bernstein, slide 69, says it only once equal heaps have been cancelled",
     "Every move of Nim lowers the position's vector, and changes it in one or two places.",
     recorded="false",
     hypotheses="There are two heaps, and the larger has n stones.",
