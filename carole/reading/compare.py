@@ -1,6 +1,7 @@
-"""Is a certificate about this table? The checker cannot know: it sees only the certificate's copy.
+"""Is a certificate about this table, or these word lists?
 
-The order of rows and of columns makes no difference to a claim, so it makes none here.
+The checker cannot know: it sees only the certificate's copy.
+The order of rows, columns and words makes no difference to a claim, so it makes none here.
 """
 
 from collections import Counter
@@ -47,6 +48,23 @@ def difference(table: Table, problem: dict[str, Any]) -> str | None:
     for question, replies, column in zip(table.questions, table.replies, columns, strict=True):
         if len({reply for cell in {*column} for reply in cell}) > len(replies):
             return f"it takes spellings of one reply to {shown(question)} for different replies"
+    return None
+
+
+def wordle_difference(
+    answers: Sequence[str], guesses: Sequence[str], problem: dict[str, Any]
+) -> str | None:
+    """The first way in which an accepted certificate's problem is not Wordle on these lists."""
+    if problem["game"] != "wordle":
+        return f"it is about the game {shown(problem['game'])}"
+    for key, noun, words, advice in (
+        ("answers", "answer", answers, ""),
+        ("guesses", "allowed word", guesses, ". See --guesses"),
+    ):
+        if lacking := sorted({*words} - {*problem[key]}):
+            return f"it lacks {plural(len(lacking), noun)}: {listing(lacking)}{advice}"
+        if added := sorted({*problem[key]} - {*words}):
+            return f"it has {plural(len(added), noun)} more: {listing(added)}{advice}"
     return None
 
 

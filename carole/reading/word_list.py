@@ -11,6 +11,8 @@ from carole.exact.words import plural, shown
 from carole.files import PathLike
 from carole.reading.source import Source, read_source
 
+Words = PathLike | Iterable[str]
+
 # Words may be quoted and separated in any usual way, so a JSON list or a CSV column will do.
 WORD = re.compile(r"""[^\s,;"\[\]]+""")
 
@@ -19,7 +21,14 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word.lower())
 
 
-def read_word_list(given: PathLike | Iterable[str], what: str, length: int = 0) -> list[str]:
+def read_wordle_lists(answers: Words, guesses: Words | None) -> tuple[list[str], list[str]]:
+    """The answers, and all that may be guessed: the listed guesses and the answers too."""
+    secrets = read_word_list(answers, "answers")
+    listed = [] if guesses is None else read_word_list(guesses, "guesses", len(secrets[0]))
+    return secrets, list(dict.fromkeys(listed + secrets))
+
+
+def read_word_list(given: Words, what: str, length: int = 0) -> list[str]:
     """Distinct words in lower case, all of `length` letters, or else of one length."""
     if isinstance(given, str | os.PathLike):
         source = read_source(given)

@@ -4,17 +4,28 @@ Digests only show damage, since a forger can compute them too. What ties a certi
 is that it states the cell's own parameters and bounds. docs/ranges.md specifies the manifest.
 """
 
-import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from hashlib import sha256
+from dataclasses import dataclass, field
 from math import prod
 from pathlib import Path
 from typing import Any
 
 from .envelope import Claim, check_text
-from .reading import MAX_BYTES, Rejected, choice, fields, fraction, items, parse, read, whole
+from .reading import (
+    MAX_BYTES,
+    Rejected,
+    choice,
+    digest,
+    fields,
+    fraction,
+    items,
+    parse,
+    read,
+    whole,
+)
+
+__all__ = ["MANIFEST", "Audit", "check_folder", "digest", "is_table", "without"]
 
 Check = Callable[[bytes], Claim]
 MANIFEST = "manifest.json"
@@ -29,6 +40,7 @@ class Audit:
     claims: dict[str, Claim]
     unchecked: list[str]
     unfinished: list[str]
+    refused: list[str] = field(default_factory=list)  # on the author's word alone
 
     @property
     def complete(self) -> bool:
@@ -41,15 +53,11 @@ class Audit:
             "with checked bounds": len(self.claims) - proved,
             "UNCHECKED": len(self.unchecked),
             "UNFINISHED": len(self.unfinished),
+            "refused": len(self.refused),
         }
         verdict = "accepted in part" if self.unchecked or self.unfinished else "accepted"
         parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
         return f"{verdict if self.claims else 'nothing was checked'}. Cells: {parts or 'none'}."
-
-
-def digest(value: Any) -> str:
-    data = value if type(value) is bytes else json.dumps(value, sort_keys=True).encode()
-    return sha256(data).hexdigest()
 
 
 def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, Any]:
@@ -162,7 +170,9 @@ def check_folder(
         labels.add(label)
         if claim is not None:
             audit.claims[label] = claim
-        elif status != "refused":
+        elif status == "refused":
+            audit.refused.append(label)
+        else:
             (audit.unfinished if status == "unknown" else audit.unchecked).append(label)
         say(f"{label}: {words}")
     if len(places) != prod(map(len, ranges.values())):

@@ -6,12 +6,14 @@ import re
 import zlib
 from collections.abc import Callable
 from fractions import Fraction
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NoReturn
 
 MAX_BYTES, MAX_NODES, MAX_NESTING = 512 * 2**20, 10**7, 32
 BRACKETS = bytes.maketrans(b"{}", b"[]"), bytes(set(range(256)) - set(b'[]{}"'))
 NUMBER = re.compile(r"(0|[1-9][0-9]{0,3999})(/[1-9][0-9]{0,3999})?")
+SHORT_DIGEST = 16  # hexadecimal digits: few enough to compare by eye
 
 # Called now and then. It cannot make a check pass, only abandon it by raising.
 Tick = Callable[[], None]
@@ -132,6 +134,16 @@ def printed(number: int | Fraction) -> str:
     """For a message. Python refuses to print some numbers that the checker may work out."""
     fits = max(number.numerator, number.denominator) < 10**4000
     return str(number) if fits else "a number of over 4,000 digits"
+
+
+def digest(value: Any) -> str:
+    data = value if type(value) is bytes else json.dumps(value, sort_keys=True).encode()
+    return sha256(data).hexdigest()
+
+
+def short_digest(data: dict[str, Any]) -> str:
+    """Names the data that a claim is about, where it is too long to print."""
+    return digest(data)[:SHORT_DIGEST]
 
 
 def whole(value: Any, where: str) -> int:

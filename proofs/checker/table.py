@@ -8,10 +8,11 @@ from math import lcm
 from typing import Any
 
 from .game import Game, as_set, members
-from .reading import Rejected, Tick, choice, fraction, items, texts
+from .reading import Rejected, Tick, choice, fraction, items, short_digest, texts
 
 Cell = str | tuple[str, ...]
 TOO_LARGE = 10**4000
+DATA = ("questions", "rows", "weights", "costs")  # the keys that the digest in a claim covers
 
 
 class Overlapping(Game):
@@ -61,6 +62,19 @@ def read_units(problem: dict[str, Any], key: str, length: int) -> tuple[list[int
     return [int(value * scale) for value in values], scale
 
 
+def describe(problem: dict[str, Any], objects: int) -> str:
+    """Which table this is. Cells are always compared as written, whatever `objects` says.
+
+    With "names" the reader is meant to have merged the spellings of a reply. With "rows" it is not.
+    """
+    size = f"{len(problem['rows'])} rows, {objects} objects"
+    data = short_digest({key: problem[key] for key in DATA if key in problem})
+    reading = "rows with one name are one object"
+    if problem["objects"] == "rows":
+        reading = "taken literally: each row is an object, and each spelling a different reply"
+    return f"A table of {size} and {len(problem['questions'])} questions (digest {data}; {reading})"
+
+
 def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
     width = len(texts(problem["questions"], "problem, questions"))
     by_name = choice(problem["objects"], "problem, objects", "names rows") == "names"
@@ -101,8 +115,7 @@ def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
 
     columns = [sets_by(column) for column in zip(*[rows[i] for i in secrets], strict=True)]
     overlapping = any(looseness.values())
-    words = f"A table of {len(rows)} rows, {len(set(owners))} objects and {width} questions"
-    words += " (rows with one name are one object)" if by_name else " (each row is an object)"
+    words = describe(problem, len(set(owners)))
     replies, wins = [list(column.values()) for column in columns], None
     if "win" in problem:
         (win,) = texts([problem["win"]], "problem, win")

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from .game import Game, members
-from .reading import Rejected, Tick, texts
+from .reading import Rejected, Tick, short_digest, texts
 from .words import Lazy
 
 MAX_LETTERS = 8
@@ -31,6 +31,8 @@ class Wordle(Game):
         for i, answer in enumerate(answers):
             wins[places[answer]] = 1 << i
         words = f"Wordle with {len(answers)} answers and {len(guesses)} allowed guesses"
+        data = short_digest({"answers": sorted(answers), "guesses": sorted(guesses)})
+        words += f" (digest {data})"
         secrets: dict[int, tuple[object, int]] = {i: (i, 1) for i in range(len(answers))}
         super().__init__(words, secrets, Lazy(len(guesses), self.sets), wins if naming else None)
         if "first" in problem:
