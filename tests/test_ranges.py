@@ -135,7 +135,7 @@ def test_two_points_in_a_name_are_no_range(run, write, tmp_path, monkeypatch):
         ("number 3 --certificate t.json -o t.json", "would overwrite the certificate"),
         ("number 3 --format b-file", "needs one range"),
         ("liar 1..3 --lies 1..2 --format b-file", "needs one range"),
-        ("tree - --minimize mean --depth 1..2", "it must be a file"),
+        ("tree - --minimize mean --depth 1..2", "this must be a file"),
         ("nim 3 --scheduler tcp://127.0.0.1:1", "nim cannot share out"),
         ("hats 3 --checkpoint d", "hats cannot resume"),
         ("code hamming 3..4 --checkpoint d", "hamming cannot resume"),

@@ -42,7 +42,7 @@ def varies(value: object) -> bool:
 
 def require_rereadable(path: str) -> None:
     if path == "-" or (Path(path).exists() and not (Path(path).is_file() or Path(path).is_dir())):
-        raise InputError(f"{path}: each cell reads this anew, so with a range it must be a file.")
+        raise InputError(f"{path}: with a range this must be a file, and not a pipe.")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import logging
 import os
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,9 @@ NOT_TEXT = {
     b"PAR1": "a Parquet file",
     b"SQLite format": "a database",
 }
+
+# The contents of files by name. All the cells of a range see a file as it was when the range began.
+already_read: ContextVar[Mapping[str, bytes]] = ContextVar("already_read")
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,9 @@ def read_bytes(path: PathLike, limits: Limits) -> tuple[Source, bytes]:
     """A file's content, unpacked if it is gzipped."""
     file = Source("standard input" if path == "-" else os.fspath(path), limits=limits)
     try:
-        if path != "-":
+        if (held := already_read.get({}).get(os.fspath(path))) is not None:
+            data = drain(file, io.BytesIO(held))
+        elif path != "-":
             with Path(path).open("rb") as stream:
                 file.require(bytes=os.fstat(stream.fileno()).st_size)
                 data = drain(file, stream)

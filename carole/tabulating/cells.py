@@ -13,7 +13,9 @@ from typing import Any
 from carole.exact.errors import InputError
 from carole.exact.numbers import Exact
 from carole.exact.words import shown
+from carole.proofs.certify import judge, problem_of
 from carole.proofs.checker import Rejected, check_text
+from carole.reading.source import already_read
 from carole.result import Interrupted, Result
 from carole.tabulating.question import Place, label
 
@@ -101,28 +103,36 @@ class Task:
     outputs: dict[str, str]  # "draw", or a keyword that names a file to write; and the file's name
     earlier: Answer | None
     folder: str  # where the names of files start from
+    files: dict[str, bytes]  # the inputs, as they were when the range began
 
     def __call__(self) -> Answer:
         with suppress(OSError):  # A cluster's worker starts elsewhere.
             os.chdir(self.folder)
-        return self.keep() or self.solve()
+        token = already_read.set(self.files)
+        try:
+            return self.keep() or self.solve()
+        finally:
+            already_read.reset(token)
 
     def keep(self) -> Answer | None:
-        """An earlier run's answer. It is proved only if the checker accepts it again."""
+        """An earlier run's answer, if its certificate is about this cell's problem and value."""
         if (answer := self.earlier) is None or answer.certificate is None:
             return answer
-        [cell], checked = answer.cells, None
-        if self.keywords.get("check", True):
-            try:
-                claim = check_text(answer.certificate)
-            except Rejected:
+        try:
+            [cell] = answer.cells
+            asked = problem_of(lambda: self.function(*self.arguments, **self.keywords))
+            written = json.loads(answer.certificate)
+            claimed = {written["claim"]["lower"], written["claim"]["upper"]}
+            shown = {cell._record[key] for key in ("value", "lower", "upper")}
+            if written["problem"] != asked or claimed != shown or cell.value is None:
                 return None
-            if not claim.lower == claim.upper == cell.value:
-                return None
-            checked = {"lower": str(claim.lower), "upper": str(claim.upper)}
-        record = cell._record | {"status": "proved" if checked else "computed", "checked": checked}
-        answer.cells, answer.problem = [replace(cell, _record=record)], stated(answer.certificate)
-        return answer
+            claim = check_text(answer.certificate) if self.keywords.get("check", True) else None
+            status = judge(asked, cell.value, cell.value, claim)
+        except (Rejected, InputError, ValueError, LookupError, TypeError):
+            return None  # A new search will answer, or say what is wrong with the question.
+        checked = claim and {"lower": str(claim.lower), "upper": str(claim.upper)}
+        record = cell._record | {"status": status, "checked": checked}
+        return replace(answer, cells=[Cell({**self.place}, record, cell._headline)], problem=asked)
 
     def solve(self) -> Answer:
         if not self.outputs:

@@ -61,7 +61,17 @@ def fill(
         earlier = folder.recall(place) if folder and all(map(Path.exists, paths.values())) else None
         names = {key: path.name for key, path in paths.items()}
         wanted = folder is not None
-        return Task(question.function, arguments, given, place, wanted, names, earlier, start)
+        return Task(
+            question.function,
+            arguments,
+            given,
+            place,
+            wanted,
+            names,
+            earlier,
+            start,
+            question.files,
+        )
 
     def finish(task: Task, answer: Answer) -> None:
         nonlocal kept

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,17 @@ class Question:
         parts = [name if v is True else f"{name}={spelt(v)}" for name, v in self.stated()]
         return f"{self.name}: {', '.join(parts)}".removesuffix(": ")
 
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The input files by name. They are read once, for the fingerprint and for every cell."""
+        contents = {}
+        for name, value in self.stated():
+            if isinstance(value, str | os.PathLike) and not NUMERIC.fullmatch(name):
+                with suppress(OSError, ValueError):
+                    if Path(value).is_file():
+                        contents[os.fspath(value)] = Path(value).read_bytes()
+        return contents
+
     def fingerprint(self) -> tuple[str, bool]:
         """A digest of all but the extent of the ranges, and whether it settles what is asked."""
         digest = hashlib.sha256(self.name.encode())
@@ -109,11 +121,8 @@ class Question:
             settled &= plain(value)
             written = ".." if name in self.ranges else spelt(value, whole=True)
             digest.update(ascii((name, written)).encode())
-            if isinstance(value, str | os.PathLike) and not NUMERIC.fullmatch(name):
-                with suppress(OSError, ValueError):
-                    if Path(value).is_file():
-                        with Path(value).open("rb") as file:
-                            digest.update(hashlib.file_digest(file, "sha256").digest())
+            if isinstance(value, str | os.PathLike) and os.fspath(value) in self.files:
+                digest.update(hashlib.sha256(self.files[os.fspath(value)]).digest())
         return digest.hexdigest(), settled
 
     def constants(self) -> dict[str, Exact]:
