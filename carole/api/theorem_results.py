@@ -52,6 +52,7 @@ class TheoremResult(Result):
     identity: bool | None
     notes: list[str]
     recorded: str | None
+    _shows: str | None = None  # what the certificate shows, if that is only a part of `found`
 
     @property
     def as_recorded(self) -> bool | None:
@@ -74,6 +75,8 @@ class TheoremResult(Result):
     def _evidence(self) -> str:
         if self.status == "bounds":
             return "stopped early"
+        if self._shows is not None:
+            return f"the checker accepted only that {self._shows}"
         if self.certificate is not None:
             return "the checker accepted the counterexample's certificate"
         if self.holds and self.identity:
@@ -161,4 +164,5 @@ def result_of(
         recorded=None if theorem is None else theorem.recorded,
         _headline=f"{name} {verdict(trial)}.",
         _details=details,
+        _shows=trial.shows,
     )

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
-from carole.proofs.theorems.searches import Searches
+from carole.proofs.theorems.searches import Searches, Solved
+from carole.proofs.theorems.witnesses import optimum
 from carole.search.game import higher_or_lower, tabulate
 from carole.search.heuristics import HEURISTICS
 from carole.search.matrix import Matrix
@@ -34,50 +36,17 @@ def middle(low: int, high: int) -> int:
     return (low + high) // 2
 
 
-@entry(
-    f"{SOURCE}, which gives 5 for n = 20",
-    "In higher or lower on 1..n, binary search has the best worst case.",
-    routes=BISECTION,
-    formula=middle,
-    n=Span(1, 64, 2000),
-)
-def binary_search_worst(searches: Searches, choose: Formula, n: int) -> Cases:
-    solved = searches.best_tree(higher_or_lower(n), "worst", "name")
-    yield equal(max(guesses(n, choose)), solved.value, lambda: solved)
+def best_for_number(searches: Searches, n: int, minimize: str) -> Solved:
+    return searches.best_tree(higher_or_lower(n), minimize, "name")
 
 
-@entry(
-    f"{SOURCE}, which gives 3.7 for n = 20",
-    "In higher or lower on 1..n, binary search has the best average.",
-    routes=BISECTION,
-    formula=middle,
-    n=Span(1, 64, 2000),
-)
-def binary_search_mean(searches: Searches, choose: Formula, n: int) -> Cases:
-    solved = searches.best_tree(higher_or_lower(n), "mean", "name")
-    yield equal(Fraction(sum(guesses(n, choose)), n), solved.value, lambda: solved)
-
-
-@entry(
-    SOURCE,
-    "If any set may be asked about, n objects take log2(n) questions, rounded up.",
-    routes="The formula, against the certified optimum for the table of all sets.",
-    formula=lambda n: (n - 1).bit_length(),
-    n=Span(2, 9, 14),
-)
-def twenty_questions(searches: Searches, formula: Formula, n: int) -> Cases:
+def best_with_all_sets(searches: Searches, n: int) -> Solved:
     sets = {f"{mask:0{n}b}": [i for i in range(n) if mask >> i & 1] for mask in range(1, 2**n)}
-    solved = searches.best_tree(yes_or_no(range(n), sets), "worst")
-    yield equal(formula(n), solved.value, lambda: solved)
+    return searches.best_tree(yes_or_no(range(n), sets), "worst")
 
 
-@entry(
-    SOURCE,
-    "Its dictionary of seven objects takes 3 questions, and 6 by just guessing.",
-    routes="The quoted heights, against the certified optimum for each list of questions.",
-    formula={"all": 3, "guesses": 6}.__getitem__,
-)
-def blog_dictionary(searches: Searches, quoted: Formula) -> Cases:
+def best_for_dictionary(searches: Searches, questions: str) -> Solved:
+    """The post's seven objects, with "all" its questions or with its "guesses" alone."""
     objects = ["barrel", "cat", "dog", "ball", "fish", "box", "building"]
     direct = {f"Is it a {name}?": [name] for name in objects}
     general = {
@@ -85,13 +54,60 @@ def blog_dictionary(searches: Searches, quoted: Formula) -> Cases:
         "Can you play with it?": ["cat", "dog", "ball", "box"],
         "Does it begin with b?": ["barrel", "ball", "box", "building"],
     }
+    allowed = general | direct if questions == "all" else direct
+    return searches.best_tree(yes_or_no(objects, allowed), "worst")
 
-    def cases(name: str, questions: dict[str, list[str]]) -> Cases:
-        solved = searches.best_tree(yes_or_no(objects, questions), "worst")
-        yield equal(quoted(name), solved.value, lambda: solved, questions=name)
 
-    yield from cases("all", general | direct)
-    yield from cases("guesses", direct)
+@entry(
+    f"{SOURCE}, which gives 5 for n = 20",
+    "In higher or lower on 1..n, binary search has the best worst case.",
+    routes=BISECTION,
+    formula=middle,
+    witness=optimum(partial(best_for_number, minimize="worst")),
+    n=Span(1, 64, 2000),
+)
+def binary_search_worst(searches: Searches, choose: Formula, n: int) -> Cases:
+    solved = best_for_number(searches, n, "worst")
+    yield equal(max(guesses(n, choose)), solved.value)
+
+
+@entry(
+    f"{SOURCE}, which gives 3.7 for n = 20",
+    "In higher or lower on 1..n, binary search has the best average.",
+    routes=BISECTION,
+    formula=middle,
+    witness=optimum(partial(best_for_number, minimize="mean")),
+    n=Span(1, 64, 2000),
+)
+def binary_search_mean(searches: Searches, choose: Formula, n: int) -> Cases:
+    solved = best_for_number(searches, n, "mean")
+    yield equal(Fraction(sum(guesses(n, choose)), n), solved.value)
+
+
+@entry(
+    SOURCE,
+    "If any set may be asked about, n objects take log2(n) questions, rounded up.",
+    routes="The formula, against the certified optimum for the table of all sets.",
+    formula=lambda n: (n - 1).bit_length(),
+    witness=optimum(best_with_all_sets),
+    n=Span(2, 9, 14),
+)
+def twenty_questions(searches: Searches, formula: Formula, n: int) -> Cases:
+    solved = best_with_all_sets(searches, n)
+    yield equal(formula(n), solved.value)
+
+
+@entry(
+    SOURCE,
+    "Its dictionary of seven objects takes 3 questions, and 6 by just guessing.",
+    routes="The quoted heights, against the certified optimum for each list of questions.",
+    formula={"all": 3, "guesses": 6}.__getitem__,
+    witness=optimum(best_for_dictionary),
+)
+def blog_dictionary(searches: Searches, quoted: Formula) -> Cases:
+    for questions in ("all", "guesses"):
+        solved = best_for_dictionary(searches, questions)
+        yield equal(quoted(questions), solved.value, questions=questions)
 
 
 def couples(n: int) -> Matrix:
@@ -113,9 +129,10 @@ def couples(n: int) -> Matrix:
     "first single, or for the left ones of all pairs.",
     routes="The greedy rule, played on every object, against the certified optimum.",
     formula=HEURISTICS["greedy"],
+    witness=optimum(lambda searches, n: searches.best_tree(couples(n), "worst")),
     report=failing_sizes,
     n=Span(1, 6, 16),
 )
 def greedy_optimal(searches: Searches, play: Formula, n: int) -> Cases:
     solved = searches.best_tree(game := couples(n), "worst")
-    yield equal(max(play(game, searches.clock).histogram), solved.value, lambda: solved)
+    yield equal(max(play(game, searches.clock).histogram), solved.value)

@@ -1,7 +1,6 @@
 """Bernstein, slides 23 to 99: binary words of length n, as numbers, and perfect codes."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,12 @@ from carole.exact.codes.code import Code, spell
 from carole.exact.codes.field import prime_power
 from carole.exact.codes.listed import ListedCode
 from carole.exact.codes.vasilev import vasilev
+from carole.exact.numbers import Exact
+from carole.proofs.certify import InternalError, Problem
 from carole.proofs.coding import CoverProver
-from carole.proofs.theorems.entry import Case, Cases, Formula, Span, Tried, entry, equal
+from carole.proofs.theorems.entry import Case, Cases, Formula, Point, Span, Tried, entry, equal
 from carole.proofs.theorems.searches import Searches, Solved
+from carole.proofs.theorems.witnesses import Finding
 from carole.search.coding.cosets import Cosets
 from carole.search.coding.coverings import Block, Covering
 
@@ -40,16 +42,63 @@ def tiles(code: Sequence[int], n: int, radius: int) -> bool:
     return bool(met.all()) and len(code) * len(ball) == 2**n
 
 
-def as_cover(searches: Searches, code: Code, radius: int) -> Solved:
-    """A certificate that these very words cover the space, and that no fewer can."""
-    n, q = code.length, code.base
-    search = Covering(n, radius, q, searches.memory, searches.clock)
-    search.blocks, search.cost = (
-        [Block(Cosets.listed(q, code.array().astype(np.uint8)), radius)],
-        code.size,
-    )
-    stated = {"game": "cover", "length": str(n), "radius": str(radius), "base": str(q)}
-    return Solved(CoverProver(stated, search))
+def as_cover(searches: Searches, code: Code, radius: int, problem: Problem) -> Solved:
+    """A certificate that these very words solve a covering problem, and that no fewer can."""
+    search = Covering(code.length, radius, code.base, searches.memory, searches.clock)
+    search.blocks = [Block(Cosets.listed(code.base, code.array().astype(np.uint8)), radius)]
+    search.cost = code.size
+    return Solved(problem, CoverProver(search))
+
+
+def covering(n: int, radius: int, base: int) -> Problem:
+    return {"game": "cover", "length": str(n), "radius": str(radius), "base": str(base)}
+
+
+def rank_of(code: ListedCode) -> str:
+    """The rank of a binary code in words, with a sum that it lacks if it is not linear."""
+    assert code.span is not None
+    words = f"rank {code.span.dimension}"
+    if pair := code.stray_sum():
+        first, second = (spell(word, 2) for word in pair)
+        words += f"; {first} and {second} are codewords, and their sum is not"
+    return words
+
+
+def vasilev_witness(searches: Searches, counterexample: Point) -> Finding:
+    """The checker has no rule about linearity, so it sees only that the code is perfect."""
+    n = counterexample["n"]
+    code = ListedCode(vasilev(counterexample["r"]).array())
+    solved = as_cover(searches, code, 1, covering(n, 1, 2))
+    if solved.value * (n + 1) != 2**n:
+        raise InternalError(f"the code is not perfect. {solved.claim}")
+    shows = "the code is a smallest cover; its rank has no certificate"
+    return Finding(solved, rank_of(code), shows)
+
+
+def perfect_codes(base: int, n: int) -> Iterator[tuple[str, ListedCode]]:
+    """The repetition code and the Golay code, where they are perfect with a radius over 1."""
+    codes = {"repetition": families.repetition(n, base)}
+    if families.GOLAY_LENGTHS.get(base) == n:
+        codes["Golay"] = families.golay(base)
+    for name, built in codes.items():
+        code = ListedCode(built.array(), base)
+        if code.perfect and code.packing_radius > 1:
+            yield name, code
+
+
+def described(name: str, size: Exact, radius: int) -> str:
+    return f"the {name} code, with {size} words and radius {radius}"
+
+
+def perfect_witness(searches: Searches, counterexample: Point) -> Finding:
+    """The first perfect code of this base and length, with the size that the checker accepted."""
+    base = counterexample["base"]
+    n = counterexample["n"]
+    name, code = next(perfect_codes(base, n))
+    radius = code.packing_radius
+    solved = as_cover(searches, code, radius, covering(n, radius, base))
+    shows = "the code is a smallest cover; that its balls are disjoint follows by counting"
+    return Finding(solved, described(name, solved.value, radius), shows)
 
 
 @entry(
@@ -172,23 +221,18 @@ def golay_perfect(_: Searches, quoted: Formula) -> Cases:
     "would have to span only 2^r - 1 - r dimensions.",
     routes="The Hamming code's dimension, against the rank of a list of words whose balls tile.",
     formula=lambda r: 2**r - 1 - r,
+    witness=vasilev_witness,
     r=Span(2, 4, 4),
 )
-def only_hamming(searches: Searches, dimension: Formula, r: int) -> Cases:
+def only_hamming(_: Searches, dimension: Formula, r: int) -> Cases:
     code = ListedCode(vasilev(r).array())
     words = code.numbers()
     if words[0] == 0 and tiles(words, code.length, 1) and code.span:
-        found = f"rank {code.span.dimension}"
-        holds, where = code.span.dimension == dimension(r), {"n": code.length}
-        if pair := code.stray_sum():
-            found += "; {} and {} are codewords, and their sum is not".format(
-                *(spell(word, 2) for word in pair)
-            )
-        evidence = partial(as_cover, searches, code, 1)
-        yield Case(holds, f"rank {dimension(r)}", found, where, evidence=evidence)
+        holds = code.span.dimension == dimension(r)
+        yield Case(holds, f"rank {dimension(r)}", rank_of(code), {"n": code.length})
 
 
-def witnesses(tried: Tried) -> list[str]:
+def left_out(tried: Tried) -> list[str]:
     lines = [
         f"  base {point['base']}, n = {point['n']}: {case.found}"
         for point, case in tried
@@ -204,20 +248,15 @@ def witnesses(tried: Tried) -> list[str]:
     hypotheses="It has two words or more. The repetition codes and the Golay codes are tried.",
     routes="The quoted parameters, against each code's distance, found from a list of its words.",
     formula=lambda base, n, radius: (base, n, radius) == (2, 23, 3),
-    report=witnesses,
+    witness=perfect_witness,
+    report=left_out,
     base=Span(2, 3, 9),
     n=Span(1, 11, 23),
 )
-def only_golay(searches: Searches, allowed: Formula, base: int, n: int) -> Cases:
-    codes = {"repetition": families.repetition(n, base)}
-    if families.GOLAY_LENGTHS.get(base) == n:
-        codes["Golay"] = families.golay(base)
-    for name, built in codes.items():
-        code = ListedCode(built.array(), base)
-        if code.perfect and (radius := code.packing_radius) > 1:
-            found = f"the {name} code, with {code.size} words and radius {radius}"
-            evidence = partial(as_cover, searches, code, radius)
-            yield Case(allowed(base, n, radius), "no such code", found, evidence=evidence)
+def only_golay(_: Searches, allowed: Formula, base: int, n: int) -> Cases:
+    for name, code in perfect_codes(base, n):
+        radius = code.packing_radius
+        yield Case(allowed(base, n, radius), "no such code", described(name, code.size, radius))
 
 
 @entry(

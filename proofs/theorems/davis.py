@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, pairwise, permutations
 
 import numpy as np
 
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
 from carole.proofs.theorems.searches import Searches
+from carole.proofs.theorems.witnesses import optimum
 from carole.search import davis
 from carole.search.davis import STRATEGIES
 from carole.search.strategy import Player
@@ -93,12 +95,13 @@ def fixed_extension(searches: Searches, extend: Formula, n: int, questions: int)
     hypotheses="n < 5.",
     routes="The number n, against the certified optimum.",
     formula=lambda n: n,
+    witness=optimum(partial(Searches.best_for_bits, minimize="worst")),
     n=Span(1, 4, 14),
 )
 def n_guesses(searches: Searches, formula: Formula, n: int) -> Cases:
     if n < 5:
         solved = searches.best_for_bits(n, "worst")
-        yield equal(formula(n), solved.value, lambda: solved)
+        yield equal(formula(n), solved.value)
 
 
 @entry(
@@ -106,11 +109,12 @@ def n_guesses(searches: Searches, formula: Formula, n: int) -> Cases:
     "For 1 to 10 bits, the fewest fixed guesses are 1, 2, 3, 4, 4, 5, 6, 6, 7, 7.",
     routes="The quoted counts, against the certified optimum.",
     formula=lambda n: FIXED_COUNTS[n - 1],
+    witness=optimum(Searches.fewest_fixed),
     n=Span(1, 10, 10),
 )
 def fixed_counts(searches: Searches, quoted: Formula, n: int) -> Cases:
     solved = searches.fewest_fixed(n)
-    yield equal(quoted(n), solved.value, lambda: solved)
+    yield equal(quoted(n), solved.value)
 
 
 @entry(
@@ -168,12 +172,13 @@ def minimizing_candidates(searches: Searches, formula: Formula, n: int) -> Cases
     recorded="false",
     routes="Minimizing, played on every secret, against the certified optimum.",
     formula=STRATEGIES["minimizing"],
+    witness=optimum(partial(Searches.best_for_bits, minimize="mean")),
     report=failing_sizes,
     n=Span(1, 6, 13),
 )
 def minimizing_mean(searches: Searches, strategy: Formula, n: int) -> Cases:
     solved = searches.best_for_bits(n, "mean")
-    yield equal(Fraction(played(searches, strategy, n)[0], 2**n), solved.value, lambda: solved)
+    yield equal(Fraction(played(searches, strategy, n)[0], 2**n), solved.value)
 
 
 @entry(
@@ -182,12 +187,13 @@ def minimizing_mean(searches: Searches, strategy: Formula, n: int) -> Cases:
     recorded="false",
     routes="Minimizing, played on every secret, against the certified optimum.",
     formula=STRATEGIES["minimizing"],
+    witness=optimum(partial(Searches.best_for_bits, minimize="worst")),
     report=failing_sizes,
     n=Span(1, 7, 14),
 )
 def minimizing_worst(searches: Searches, strategy: Formula, n: int) -> Cases:
     solved = searches.best_for_bits(n, "worst")
-    yield equal(played(searches, strategy, n)[1], solved.value, lambda: solved)
+    yield equal(played(searches, strategy, n)[1], solved.value)
 
 
 @entry(

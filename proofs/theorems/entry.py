@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from carole.proofs.theorems.searches import Solved
+    from carole.proofs.theorems.witnesses import Witness
 
 Formula = Callable[..., Any]
 Point = dict[str, Any]  # a value for each parameter
@@ -34,7 +34,6 @@ class Case:
     found: Any
     where: Point = field(default_factory=dict)  # what the parameters leave open
     count: int = 1  # several cases may be tried at once; `where` is then the first that fails
-    evidence: "Callable[[], Solved] | None" = None  # the search that certifies `found`
     measure: Any = None  # for the entry's report
 
 
@@ -59,6 +58,7 @@ class Entry:
     spans: dict[str, Span]
     formula: Formula
     check: Callable[..., Cases]  # it yields nothing where the hypotheses fail
+    witness: "Witness | None"  # certifies what is found at a counterexample
     reach: Callable[..., bool] | None  # whether a point can be done in reasonable time
     report: Callable[[Tried], list[str]] | None  # with one, a failure does not end the run
     identity: Callable[[Formula], bool] | None  # whether sympy settles it for all parameters
@@ -72,6 +72,7 @@ def entry(
     formula: Formula,
     hypotheses: str = "None.",
     recorded: str = "true",
+    witness: "Witness | None" = None,
     reach: Callable[..., bool] | None = None,
     report: Callable[[Tried], list[str]] | None = None,
     identity: Callable[[Formula], bool] | None = None,
@@ -88,16 +89,15 @@ def entry(
         spans=spans,
         formula=formula,
         check=check,
+        witness=witness,
         reach=reach,
         report=report,
         identity=identity,
     )
 
 
-def equal(
-    claimed: object, found: object, evidence: "Callable[[], Solved] | None" = None, **where: object
-) -> Case:
-    return Case(bool(claimed == found), claimed, found, where, evidence=evidence)
+def equal(claimed: object, found: object, **where: object) -> Case:
+    return Case(bool(claimed == found), claimed, found, where)
 
 
 def runs(numbers: Sequence[int]) -> str:

@@ -1,7 +1,5 @@
 """Spencer, sections 3 and 4: the most numbers, ans_k(q), that q questions find despite k lies."""
 
-from functools import partial
-
 from carole.exact import liar
 from carole.exact.spencer_play import survives
 from carole.proofs.theorems.entry import (
@@ -17,9 +15,18 @@ from carole.proofs.theorems.entry import (
 )
 from carole.proofs.theorems.liar_positions import LARGE, few_positions, filled, large, verdict
 from carole.proofs.theorems.liar_weights import wins_up_to
-from carole.proofs.theorems.searches import Searches
+from carole.proofs.theorems.searches import Searches, Solved
+from carole.proofs.theorems.witnesses import optimum, winner
 
 PLAIN_SEARCH = "a search that assumes only monotonicity and the volume bound."
+
+
+def one_lie(searches: Searches, n: int) -> Solved:
+    return searches.fewest_questions((n, 0), theorems=False)
+
+
+def most_numbers(searches: Searches, lies: int, questions: int) -> Solved:
+    return searches.most_numbers(questions, lies)
 
 
 @entry(
@@ -28,11 +35,11 @@ PLAIN_SEARCH = "a search that assumes only monotonicity and the volume bound."
     "n (q + 1) + q - 1 <= 2^q for odd n.",
     routes=f"The formula, against {PLAIN_SEARCH}",
     formula=liar.pelc,
+    witness=optimum(one_lie),
     n=Span(1, 300, 10**15),
 )
 def pelc(searches: Searches, formula: Formula, n: int) -> Cases:
-    solved = searches.fewest_questions((n, 0), theorems=False)
-    yield equal(formula(n), solved.unchecked, lambda: solved)
+    yield equal(formula(n), one_lie(searches, n).unchecked)
 
 
 @entry(
@@ -41,6 +48,7 @@ def pelc(searches: Searches, formula: Formula, n: int) -> Cases:
     hypotheses="q >= k.",
     routes=f"The least n that fails the test, against {PLAIN_SEARCH}",
     formula=liar.largest_passing,
+    witness=winner,
     lies=Span(1, 3, 5),
     questions=Span(1, 20, 60),
 )
@@ -48,8 +56,7 @@ def spencer_necessity(searches: Searches, largest: Formula, lies: int, questions
     if questions >= lies:
         start = (largest(questions, lies) + 1, *[0] * lies)
         won = searches.wins(start, questions, theorems=False)
-        evidence = partial(searches.fewest_questions, start)
-        yield equal(verdict(False), verdict(won), evidence, n=start[0])
+        yield equal(verdict(False), verdict(won), n=start[0])
 
 
 def where_it_fails(tried: Tried) -> list[str]:
@@ -71,6 +78,7 @@ def where_it_fails(tried: Tried) -> list[str]:
     hypotheses="q >= k.",
     routes="The largest n that passes the test, against a certified search.",
     formula=liar.largest_passing,
+    witness=winner,
     report=where_it_fails,
     lies=Span(1, 4, 9),
     questions=Span(1, 40, 300),
@@ -86,6 +94,7 @@ def spencer_test(searches: Searches, largest: Formula, lies: int, questions: int
     hypotheses=LARGE,
     routes="The largest n that passes the test, against a checked strategy.",
     formula=liar.largest_passing,
+    witness=winner,
     lies=Span(1, 4, 9),
     questions=Span(1, 50, 300),
 )
@@ -100,6 +109,7 @@ def spencer_sufficiency(searches: Searches, largest: Formula, lies: int, questio
     hypotheses=f"{LARGE} For O(1), ans_k(q) must be that quotient rounded down, or one less.",
     routes="The quotient, against a certified search.",
     formula=liar.volume_bound,
+    witness=optimum(most_numbers),
     lies=Span(1, 4, 9),
     questions=Span(1, 50, 300),
 )
@@ -107,7 +117,7 @@ def asymptotic_answer(searches: Searches, quotient: Formula, lies: int, question
     if large(lies, questions):
         solved, most = searches.most_numbers(questions, lies), quotient(questions, lies)
         holds = most - 1 <= solved.value <= most
-        yield Case(holds, f"{most - 1} or {most}", solved.value, evidence=lambda: solved)
+        yield Case(holds, f"{most - 1} or {most}", solved.value)
 
 
 @entry(
@@ -117,6 +127,7 @@ def asymptotic_answer(searches: Searches, quotient: Formula, lies: int, question
     "every position with at most q^k of weight to spare, with no pennies and with all that fit.",
     routes="A search of the first k moves, against a search of the whole game.",
     formula=survives,
+    witness=winner,
     reach=few_positions,
     lies=Span(1, 2, 2),
     questions=Span(1, 14, 26),
@@ -126,8 +137,7 @@ def survival(searches: Searches, survives: Formula, lies: int, questions: int) -
         for full in filled(lies, questions, most_pennies=questions**lies):
             for position in sorted({(*full[:-1], 0), full}):
                 claimed, won = survives(position, questions), searches.wins(position, questions)
-                evidence = partial(searches.fewest_questions, position)
-                yield equal(verdict(claimed), verdict(won), evidence, position=position)
+                yield equal(verdict(claimed), verdict(won), position=position)
 
 
 def conjectured(q: int, k: int) -> int:
@@ -149,9 +159,10 @@ def conjectured(q: int, k: int) -> int:
     recorded="conjecture",
     routes="The recursion, against a certified search, whose strategy shows that it is reached.",
     formula=conjectured,
+    witness=optimum(most_numbers),
     lies=Span(1, 5, 9, below=1),
     questions=Span(0, 40, 300),
 )
 def liar_conjecture(searches: Searches, formula: Formula, lies: int, questions: int) -> Cases:
     solved = searches.most_numbers(questions, lies)
-    yield equal(formula(questions, lies), solved.value, lambda: solved)
+    yield equal(formula(questions, lies), solved.value)

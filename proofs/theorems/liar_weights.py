@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import product
 
 from carole.exact import liar
@@ -24,6 +24,7 @@ from carole.proofs.theorems.entry import (
 )
 from carole.proofs.theorems.liar_positions import few_positions, filled, verdict
 from carole.proofs.theorems.searches import Searches
+from carole.proofs.theorems.witnesses import winner
 
 
 def small_moves(k: int) -> Iterator[tuple[Position, Position]]:
@@ -61,6 +62,7 @@ def fits(position: Position, q: int) -> bool:
     hypotheses="None. It is tried on the positions of weight 2^q and 2^q + 1.",
     routes="The weight, against a minimax over all moves that knows only the rules.",
     formula=fits,
+    witness=winner,
     lies=Span(1, 2, 4),
     questions=Span(1, 6, 7),
 )
@@ -69,8 +71,7 @@ def volume_bound(searches: Searches, fits: Formula, lies: int, questions: int) -
         for position in (full, (*full[:-1], full[-1] + 1)):
             if not fits(position, questions):
                 won = searches.minimax(position, questions)
-                evidence = partial(searches.fewest_questions, position)
-                yield equal(verdict(False), verdict(won), evidence, position=position)
+                yield equal(verdict(False), verdict(won), position=position)
 
 
 @entry(
@@ -79,6 +80,7 @@ def volume_bound(searches: Searches, fits: Formula, lies: int, questions: int) -
     recorded="false",
     routes="The largest n that fits, against a certified search.",
     formula=liar.volume_bound,
+    witness=winner,
     lies=Span(1, 3, 8),
     questions=Span(1, 20, 200),
 )
@@ -89,8 +91,7 @@ def volume_converse(searches: Searches, largest: Formula, lies: int, questions: 
 def wins_up_to(searches: Searches, n: int, q: int, k: int) -> Case:
     """That Paul wins with every start of at most n numbers."""
     lost = int(searches.most_numbers(q, k).value) + 1
-    evidence = partial(searches.fewest_questions, (lost, *[0] * k))
-    return equal(verdict(True), verdict(n < lost), evidence, n=min(n, lost))
+    return equal(verdict(True), verdict(n < lost), n=min(n, lost))
 
 
 @entry(
@@ -134,6 +135,7 @@ def least_pennies(tried: Tried) -> list[str]:
     "a failure shows only that c is too small for that q. Pennies are added until w_q = 2^q.",
     routes="The count of pennies, against a search of every position.",
     formula=lambda k, q, c: c * q**k,
+    witness=winner,
     report=least_pennies,
     reach=few_positions,
     c=Span(2, 2, 1000, below=2),
@@ -150,9 +152,8 @@ def main_theorem(searches: Searches, enough: Formula, c: int, lies: int, questio
             richest = position
     sufficed = 0 if richest is None else richest[-1] + 1
     holds = sufficed <= bound + 1
-    evidence = None if richest is None else partial(searches.fewest_questions, richest)
     where = {"position": richest}
-    yield Case(holds, verdict(True), verdict(holds), where, covered, evidence, sufficed)
+    yield Case(holds, verdict(True), verdict(holds), where, covered, sufficed)
 
 
 @entry(

@@ -1,8 +1,8 @@
 """The searches that statements are held against, under one clock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from operator import add, sub
 
@@ -29,15 +29,10 @@ PLAIN_BITS = {"mean": 6, "worst": 7}
 
 @dataclass(frozen=True)
 class Solved:
-    """A search that has run to its end."""
+    """A search that has run to its end, beside the problem that an entry asked."""
 
     problem: Problem
     prover: Prover
-
-    @classmethod
-    def by(cls, problem: Problem, prover: Prover) -> "Solved":
-        prover.run()
-        return cls(problem, prover)
 
     @cached_property
     def certificate(self) -> bytes:
@@ -68,19 +63,32 @@ class Searches:
         self.memory, self.clock, self.tick = memory, clock, clock.tick
         self.oracles: dict[tuple[int, bool], Oracle] = {}
         self.played: dict[tuple[Position, int], bool] = {}
+        self.latest: dict[bool, Solved] = {}  # at most one, under its value of `theorems`
+
+    def solve(self, problem: Problem, start: Callable[[], Prover], theorems: bool = True) -> Solved:
+        """Run a search to its end. The latest is kept, since a witness poses its problem again."""
+        if theorems not in self.latest or self.latest[theorems].problem != problem:
+            self.latest.clear()  # Its memory is freed before the next search takes its own.
+            prover = start()
+            prover.run()
+            self.latest[theorems] = Solved(problem, prover)
+        return self.latest[theorems]
+
+    def liar_game(self, stated: Problem, problem: LiarProblem, theorems: bool) -> Solved:
+        start = partial(LiarProver, problem, theorems, self.memory, self.clock)
+        return self.solve(stated, start, theorems)
 
     def most_numbers(self, q: int, k: int, theorems: bool = True) -> Solved:
         stated = {"game": "liar", "questions": str(q), "lies": str(k)}
-        problem = LiarProblem((1, *[0] * k), q)
-        return Solved.by(stated, LiarProver(problem, theorems, self.memory, self.clock))
+        return self.liar_game(stated, LiarProblem((1, *[0] * k), q), theorems)
 
     def fewest_questions(self, position: Position, theorems: bool = True) -> Solved:
-        start = {"n": str(position[0]), "lies": str(len(position) - 1)}
-        stated = {"game": "liar", "position": [*map(str, position)]}
-        stated = stated if any(position[1:]) else {"game": "liar", **start}
-        return Solved.by(
-            stated, LiarProver(LiarProblem(position), theorems, self.memory, self.clock)
-        )
+        stated: Problem
+        if any(position[1:]):
+            stated = {"game": "liar", "position": [*map(str, position)]}
+        else:
+            stated = {"game": "liar", "n": str(position[0]), "lies": str(len(position) - 1)}
+        return self.liar_game(stated, LiarProblem(position), theorems)
 
     def wins(self, position: Position, q: int, theorems: bool = True) -> bool:
         key, effort = (len(position) - 1, theorems), FIRST_EFFORT
@@ -101,19 +109,28 @@ class Searches:
             )
         return self.played[position, q]
 
-    def best_tree(self, matrix: Matrix, minimize: str, stop: str = "know") -> Solved:
+    def tree_prover(self, matrix: Matrix, minimize: str, stop: str) -> Prover:
         game = matrix.under(stop, self.memory)
+        return TreeProver(Engine(game, Goal(minimize), self.memory, self.clock))
+
+    def best_tree(self, matrix: Matrix, minimize: str, stop: str = "know") -> Solved:
         stated = matrix.problem() | {"minimize": minimize, "stop": stop}
-        return Solved.by(stated, TreeProver(Engine(game, Goal(minimize), self.memory, self.clock)))
+        return self.solve(stated, partial(self.tree_prover, matrix, minimize, stop))
 
     def best_for_bits(self, n: int, minimize: str) -> Solved:
-        # Small games are quick as plain tables, which spares `--all` compiling a second engine.
-        game, small = bit_game(n, self.memory), n <= PLAIN_BITS[minimize]
-        return self.best_tree(replace(game, dense=None) if small else game, minimize)
+        def start() -> Prover:
+            game = bit_game(n, self.memory)
+            # Small games are quick as plain tables, which spares `--all` compiling a second engine.
+            if n <= PLAIN_BITS[minimize]:
+                game = replace(game, dense=None)
+            return self.tree_prover(game, minimize, "know")
+
+        stated = {"game": "bits", "n": str(n), "minimize": minimize, "stop": "know"}
+        return self.solve(stated, start)
 
     def fewest_fixed(self, n: int) -> Solved:
         stated = {"game": "bits", "n": str(n), "minimize": "fixed", "stop": "know"}
-        return Solved.by(stated, OrderlyProver(OrderlySolver(n, self.clock)))
+        return self.solve(stated, lambda: OrderlyProver(OrderlySolver(n, self.clock)))
 
 
 def outcomes(position: Position) -> Iterator[tuple[Position, Position]]:

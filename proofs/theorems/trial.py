@@ -7,6 +7,7 @@ from carole.exact.codes.budget import limits
 from carole.proofs.checker import Claim
 from carole.proofs.theorems.entry import Case, Entry, Point, Tried
 from carole.proofs.theorems.searches import Searches
+from carole.proofs.theorems.witnesses import Finding, confirmed
 from carole.search.clock import Clock, Stop
 
 
@@ -19,6 +20,7 @@ class Trial:
     failed: Case | None = None
     certificate: bytes | None = None
     claim: Claim | None = None
+    shows: str | None = None  # what the certificate shows, if that is only a part of the finding
     settled: bool | None = None  # by sympy, if the entry has an identity
     notes: list[str] = field(default_factory=list)
     finished: bool = False
@@ -27,13 +29,16 @@ class Trial:
         self.cases += case.count
         if not case.holds and self.failed is None:
             self.counterexample, self.failed = point | case.where, case
-            if case.evidence is not None:
-                solved = case.evidence()
-                self.claim, self.certificate = solved.claim, solved.certificate
+
+    def attach(self, finding: Finding) -> None:
+        """Keep the counterexample's certificate."""
+        self.claim = finding.solved.claim
+        self.certificate = finding.solved.certificate
+        self.shows = finding.shows
 
 
 def attempt(entry: Entry, points: Iterable[Point], memory: int, clock: Clock) -> Trial:
-    """Raises Rejected if the checker refuses a search's certificate, which is a bug."""
+    """Raises InternalError if a search and the checker disagree."""
     trial, searches = Trial(), Searches(memory, clock)
     tried: Tried = []
     cases = (
@@ -48,6 +53,8 @@ def attempt(entry: Entry, points: Iterable[Point], memory: int, clock: Clock) ->
             clock.tick()
             for point, case in cases:
                 trial.add(point, case)
+                if trial.failed is case and entry.witness is not None:
+                    trial.attach(confirmed(entry.witness, searches, point | case.where, case.found))
                 if entry.report is not None:
                     tried.append((point, case))
                 elif not case.holds:
