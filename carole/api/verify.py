@@ -15,6 +15,7 @@ from carole.files import PathLike
 from carole.proofs import lean_runner
 from carole.proofs.checker import MAX_BYTES, Claim, Rejected
 from carole.proofs.checker.manifest import Audit, check_folder, is_table
+from carole.proofs.runnable import CHECKER, runnable_checker
 
 if TYPE_CHECKING:
     from carole.reading.settings import Reading
@@ -58,8 +59,6 @@ def verify(
 
 def enclosed_checker(path: str) -> Enclosed:
     """Compare a folder's checker.pyz with the one that this version writes, without running it."""
-    from carole.tabulating.folder import CHECKER, runnable_checker
-
     folder = Path(path) if Path(path).is_dir() else Path(path).parent
     file = folder / CHECKER
     if not os.path.lexists(file):
