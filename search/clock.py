@@ -19,6 +19,26 @@ class Stop(BaseException):
     """Time is up, or Ctrl-C was pressed. Not an Exception, so that no library swallows it."""
 
 
+class TimeSource:
+    """Real time. The tests replace it with a source whose time advances with the work done."""
+
+    def read(self) -> float:
+        """Seconds since an arbitrary moment."""
+        return perf_counter()
+
+    def tick(self) -> float:
+        """Like `read`, for a caller that has just done one step of its work."""
+        return perf_counter()
+
+
+source = TimeSource()
+
+
+def read_time() -> float:
+    """Seconds since an arbitrary moment, by the source that is in use now."""
+    return source.read()
+
+
 class Watcher(event.Listener):  # type: ignore[misc]
     """Tells a function when numba starts something (+1) or ends it (-1) in this thread."""
 
@@ -38,7 +58,8 @@ class Clock:
     """Seconds since the start, not counting those spent on compiling or loading kernels."""
 
     def __init__(self) -> None:
-        self.start, self.next_report = perf_counter(), REPORT_EVERY
+        self.start = read_time()
+        self.next_report = REPORT_EVERY
         self.deadline = inf
         self.interrupted = False
         self.status: Callable[[], str] = str
@@ -46,10 +67,10 @@ class Clock:
         self.in_numba, self.entered_numba, self.announced = 0, 0.0, False
 
     def now(self) -> float:
-        return perf_counter() - self.start
+        return read_time() - self.start
 
     def tick(self) -> None:
-        now = perf_counter() - self.start
+        now = source.tick() - self.start
         if now > self.deadline:
             raise Stop
         if now > self.next_report:
@@ -93,10 +114,10 @@ class Clock:
 
     def on_lock(self, change: int) -> None:
         if self.in_numba == 0:
-            self.entered_numba = perf_counter()
+            self.entered_numba = read_time()
         self.in_numba += change
         if self.in_numba == 0:
-            self.start += perf_counter() - self.entered_numba
+            self.start += read_time() - self.entered_numba
 
     def on_compile(self, _: int) -> None:
         if self.interrupted:

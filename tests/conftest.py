@@ -5,6 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from carole import cli
+from carole.search import clock
+from tests import work_clock
 
 settings.register_profile(
     "quick",
@@ -17,6 +19,34 @@ settings.register_profile(
 settings.register_profile("full", settings.get_profile("quick"), max_examples=100)
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=3000)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clocks_count_work():
+    """Replace real time everywhere, also in the fixtures that several tests share."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        work_clock.install(monkeypatch)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def work_time(monkeypatch):
+    """This test's source of time. It starts at zero, so the order of the tests changes nothing."""
+    source = work_clock.WorkTime()
+    monkeypatch.setattr(clock, "source", source)
+    return source
+
+
+@pytest.fixture
+def child_folder(tmp_path_factory):
+    """Where a process that the test starts leaves `PID.busy` once it has worked for a second."""
+    return tmp_path_factory.mktemp("child")
+
+
+@pytest.fixture
+def child_environment(child_folder):
+    """For a process that the test starts, so that its clocks count work too."""
+    return work_clock.child_environment(child_folder)
 
 
 @dataclass

@@ -4,7 +4,6 @@ import errno
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -123,7 +122,6 @@ def test_kill_9(tmp_path, work):
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
         assert process.stdout.readline()
-        time.sleep(0.1)
         process.kill()
     assert carole.bits(12, **options, checkpoint=tmp_path).value == afresh.value
     assert work() < 0.7 * fuel

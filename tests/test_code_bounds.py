@@ -1,9 +1,8 @@
 """K(n, R) and A(n, d): published values, brute force, and each construction by its definition."""
 
+import itertools
 import json
-import os
 import signal
-import threading
 from fractions import Fraction
 
 import pytest
@@ -16,6 +15,7 @@ from carole.exact.code_bounds import covering_bound, packing_bound, program_boun
 from carole.exact.simplex import maximize
 from carole.proofs.checker.covering import refute_covering
 from carole.proofs.checker.packing import refute_packing
+from carole.search.clock import Clock
 from carole.search.coding import constructions, trials
 from carole.search.coding.cosets import Cosets
 from carole.search.coding.coverings import direct_sum, lengthened
@@ -218,10 +218,17 @@ def test_without_a_check_nothing_is_proved():
 
 
 @pytest.mark.parametrize("solve", [lambda **o: cover(9, **o), lambda **o: pack(10, 3, **o)])
-def test_a_time_limit_and_ctrl_c_leave_true_bounds(solve):
+def test_a_time_limit_and_ctrl_c_leave_true_bounds(solve, monkeypatch):
     quick = solve(time_limit=0)
-    timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
-    timer.start()
+    tick = Clock.tick
+    ticks = itertools.count()
+
+    def interrupt(self):
+        if next(ticks) == 20:
+            signal.raise_signal(signal.SIGINT)
+        tick(self)
+
+    monkeypatch.setattr(Clock, "tick", interrupt)
     with pytest.raises(carole.Interrupted) as stopped:
         solve(time_limit=60)
     for result in (quick, stopped.value.result):

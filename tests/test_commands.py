@@ -154,10 +154,12 @@ def test_light_commands_load_nothing_heavy(arguments):
     assert not loaded & {"numba", "numpy", "networkx", "sympy"}
 
 
-def test_a_second_process_finds_the_kernels_compiled(run):
+def test_a_second_process_finds_the_kernels_compiled(run, child_environment):
     expected = run("tree", EXAMPLES / "greedy.csv").out
     command = [sys.executable, "-X", "utf8", "-m", "carole", "tree", EXAMPLES / "greedy.csv"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", check=True, env=child_environment
+    )
     assert (done.stdout, done.stderr) == (expected, "")
 
 

@@ -89,7 +89,7 @@ def test_a_full_disk_costs_only_the_cache(double, tmp_path):
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
 
 
-def test_a_full_disk_keeps_the_earlier_file_and_the_answer(run, write):
+def test_a_full_disk_keeps_the_earlier_file_and_the_answer(run, write, child_environment):
     run("tree", EXAMPLES / "digits.csv")  # so that the kernels are in the cache
     path = write("earlier", "c.json")
     command = [
@@ -102,7 +102,9 @@ def test_a_full_disk_keeps_the_earlier_file_and_the_answer(run, write):
         "--certificate",
         path,
     ]
-    done = subprocess.run(command, preexec_fn=small_disk, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        command, preexec_fn=small_disk, capture_output=True, encoding="utf-8", env=child_environment
+    )
     assert (done.returncode, done.stderr) == (2, f"carole: {path}: File too large.\n")
     assert done.stdout.startswith("4 questions suffice")
     assert [file.read_text() for file in path.parent.iterdir()] == ["earlier"]
@@ -130,7 +132,7 @@ def test_two_writers_leave_one_whole_file(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_closed_pipe_does_not_cost_the_certificate(run, tmp_path):
+def test_a_closed_pipe_does_not_cost_the_certificate(run, tmp_path, child_environment):
     run("tree", EXAMPLES / "digits.csv")
     reading, writing = os.pipe()
     os.close(reading)
@@ -143,13 +145,15 @@ def test_a_closed_pipe_does_not_cost_the_certificate(run, tmp_path):
         "--certificate",
         "c.json",
     ]
-    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=tmp_path)
+    done = subprocess.run(
+        command, stdout=writing, stderr=subprocess.PIPE, cwd=tmp_path, env=child_environment
+    )
     os.close(writing)
     assert (done.returncode, done.stderr, carole.verify(tmp_path / "c.json").lower) == (141, b"", 4)
 
 
 @pytest.mark.slow
-def test_two_first_runs_at_once(tmp_path):
+def test_two_first_runs_at_once(tmp_path, child_environment):
     command = [
         sys.executable,
         "-m",
@@ -159,7 +163,10 @@ def test_two_first_runs_at_once(tmp_path):
         "--certificate",
         "c.json",
     ]
-    options = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}}
+    options = {
+        "cwd": tmp_path,
+        "env": child_environment | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")},
+    }
     with ThreadPoolExecutor(2) as pool:
         outputs = set(pool.map(lambda _: subprocess.check_output(command, **options), range(2)))
     third = subprocess.run(command, capture_output=True, **options)

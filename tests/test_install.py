@@ -1,6 +1,7 @@
 """carole installs, and runs away from its checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -40,7 +41,9 @@ def test_a_fresh_install(source, tmp_path):
     away = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONUTF8": "1"}}
     solve = (carole, "tree", EXAMPLES / "greedy.csv", "--certificate", "c.json", "--draw", "t.svg")
     first, second = call(*solve, **away), call(*solve, **away)
-    assert ("Compiling" in first.stderr, second.stderr) == (True, "")
+    # This installation runs in real time, so a slow machine may report its progress.
+    messages = re.sub(r"(?m)^carole: \d+ s: .*\n", "", second.stderr)
+    assert ("Compiling" in first.stderr, messages) == (True, "")
     assert "Status: proved" in first.stdout == second.stdout
     assert "exactly 4" in call(carole, "verify", "c.json", **away).stdout
 

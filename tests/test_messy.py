@@ -240,6 +240,15 @@ def test_a_hard_table_gives_a_strategy_and_a_checked_bound(table, options):
     assert result.lower > 0
 
 
+@pytest.mark.parametrize("limit", [0.3, 1, 2, 5])
+def test_more_time_never_loses_the_checked_bounds(limit):
+    """The search of this table is short, and its whole proof is long."""
+    result = carole.solve(scattered(120, 60, 1, 0.25).game(), time_limit=limit, jobs=1)
+    assert 0 < result.checked["lower"] <= result.lower <= result.upper == result.checked["upper"]
+    claim = carole.verify(result.certificate)
+    assert {"lower": claim.lower, "upper": claim.upper} == result.checked
+
+
 def test_a_key_that_is_too_large(monkeypatch):
     monkeypatch.setattr("carole.search.general.explorer.MOST_NODES", 50)
     with pytest.raises(carole.InputError, match=r"over 50 questions in all.*--memory"):

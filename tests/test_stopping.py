@@ -19,8 +19,7 @@ GOALS = [{}, {"minimize": "mean"}, {"fixed": True}]
 
 
 @pytest.mark.parametrize("goal", GOALS, ids=str)
-def test_a_time_limit_gives_checked_bounds(goal, monkeypatch):
-    monkeypatch.setattr("carole.proofs.certify.GRACE", 3)  # enough for a check on a slow machine
+def test_a_time_limit_gives_checked_bounds(goal):
     result = carole.solve(table(HARD), time_limit=1, **goal)
     assert (result.status, result.value) == ("bounds", None)
     assert result.checked["lower"] <= result.lower < result.upper == result.checked["upper"]
@@ -63,7 +62,7 @@ def test_bounds_exit_with_3(run, write):
     assert done.json["upper"] == done.json["mean"]
 
 
-def test_ctrl_c_prints_the_bounds(write):
+def test_ctrl_c_prints_the_bounds(write, child_environment):
     carole.solve(table(HARD), minimize="mean", time_limit=0.1)  # so that the kernels are compiled
     path = write(csv_text(HARD))
     with subprocess.Popen(
@@ -71,6 +70,7 @@ def test_ctrl_c_prints_the_bounds(write):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
+        env=child_environment,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:

@@ -266,13 +266,15 @@ def waiting_in(folder):
 
 @pytest.fixture
 def eager(monkeypatch):
+    """Start a worker as soon as this process has taken its first cell."""
     monkeypatch.setattr(running, "cores", lambda: 2)
-    monkeypatch.setattr(running, "WORTH_A_POOL", 0.1)
+    monkeypatch.setattr(running.Run, "worth_sharing", lambda run: run.taken > 0)
 
 
-def test_a_function_that_cannot_be_sent_stays_in_this_process(eager):
+def test_a_function_that_cannot_be_sent_stays_in_this_process(eager, monkeypatch):
+    monkeypatch.setattr(running, "workers", None)
     held = threading.Event()
-    table = tabulate(lambda n: held.wait(0.1) or carole.nim(n), "1..4")
+    table = tabulate(lambda n: held.is_set() or carole.nim(n), "1..4")
     assert [cell.value for cell in table] == [1, 2, 3, 4]
 
 
@@ -311,13 +313,15 @@ def test_a_cell_that_kills_its_workers_is_unknown_and_refutes_nothing(eager, tmp
 
 
 @pytest.mark.slow
-def test_ctrl_c_gives_the_bounds_of_every_core_and_leaves_no_orphan(tmp_path):
+def test_ctrl_c_gives_the_bounds_of_every_core_and_leaves_no_orphan(
+    child_folder, child_environment
+):
     def children():
         tasks = Path(f"/proc/{process.pid}/task").glob("*/children")
         return [int(pid) for path in tasks for pid in path.read_text().split()]
 
     def busy(pid):
-        return int(Path(f"/proc/{pid}/stat").read_text().split()[13]) > 4 * os.sysconf("SC_CLK_TCK")
+        return (child_folder / f"{pid}.busy").exists()
 
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs two cores")
@@ -327,6 +331,7 @@ def test_ctrl_c_gives_the_bounds_of_every_core_and_leaves_no_orphan(tmp_path):
         [sys.executable, "-m", "carole", *command],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        env=child_environment,
         process_group=0,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
@@ -334,7 +339,7 @@ def test_ctrl_c_gives_the_bounds_of_every_core_and_leaves_no_orphan(tmp_path):
             [worker] = until(children)
             until(lambda: busy(worker))
             os.killpg(process.pid, signal.SIGINT)
-            out, err = process.communicate(timeout=30)
+            out, err = process.communicate(timeout=120)
         finally:
             process.kill()
     assert (process.returncode, b"Traceback" in err, gone(worker)) == (130, False, True)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 
+from carole.search.clock import read_time
 from carole.search.workers import POLL, Lost, Workers, cores, workers
 from carole.tabulating.cells import Answer, Task, unanswered
 
@@ -27,7 +28,7 @@ class Run:
     ) -> None:
         self.tasks, self.total, self.deliver = tasks, total, finish
         self.taken = self.done = 0
-        self.began = self.last_taken = self.reported = time.monotonic()
+        self.began = self.last_taken = self.reported = read_time()
         self.warm: float | None = None  # when the first cell, which pays for imports, was done
         self.lock = threading.Lock()
         self.interrupted = False
@@ -59,7 +60,7 @@ class Run:
         with self.lock:
             if self.interrupted or self.stopped.is_set() or self.taken == self.total:
                 return None
-            self.taken, self.last_taken = self.taken + 1, time.monotonic()
+            self.taken, self.last_taken = self.taken + 1, read_time()
             return next(self.tasks)
 
     def finish(self, task: Task, answer: Answer) -> None:
@@ -67,10 +68,11 @@ class Run:
             self.interrupted |= answer.interrupted
             self.deliver(task, answer)
             self.done += 1
-            self.warm = self.warm or time.monotonic()
+            if self.warm is None:
+                self.warm = read_time()
 
     def worth_sharing(self) -> bool:
-        now = time.monotonic()
+        now = read_time()
         if now - self.last_taken > WORTH_A_POOL:
             return True
         if self.warm is None or (spent := now - self.warm) < WORTH_A_POOL / 2:
@@ -90,12 +92,13 @@ class Run:
                 self.collect(running)
             elif self.idle.wait(POLL) and self.taken == self.total:
                 return
-            if (now := time.monotonic()) > self.reported + REPORT_EVERY:
+            if (now := read_time()) > self.reported + REPORT_EVERY:
                 self.reported, counts = now, (self.done, self.total)
                 message = "%.0f s: %d of %d cells"
                 progress.info(message, now - self.began, *counts, extra={"cells": counts})
         if pool and running and self.interrupted:
             pool.interrupt()
+            # Other processes do this work, so the wait is in real time.
             deadline = time.monotonic() + GRACE
             while running and time.monotonic() < deadline:
                 self.collect(running)
