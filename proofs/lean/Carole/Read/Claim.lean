@@ -83,9 +83,13 @@ def readWordle (p : Json) : Reading Rules := do
     "expected guesses of one length from 1 to 8, with the answers among them"
   return .wordle letters answers guesses
 
+/-- A strategy must start with `first` only if it asks anything. A lone answer is known before any
+guess, so there `first` restricts nothing, and the problem is the one without it. -/
 def withFirst (problem : Problem) (first : String) : Reading Problem := do
-  let .adaptive rules@(.wordle _ _ guesses) stop measure := problem | reject "first: not with fixed"
+  let .adaptive rules@(.wordle _ answers guesses) stop measure := problem
+    | reject "first: not with fixed"
   let some q := guesses.idxOf? first.toList | reject "first: expected one of the guesses"
+  if stop = .know ∧ answers.length = 1 then return problem
   return .opening q rules stop measure
 
 def readCovering (p : Json) : Reading Problem := do
