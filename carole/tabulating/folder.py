@@ -1,11 +1,8 @@
 """The folder of a table: certificates, a manifest, the checker, and a journal to resume by."""
 
-import io
 import json
 import os
-import zipfile
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,29 +11,11 @@ from carole.exact.errors import InputError
 from carole.files import PathLike, write_file
 from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST, digest, without
+from carole.proofs.runnable import CHECKER, runnable_checker
 from carole.tabulating.cells import EXACT, Answer, Cell
 from carole.tabulating.question import Place, Question, file_stem
 
-CHECKER, JOURNAL = "checker.pyz", "journal.jsonl"
-START = """import pathlib, sys
-from checker.__main__ import main
-sys.exit(main(str(pathlib.Path(__file__).parent.parent)))
-"""
-
-
-def runnable_checker() -> bytes:
-    """The checker's very files, in a zip archive that Python runs."""
-    sources = {
-        f"checker/{source.name}": source.read_bytes()
-        for source in files("carole.proofs.checker").iterdir()
-        if source.name.endswith(".py")
-    }
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, source in sorted((sources | {"__main__.py": START.encode()}).items()):
-            entry = zipfile.ZipInfo(name)  # with no date, so that the bytes are always the same
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, source)
-    return data.getvalue()
+JOURNAL = "journal.jsonl"
 
 
 class Folder:
