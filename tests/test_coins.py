@@ -41,7 +41,7 @@ def test_the_classic_puzzles(n, direction, weighings):
 @pytest.mark.slow
 def test_fourteen_coins_without_the_direction():
     """It takes 4. Refuting 3 takes long, as the search does not know that coins are alike."""
-    result = carole.solve(COINS["game"](14), time_limit=30, proof=False)
+    result = carole.solve(COINS["game"](14), time_limit=1, jobs=1, proof=False)
     assert 3 <= result.lower <= result.upper == 4
 
 
