@@ -11,11 +11,11 @@ demo: .venv/has-test
 	$(BIN)/carole verify build/digits.json
 
 test: .venv/has-test
-	$(BIN)/python -m tests.warm
+	$(BIN)/python -m tests.support.warm
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 test-slow: .venv/has-test
-	$(BIN)/python -m tests.warm
+	$(BIN)/python -m tests.support.warm
 	$(BIN)/pytest -m "slow or hypothesis" --hypothesis-profile full -n 2 --dist loadfile
 
 lint: .venv/has-lint

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import rival_program
-from carole.api.cards import cards
 from carole.exact.cards.strategies import LEAST_ERROR, STRATEGIES
+from carole.subjects.cards.solving import cards
 
 GAMES = 10**6
 # A process starts with its parent's peak memory, so it needs a small parent.

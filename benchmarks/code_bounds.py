@@ -9,14 +9,14 @@ import numpy as np
 
 import carole
 from benchmarks.report import agree, figure, table
-from carole.api.bounds import cover, pack
-from carole.api.hats import hats
 from carole.proofs.checker.covers import refute
-from carole.search.coding.exhaust import Exhaustion
+from carole.search.codes.exhaust import Exhaustion
 from carole.search.kernels import DONE
 from carole.search.kernels.cover import new_cover, search_cover
 from carole.search.kernels.text import drain, new_text
-from carole.search.packing import pack_bits
+from carole.search.trees.bitset.packing import pack_bits
+from carole.subjects.codes.bounds import cover, pack
+from carole.subjects.codes.hats import hats
 
 
 def warm_up(folder: Path) -> None:

@@ -46,7 +46,7 @@ def cluster(folder: Path) -> str:
     guesses = LISTS[1].read_text().split()[::6]
     search = partial(carole.wordle, LISTS[0], guesses=guesses, minimize="mean", proof=False)
     local = search(jobs=2)
-    with import_module("tests.cluster").cluster(2) as (address, _, _):
+    with import_module("tests.support.cluster").cluster(2) as (address, _, _):
         remote = search(jobs=2, scheduler=address)
     agree(local.total, remote.total)
     here, there = local.seconds["search"], remote.seconds["search"]

@@ -12,14 +12,14 @@ from time import process_time
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import rival_program
-from carole.options import DEFAULT_MEMORY
-from carole.search.clock import Clock
-from carole.search.davis import STRATEGIES
+from carole.core.options import DEFAULT_MEMORY
+from carole.search.covers.orderly import MOST_STEPS
+from carole.search.covers.orderly_kernels import new_orderly, search_columns
+from carole.search.games.bits import unlisted_bits
 from carole.search.kernels import DONE
-from carole.search.kernels.orderly import new_orderly, search_columns
-from carole.search.orderly import MOST_STEPS
-from carole.search.solver import SLICE
-from carole.search.unlisted import unlisted_bits
+from carole.search.trees.davis import STRATEGIES
+from carole.search.trees.solver import SLICE
+from carole.support.clock import Clock
 
 SAT_SECONDS = 30
 HEADINGS = ["Case", "Rival", "Rival, s", "carole, s", "Times faster"]

@@ -7,8 +7,8 @@ from time import perf_counter
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import table_file
-from carole.api.bounds import cover
 from carole.proofs import checker, lean_runner
+from carole.subjects.codes.bounds import cover
 
 ROUNDS = 3
 

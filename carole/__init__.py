@@ -10,28 +10,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from carole.api.cards import cards
-    from carole.api.codes import code
     from carole.api.draw import draw
     from carole.api.explain import explain
-    from carole.api.guessing import bits, mastermind
-    from carole.api.hats import hats
-    from carole.api.liar import liar, paul
-    from carole.api.nim import nim, turning
     from carole.api.play import play
-    from carole.api.spencer import spencer
     from carole.api.table import tree
     from carole.api.tabulate import tabulate
-    from carole.api.theorems import theorem
-    from carole.api.trees import number, solve
     from carole.api.verify import verify
     from carole.api.wordle import wordle
-    from carole.certificate import Certificate
-    from carole.exact.errors import InputError
+    from carole.core.certificate import Certificate
+    from carole.core.result import Interrupted, Result
     from carole.proofs.checker import Claim, Rejected
     from carole.reading import read_table
-    from carole.result import Interrupted, Result
-    from carole.search.game import Game
+    from carole.search.games.game import Game
+    from carole.subjects.cards.solving import cards
+    from carole.subjects.codes.families import code
+    from carole.subjects.codes.hats import hats
+    from carole.subjects.codes.nim import nim, turning
+    from carole.subjects.liar.solving import liar, paul
+    from carole.subjects.liar.spencer import spencer
+    from carole.subjects.theorems.checking import theorem
+    from carole.subjects.trees.bits import bits, mastermind
+    from carole.subjects.trees.solving import number, solve
+    from carole.support.errors import InputError
 
 __all__ = [
     "Certificate",
@@ -66,32 +66,32 @@ __all__ = [
 
 # Imported on first use, so that `carole --help` and `carole verify` start at once.
 _HOMES = {
-    "Certificate": "certificate",
+    "Certificate": "core.certificate",
     "Claim": "proofs.checker",
-    "Game": "search.game",
-    "InputError": "exact.errors",
-    "Interrupted": "result",
+    "Game": "search.games.game",
+    "InputError": "support.errors",
+    "Interrupted": "core.result",
     "Rejected": "proofs.checker",
-    "Result": "result",
-    "bits": "api.guessing",
-    "cards": "api.cards",
-    "code": "api.codes",
+    "Result": "core.result",
+    "bits": "subjects.trees.bits",
+    "cards": "subjects.cards.solving",
+    "code": "subjects.codes.families",
     "draw": "api.draw",
     "explain": "api.explain",
-    "hats": "api.hats",
-    "liar": "api.liar",
-    "mastermind": "api.guessing",
-    "nim": "api.nim",
-    "number": "api.trees",
-    "paul": "api.liar",
+    "hats": "subjects.codes.hats",
+    "liar": "subjects.liar.solving",
+    "mastermind": "subjects.trees.bits",
+    "nim": "subjects.codes.nim",
+    "number": "subjects.trees.solving",
+    "paul": "subjects.liar.solving",
     "play": "api.play",
     "read_table": "reading",
-    "solve": "api.trees",
-    "spencer": "api.spencer",
+    "solve": "subjects.trees.solving",
+    "spencer": "subjects.liar.spencer",
     "tabulate": "api.tabulate",
-    "theorem": "api.theorems",
+    "theorem": "subjects.theorems.checking",
     "tree": "api.table",
-    "turning": "api.nim",
+    "turning": "subjects.codes.nim",
     "verify": "api.verify",
     "wordle": "api.wordle",
 }

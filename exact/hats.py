@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.numbers import Exact
+from carole.support.numbers import Exact
 
 BLUE, PASS, RED = -1, 0, 1
 Strategy = NDArray[np.int8]  # [player, deal with that player's hat blue]: BLUE, PASS or RED

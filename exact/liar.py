@@ -12,7 +12,7 @@ whole numbers, as in Spencer's Fictitious Play.
 from collections.abc import Sequence
 from math import comb, gcd
 
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 Position = tuple[int, ...]
 Move = tuple[int, ...]

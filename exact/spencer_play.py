@@ -11,7 +11,6 @@ from itertools import product
 from math import comb, gcd, prod
 from typing import NamedTuple
 
-from carole.exact.errors import InputError
 from carole.exact.liar import (
     Move,
     Position,
@@ -23,6 +22,7 @@ from carole.exact.liar import (
     weight,
     yes,
 )
+from carole.support.errors import InputError
 
 STEPS = 300_000
 MAX_MOVES = 150  # the search recurses once a move, and Python's stack is short

@@ -10,12 +10,12 @@ from itertools import combinations
 
 import numpy as np
 
-from carole.exact.codes.budget import fits, reserve, tick
 from carole.exact.codes.cosets import Bytes, CosetTable
 from carole.exact.codes.counting import ball
 from carole.exact.codes.field import galois
 from carole.exact.codes.lexicode import columns
 from carole.exact.nim import nim_sum
+from carole.support.budget import fits, reserve, tick
 
 NAMES = {2: "Turning Turtles", 3: "Mock Turtles", 5: "Moebius", 7: "Mogul"}
 UNGUIDED = 10  # so many free choices of coins are cheaper to try than to build a table for

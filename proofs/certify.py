@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
-from carole.exact.numbers import Exact
 from carole.proofs import checker
 from carole.proofs.checker.reading import has_more_nodes
-from carole.search.clock import Clock, Stop, log
+from carole.support.clock import Clock, Stop, log
+from carole.support.numbers import Exact
 
 SEARCH_SHARE = 0.9  # of a time limit
 GRACE = 0.4  # seconds to gather and check what has been reached, however late it is

@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import inf
 
 from carole.exact.codes.counting import ball
-from carole.exact.numbers import Exact
 from carole.proofs.certify import Evidence, compact
-from carole.search.clock import log
-from carole.search.coding.cosets import Cosets
-from carole.search.coding.coverings import Block, Covering
-from carole.search.coding.packings import Packing, Shortest
+from carole.search.codes.cosets import Cosets
+from carole.search.codes.coverings import Block, Covering
+from carole.search.codes.packings import Packing, Shortest
+from carole.support.clock import log
+from carole.support.numbers import Exact
 
 CHECKED_PAIRS = 2**24  # of words: a few seconds for the checker
 

@@ -9,9 +9,9 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from carole.exact.errors import InputError
-from carole.exact.words import printable
 from carole.proofs.checker import Rejected
+from carole.support.errors import InputError
+from carole.support.wording import printable
 
 SOURCES = Path(__file__).with_name("lean")
 PROGRAM = "carole-check.exe" if os.name == "nt" else "carole-check"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from carole.exact.liar import pelc, volume_bound
 from carole.proofs.certify import Evidence, compact
-from carole.search.clock import Clock, log
 from carole.search.liar.refutation import TooLong
 from carole.search.liar.solver import LiarSolver, Problem
-from carole.search.threshold import ThresholdSearch
+from carole.search.liar.threshold import ThresholdSearch
+from carole.support.clock import Clock, log
 
 
 class LiarProver(LiarSolver):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from carole.proofs.certify import Evidence, compact
-from carole.search.orderly import OrderlySolver
+from carole.search.covers.orderly import OrderlySolver
 
 
 class OrderlyProver:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
 
-from carole.exact.numbers import Exact
 from carole.proofs.certify import Evidence
-from carole.search.solver import Solver
+from carole.search.trees.solver import Solver
+from carole.support.numbers import Exact
 
 
 def exact(numerator: int, denominator: int) -> Exact:

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from carole import cli
-from carole.search import clock
-from tests import work_clock
+from carole.support import clock
+from tests.support import work_clock
 
 settings.register_profile(
     "quick",

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from carole import options
-from carole.exact.codes.budget import limits
-from carole.result import Interrupted, Result
-from carole.search.clock import Clock, Stop
+from carole.core import options
+from carole.core.result import Interrupted, Result
+from carole.support.budget import limits
+from carole.support.clock import Clock, Stop
 
 Answer = TypeVar("Answer", bound=Result)
 

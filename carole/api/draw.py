@@ -4,14 +4,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from carole import drawing, options
-from carole.api.results import as_kind
+from carole import drawing
 from carole.api.saved import opened
-from carole.certificate import Certificate
-from carole.exact.errors import InputError
-from carole.files import PathLike, require_writable
+from carole.core import options
+from carole.core.certificate import Certificate
+from carole.core.result import Result
 from carole.proofs.checker import MAX_BYTES
-from carole.result import Result
+from carole.subjects.trees.grading import as_kind
+from carole.support.errors import InputError
+from carole.support.files import PathLike, require_writable
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

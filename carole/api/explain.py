@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from carole import drawing
-from carole.api.arguments import codes, fixed, general, liar, listed
-from carole.api.results import as_kind
 from carole.api.saved import opened
-from carole.certificate import Certificate
-from carole.exact.words import printable
-from carole.files import PathLike
+from carole.core.certificate import Certificate
+from carole.core.result import Result
 from carole.proofs.checker import MAX_BYTES
-from carole.result import Result
+from carole.subjects.codes import explain as codes
+from carole.subjects.liar import explain as liar
+from carole.subjects.trees import explain as listed
+from carole.subjects.trees import explain_fixed as fixed
+from carole.subjects.trees import explain_general as general
+from carole.subjects.trees.grading import as_kind
+from carole.support.files import PathLike
+from carole.support.wording import printable
 
 WIDTH = 100
 UNBROKEN = re.compile(r'"[^"]{1,40}"|\([0-9., ]{1,40}\)|\S+( [*+=] \S+){1,6}')

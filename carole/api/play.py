@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from carole.api.fixed_liar import FixedLiarResult, describe_cards
-from carole.api.liar import certified_start
-from carole.api.playing import Refused, State, liar, listed
-from carole.api.results import as_kind
 from carole.api.saved import Saved, opened
-from carole.certificate import Certificate
-from carole.exact.errors import InputError
-from carole.exact.words import printable, shown
-from carole.files import PathLike
+from carole.core.certificate import Certificate
+from carole.core.playing import Refused, State
+from carole.core.result import Result
 from carole.proofs.checker import MAX_BYTES
-from carole.result import Result
-from carole.search.coding.cosets import Cosets
+from carole.search.codes.cosets import Cosets
+from carole.subjects.liar import play as liar
+from carole.subjects.liar.fixed import FixedLiarResult, describe_cards
+from carole.subjects.liar.solving import certified_start
+from carole.subjects.trees import play as listed
+from carole.subjects.trees.grading import as_kind
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.wording import printable, shown
 
 COMMANDS = {"back": "undo", "u": "undo", "?": "who", "exit": "quit", "q": "quit"}
 COMMANDS |= {word: word for word in ("undo", "who", "help", "quit")}

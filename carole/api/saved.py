@@ -8,23 +8,24 @@ from functools import cached_property
 from time import perf_counter
 from typing import Any
 
-from carole.api import describe, liar
-from carole.api.listing import Listing
-from carole.certificate import Certificate, load, verify
-from carole.exact.errors import InputError
-from carole.exact.numbers import Exact
-from carole.files import PathLike
+from carole.core.certificate import Certificate, load, verify
+from carole.core.result import Result
 from carole.proofs.certify import judge
 from carole.proofs.checker import MAX_BYTES, Claim
 from carole.proofs.checker.games import GAMES, read_game
 from carole.proofs.checker.reading import fraction, parse
-from carole.result import Result
+from carole.search.games import matrix_from
+from carole.search.games.game import Kinds, Matrix
 from carole.search.liar.graphs import graph_of
 from carole.search.liar.solver import Problem
-from carole.search.matrix import Kinds, Matrix
-from carole.search.problems import matrix_from
-from carole.search.solver import Goal
-from carole.search.strategy import Strategy, in_turn, listed, play_out
+from carole.search.trees.solver import Goal
+from carole.search.trees.strategy import Strategy, in_turn, listed, play_out
+from carole.subjects.liar import solving as liar
+from carole.subjects.trees import wording as describe
+from carole.subjects.trees.listing import Listing
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.numbers import Exact
 
 MOST_FIXED_BITS = 12  # beyond these, fixed guesses are not played out as a tree
 

@@ -2,10 +2,10 @@
 
 from typing import Unpack, cast
 
-from carole.api.trees import Options, solve
+from carole.core.result import Result
 from carole.reading import read_table
 from carole.reading.settings import Reading
-from carole.result import Result
+from carole.subjects.trees.solving import Options, solve
 
 
 class Keywords(Reading, Options, total=False):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from carole.core.result import Result
 from carole.drawing import writer_for
-from carole.exact.errors import InputError
-from carole.exact.ranges import parse_range
-from carole.files import PathLike
-from carole.result import Result
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.numbers import parse_range
 from carole.tabulating.filling import fill
 from carole.tabulating.question import Question
 from carole.tabulating.table import ResultTable

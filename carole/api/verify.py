@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from carole import certificate as certificates
-from carole import options
-from carole.certificate import Certificate
-from carole.exact.errors import InputError
-from carole.exact.numbers import parse_size
-from carole.files import PathLike
+from carole.core import certificate as certificates
+from carole.core import options
+from carole.core.certificate import Certificate
 from carole.proofs import lean_runner
 from carole.proofs.checker import MAX_BYTES, Claim, Rejected
 from carole.proofs.checker.manifest import Audit, check_folder, is_table
 from carole.proofs.runnable import CHECKER, runnable_checker
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.numbers import parse_size
 
 if TYPE_CHECKING:
     from carole.reading.settings import Reading

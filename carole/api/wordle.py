@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Unpack
 
-from carole import options
-from carole.api.trees import Options, Subject, answer
-from carole.exact.errors import InputError
-from carole.exact.words import plural, shown
-from carole.files import PathLike
+from carole.core import options
+from carole.core.result import Result
 from carole.reading.word_list import folded, read_word_list
-from carole.result import Result
-from carole.search.heuristics import HEURISTICS
-from carole.search.wordle import wordle_game
+from carole.search.games.wordle import wordle_game
+from carole.search.trees.heuristics import HEURISTICS
+from carole.subjects.trees.solving import Options, Subject, answer
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.wording import plural, shown
 
 
 def wordle(

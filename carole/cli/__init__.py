@@ -12,7 +12,7 @@ import typer
 from carole.cli import commands  # noqa: F401
 from carole.cli.app import app
 from carole.cli.console import BAD_INPUT, INTERRUPTED, command_line, complain, reporting
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 __all__ = ["main"]
 

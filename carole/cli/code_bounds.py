@@ -7,7 +7,7 @@ from typer import Argument
 from carole.cli.solving import option, solving
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
 
 Length = Annotated[str, Argument(metavar="N", help="The length of a word.")]
 Base = Annotated[str, option("--base B", "How many digits there are. Default: 2.")]
@@ -21,7 +21,7 @@ def cover(
     **settings: Any,
 ) -> "Result":
     """K(N,R): the fewest words that have every word within distance R."""
-    from carole.api import bounds
+    from carole.subjects.codes import bounds
 
     return bounds.cover(n, radius, base=base, **settings)
 
@@ -34,6 +34,6 @@ def pack(
     **settings: Any,
 ) -> "Result":
     """A(N,D): the most words that are all at least D apart."""
-    from carole.api import bounds
+    from carole.subjects.codes import bounds
 
     return bounds.pack(n, d, base=base, **settings)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
-from carole.exact.words import printable
+from carole.support.wording import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -21,10 +21,10 @@ from carole.cli.console import (
     reporter,
 )
 from carole.cli.tabulating import Report, require_rereadable, varies, with_ranges
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
     from carole.tabulating.table import ResultTable
 
     Command = Callable[..., Result]
@@ -181,7 +181,7 @@ def answer_table(
 
 def check_outputs(sources: dict[str, str], outputs: dict[str, Text], ranged: bool) -> None:
     from carole.drawing import writer_for
-    from carole.files import require_writable
+    from carole.support.files import require_writable
 
     if outputs["draw"] is not None:
         writer_for(outputs["draw"])

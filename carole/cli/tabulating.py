@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from carole.cli.console import ANSWERED, BAD_INPUT, BOUNDS, REJECTED, complain
-from carole.exact.errors import InputError
-from carole.exact.ranges import is_range, parse_range
+from carole.support.errors import InputError
+from carole.support.numbers import is_range, parse_range
 
 if TYPE_CHECKING:
     from carole.tabulating.question import Question

@@ -10,9 +10,9 @@ from pathlib import Path
 from carole.drawing import dot, graphviz, key, mermaid, page, records, svg, text, tikz
 from carole.drawing.figure import Figure, Graph, figure_of, join_names
 from carole.drawing.folding import folded, size
-from carole.exact.errors import InputError
-from carole.exact.words import shown
-from carole.files import PathLike, write_file
+from carole.support.errors import InputError
+from carole.support.files import PathLike, write_file
+from carole.support.wording import shown
 
 __all__ = ["Layout", "as_html", "as_svg", "as_text", "join_names", "save", "writer_for"]
 

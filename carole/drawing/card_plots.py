@@ -7,9 +7,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from carole.exact.errors import InputError
-from carole.exact.numbers import Exact
-from carole.files import PathLike, write_file
+from carole.support.errors import InputError
+from carole.support.files import PathLike, write_file
+from carole.support.numbers import Exact
 
 if TYPE_CHECKING:
     from carole.exact.cards.deck import Turns

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from carole.drawing.wrapping import wrap
-from carole.exact.words import printable
+from carole.support.wording import printable
 
 if TYPE_CHECKING:
     import networkx

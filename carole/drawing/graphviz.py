@@ -11,7 +11,7 @@ from carole.drawing.dot import attributes, quoted
 from carole.drawing.figure import Figure
 from carole.drawing.layout import scene_of
 from carole.drawing.shapes import GREY, HEAVY, THICK, THIN, Scene
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 DPI, MOST_PIXELS, LONGEST_SIDE = 192, 40_000_000, 32_000
 ADVICE = (

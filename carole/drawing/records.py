@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from carole.drawing.figure import Box, Figure
-from carole.exact.words import printable
+from carole.support.wording import printable
 
 
 def record_of(box: Box) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from itertools import groupby
 from carole.drawing.figure import Figure
 from carole.drawing.layout import scene_of
 from carole.drawing.shapes import GREY, HEAVY, STYLES, THICK, THIN, Frame, Line, Text
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 LONGEST_SIDE = 16_000  # TeX has no greater length
 MARKS = (

@@ -9,7 +9,7 @@ from carole.reading.formats import describe
 from carole.reading.settings import Reading, read_settings
 
 if TYPE_CHECKING:
-    from carole.search.game import Game
+    from carole.search.games.game import Game
 
 __all__ = ["read_table"]
 
@@ -21,6 +21,8 @@ def read_table(
 
     The keywords are the options of `carole tree`; docs/tables.md describes them and the formats.
     """
-    from carole.reading.game import as_game  # numpy, which `carole verify --table` does without
+    from carole.reading.table.game import (
+        as_game,  # numpy, which `carole verify --table` does without
+    )
 
     return as_game(describe(table, read_settings(how, max_size)))

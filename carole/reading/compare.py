@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from carole.exact.words import plural, shown
 from carole.reading.table import Table
 from carole.reading.text import fold, listing
+from carole.support.wording import plural, shown
 
 # A problem with any other key has a rule that a table cannot state.
 KEYS = {"game", "objects", "questions", "rows", "minimize", "stop", "depth", "weights", "costs"}

@@ -9,9 +9,9 @@ from numbers import Integral
 import numpy as np
 
 from carole.exact.hats import BLUE, PASS, RED, Strategy, strategy_of
-from carole.exact.words import plural, shown
-from carole.files import PathLike
 from carole.reading.source import Source, read_source
+from carole.support.files import PathLike
+from carole.support.wording import plural, shown
 
 Given = (
     PathLike

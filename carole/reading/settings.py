@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
-from carole.exact.errors import InputError
-from carole.exact.numbers import parse_count, parse_size
-from carole.exact.words import shown
 from carole.reading.limits import Limits
+from carole.support.errors import InputError
+from carole.support.numbers import parse_count, parse_size
+from carole.support.wording import shown
 
 Label = str | int  # of a sheet, a row or a column: its name, or its number from 1
 

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from carole.exact.errors import InputError
-from carole.files import PathLike
 from carole.reading.limits import Limits
+from carole.support.errors import InputError
+from carole.support.files import PathLike
 
 CHUNK = 2**20
 MARKS = (

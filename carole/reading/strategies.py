@@ -7,11 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from carole.exact.errors import InputError
-from carole.exact.words import shown
-from carole.files import PathLike
 from carole.reading.source import read_source
-from carole.search.given import UNNAMED, Function, Listing, Tree
+from carole.search.trees.given import UNNAMED, Function, Listing, Tree
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.wording import shown
 
 Given = Function | Listing | Tree
 

@@ -6,10 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from carole.exact.errors import InputError
-from carole.exact.words import plural, shown
-from carole.files import PathLike
 from carole.reading.source import Source, read_source
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.wording import plural, shown
 
 Words = PathLike | Iterable[str]
 

@@ -5,9 +5,9 @@ import string
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 
-from carole.exact.words import plural, shown
-from carole.files import PathLike
 from carole.reading.source import Source, read_source
+from carole.support.files import PathLike
+from carole.support.wording import plural, shown
 
 PART = re.compile(r"""[^\s,;|\[\](){}"']+""")
 SEVERAL_ROWS = re.compile(r"[\])}][\s,;]*[\[({]")

@@ -10,13 +10,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from carole.exact.errors import InputError
-from carole.exact.numbers import Exact
-from carole.exact.words import shown
+from carole.core.result import Interrupted, Result
 from carole.proofs.certify import judge, problem_of
 from carole.proofs.checker import Rejected, check_text
 from carole.reading.source import already_read
-from carole.result import Interrupted, Result
+from carole.support.errors import InputError
+from carole.support.numbers import Exact
+from carole.support.wording import shown
 from carole.tabulating.question import Place, label
 
 EXACT = ("proved", "computed")

@@ -7,13 +7,13 @@ from fractions import Fraction
 from math import inf
 from typing import TYPE_CHECKING
 
-from carole.exact.numbers import Exact
-from carole.exact.words import plural, printable
+from carole.support.numbers import Exact
+from carole.support.wording import plural, printable
 from carole.tabulating.cells import Cell
 from carole.tabulating.question import label, with_letters
 
 if TYPE_CHECKING:
-    from carole.exact.formula import Formula
+    from carole.support.formula import Formula
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,14 +36,14 @@ class Comparison:
 
 
 def read_formula(text: str, constants: Mapping[str, Exact], ranges: Collection[str]) -> "Formula":
-    from carole.exact.formula import Formula
+    from carole.support.formula import Formula
 
     return Formula(text, with_letters({**constants, **dict.fromkeys(ranges, 0)}))
 
 
 def verdict(cell: Cell, relation: str, low: Fraction, high: Fraction) -> bool | None:
     """Whether every value within the cell's bounds is so related to the formula's, or none is."""
-    from carole.exact.reals import RELATIONS
+    from carole.support.reals import RELATIONS
 
     if (lower := cell.lower) is None:
         return None

@@ -4,12 +4,12 @@ import logging
 from contextlib import nullcontext
 from pathlib import Path
 
-from carole import options
-from carole.exact.errors import InputError
-from carole.exact.words import plural
-from carole.files import PathLike, require_writable, write_file
-from carole.result import Interrupted
-from carole.search.worker import pack
+from carole.core import options
+from carole.core.result import Interrupted
+from carole.search.parallel.worker import pack
+from carole.support.errors import InputError
+from carole.support.files import PathLike, require_writable, write_file
+from carole.support.wording import plural
 from carole.tabulating.cells import Answer, Cell, Task, unanswered
 from carole.tabulating.folder import Folder
 from carole.tabulating.question import Place, Question, beside, file_stem

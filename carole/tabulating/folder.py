@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from carole import options
-from carole.exact.errors import InputError
-from carole.files import PathLike, write_file
+from carole.core import options
 from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST, digest, without
 from carole.proofs.runnable import CHECKER, runnable_checker
+from carole.support.errors import InputError
+from carole.support.files import PathLike, write_file
 from carole.tabulating.cells import EXACT, Answer, Cell
 from carole.tabulating.question import Place, Question, file_stem
 

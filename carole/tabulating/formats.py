@@ -10,10 +10,10 @@ from html import escape
 from pathlib import Path
 from textwrap import wrap
 
-from carole import options
-from carole.exact.errors import InputError
-from carole.exact.words import printable
-from carole.files import PathLike
+from carole.core import options
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.wording import printable
 from carole.tabulating.cells import Cell
 from carole.tabulating.latex import latex
 from carole.tabulating.layout import MARKS, STAR, Rows, Sheet, entry

@@ -2,7 +2,7 @@
 
 import re
 
-from carole.exact.words import printable
+from carole.support.wording import printable
 from carole.tabulating.layout import STAR, Rows, Sheet
 
 WIDTH, GAP = 66, 3  # of a page's text and between columns, in digits

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from carole.exact.words import plural, printable
+from carole.support.wording import plural, printable
 from carole.tabulating.cells import Cell
 from carole.tabulating.question import label
 

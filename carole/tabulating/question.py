@@ -11,10 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from carole.exact.errors import InputError
-from carole.exact.numbers import Exact, parse_number
-from carole.exact.ranges import combinations, parse_range
-from carole.exact.words import shown
+from carole.support.errors import InputError
+from carole.support.numbers import Exact, combinations, parse_number, parse_range
+from carole.support.wording import shown
 
 # The letters that stand for the options in the papers and in --help.
 LETTERS = {"questions": "q", "lies": "k", "depth": "d", "radius": "r", "base": "b", "coins": "t"}

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 
-from carole.search.clock import read_time
-from carole.search.workers import POLL, Lost, Workers, cores, workers
+from carole.search.parallel.workers import POLL, Lost, Workers, cores, workers
+from carole.support.clock import read_time
 from carole.tabulating.cells import Answer, Task, unanswered
 
 WORTH_A_POOL = 2.0  # seconds of work

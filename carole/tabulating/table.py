@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from carole.exact.errors import InputError
-from carole.exact.numbers import Exact
-from carole.exact.words import plural, shown
-from carole.files import PathLike, write_file
+from carole.support.errors import InputError
+from carole.support.files import PathLike, write_file
+from carole.support.numbers import Exact
+from carole.support.wording import plural, shown
 from carole.tabulating import formats
 from carole.tabulating.cells import EXACT, Cell, unanswered
 from carole.tabulating.comparing import Comparison, compare

@@ -9,8 +9,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from carole.exact.jit import kernel, step
-from carole.exact.machine import (
+from carole.support.jit import kernel, step
+from carole.support.jit.machine import (
     LANES,
     Ints,
     exceeds,

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 from carole.exact.cards.counting import most_correct
 from carole.exact.cards.deck import NO_TOTALS, Deck, Tick, Totals
-from carole.exact.jit import kernel
-from carole.exact.machine import Ints
+from carole.support.jit import kernel
+from carole.support.jit.machine import Ints
 
 Costs = NDArray[Any]
 TILE = 512  # vectors of the upper half whose costs stay in the first-level cache

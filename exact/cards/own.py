@@ -11,9 +11,9 @@ from carole.exact.cards.dealing import Draws
 from carole.exact.cards.deck import Deck
 from carole.exact.cards.rules import Counts, Planner, by_rules
 from carole.exact.cards.simulation import Player
-from carole.exact.errors import InputError
-from carole.exact.machine import Ints
-from carole.exact.words import shown
+from carole.support.errors import InputError
+from carole.support.jit.machine import Ints
+from carole.support.wording import shown
 
 Function = Callable[[Ints, int, int], Any]
 

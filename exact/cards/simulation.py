@@ -10,8 +10,8 @@ import numpy as np
 
 from carole.exact.cards import dealing
 from carole.exact.cards.deck import Deck, Tick
-from carole.exact.machine import Ints
-from carole.exact.numbers import Exact
+from carole.support.jit.machine import Ints
+from carole.support.numbers import Exact
 
 Player = Callable[[Ints, dealing.Draws, Ints], None]  # decks and draws in, errors out
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from carole.exact.codes.budget import reserve
 from carole.exact.codes.cosets import to_number
 from carole.exact.codes.counting import ball
 from carole.exact.codes.field import Digits, Field
-from carole.exact.errors import InputError
-from carole.exact.words import plural, shown
+from carole.support.budget import reserve
+from carole.support.errors import InputError
+from carole.support.wording import plural, shown
 
 Word = tuple[int, ...]
 WordLike = Sequence[int] | str

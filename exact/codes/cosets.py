@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import reserve, tick
 from carole.exact.codes.field import Field
+from carole.support.budget import reserve, tick
 
 Bytes = NDArray[np.uint8]
 

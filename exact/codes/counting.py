@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from carole.exact.codes.budget import tick
-from carole.exact.errors import InputError
+from carole.support.budget import tick
+from carole.support.errors import InputError
 
 
 def krawtchouk_values(n: int, x: int, q: int = 2) -> list[int]:

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import tick
 from carole.exact.codes.field import Digits, Field
+from carole.support.budget import tick
 
 Packed = NDArray[np.int64]  # [word][64 positions][bit of the digit]
 

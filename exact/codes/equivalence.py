@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import tick
 from carole.exact.codes.code import Code
+from carole.support.budget import tick
 
 
 def permutation(a: Code, b: Code) -> list[int] | None:

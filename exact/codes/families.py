@@ -7,7 +7,7 @@ from carole.exact.codes.code import Code
 from carole.exact.codes.field import Field, galois, prime_power
 from carole.exact.codes.linear import LinearCode
 from carole.exact.codes.listed import ListedCode
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 GOLAY_LENGTHS = {2: 23, 3: 11}
 

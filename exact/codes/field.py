@@ -8,9 +8,9 @@ import flint
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import tick
-from carole.exact.errors import InputError
 from carole.exact.nim import nim_product
+from carole.support.budget import tick
+from carole.support.errors import InputError
 
 Digits: TypeAlias = NDArray[np.uint16]
 

@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba import types
 from numpy.typing import NDArray
 
-from carole.exact.jit import kernel
-from carole.exact.machine import INT32, WORD, Ints, instruction, llvm, popcount
+from carole.support.jit import kernel
+from carole.support.jit.machine import INT32, WORD, Ints, instruction, llvm, popcount
 
 BLOCK = 32
 BYTES = ir.VectorType(ir.IntType(8), BLOCK)

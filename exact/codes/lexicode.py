@@ -7,13 +7,13 @@ check matrix, in the bases where lexicodes are linear (Conway and Sloane): 2, 4,
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import reserve, tick
 from carole.exact.codes.code import Code
 from carole.exact.codes.cosets import CosetTable, reserve_table, to_digits
 from carole.exact.codes.counting import ball
 from carole.exact.codes.field import NIM_BASES, nimbers
 from carole.exact.codes.linear import LinearCode
 from carole.exact.codes.listed import ListedCode
+from carole.support.budget import reserve, tick
 
 
 def lexicode(n: int, d: int, base: int = 2) -> Code:

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import reserve, tick
 from carole.exact.codes.distances import closest, packed
 from carole.exact.codes.field import Digits, Field
+from carole.support.budget import reserve, tick
 
 if TYPE_CHECKING:
     from carole.exact.codes.linear import LinearCode

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from carole.exact.codes.budget import TooLarge, fits, reserve
 from carole.exact.codes.code import Code, Word, WordLike, digits_of
 from carole.exact.codes.cosets import CosetTable, reserve_table, table_size, to_digits, to_number
 from carole.exact.codes.counting import dual_weights
 from carole.exact.codes.distances import pieces, span_weights
 from carole.exact.codes.field import Digits, Field
 from carole.exact.codes.lightest import Lightest, View, views
+from carole.support.budget import TooLarge, fits, reserve
 
 FEW_WORDS = 2**13  # to weigh them all is quicker than to search among them
 FEW_COSETS = 2**20

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.codes.budget import fits, reserve, tick
 from carole.exact.codes.code import Code, Word
 from carole.exact.codes.cosets import to_digits
 from carole.exact.codes.distances import CACHED, distances, packed, tally
 from carole.exact.codes.field import Digits, Field, galois, prime_power
 from carole.exact.codes.linear import LinearCode, ones
+from carole.support.budget import fits, reserve, tick
 
 FEW_CELLS = 2**22
 SLICE = 2**23

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from carole.exact.codes.budget import tick
+from carole.support.budget import tick
 
 Expression: TypeAlias = Any
 Polynomial: TypeAlias = Any

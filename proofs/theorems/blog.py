@@ -7,9 +7,8 @@ from functools import partial
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
 from carole.proofs.theorems.searches import Searches, Solved
 from carole.proofs.theorems.witnesses import optimum
-from carole.search.game import higher_or_lower, tabulate
-from carole.search.heuristics import HEURISTICS
-from carole.search.matrix import Matrix
+from carole.search.games.game import Matrix, higher_or_lower, tabulate
+from carole.search.trees.heuristics import HEURISTICS
 
 SOURCE = 'The blog post "guessing games 1"'
 BISECTION = "Binary search, played on every number, against the certified optimum."

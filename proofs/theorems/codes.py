@@ -7,19 +7,19 @@ import numpy as np
 
 from carole.exact import nim, turning
 from carole.exact.codes import counting, families, lexicode
-from carole.exact.codes.budget import reserve
 from carole.exact.codes.code import Code, spell
 from carole.exact.codes.field import prime_power
 from carole.exact.codes.listed import ListedCode
 from carole.exact.codes.vasilev import vasilev
-from carole.exact.numbers import Exact
 from carole.proofs.certify import InternalError, Problem
 from carole.proofs.coding import CoverProver
 from carole.proofs.theorems.entry import Case, Cases, Formula, Point, Span, Tried, entry, equal
 from carole.proofs.theorems.searches import Searches, Solved
 from carole.proofs.theorems.witnesses import Finding
-from carole.search.coding.cosets import Cosets
-from carole.search.coding.coverings import Block, Covering
+from carole.search.codes.cosets import Cosets
+from carole.search.codes.coverings import Block, Covering
+from carole.support.budget import reserve
+from carole.support.numbers import Exact
 
 # Quoted from the slides, only to be compared with what is computed.
 SLIDES = {

@@ -10,11 +10,11 @@ import numpy as np
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
 from carole.proofs.theorems.searches import Searches
 from carole.proofs.theorems.witnesses import optimum
-from carole.search import davis
-from carole.search.davis import STRATEGIES
-from carole.search.strategy import Player
-from carole.search.unlisted import Numerals, unlisted_bits
-from carole.search.words import agreements
+from carole.search.games.bits import Numerals, unlisted_bits
+from carole.search.games.words import agreements
+from carole.search.trees import davis
+from carole.search.trees.davis import STRATEGIES
+from carole.search.trees.strategy import Player
 
 # Quoted from the paper, only to be compared with what is computed. The tables start at n = 1.
 TRY_POSSIBLE_TOTALS = (

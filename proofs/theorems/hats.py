@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.exact import hats
-from carole.exact.codes.budget import tick
 from carole.exact.codes.families import hamming
 from carole.proofs.theorems.entry import Case, Cases, Formula, Span, entry, equal
 from carole.proofs.theorems.searches import Searches
+from carole.support.budget import tick
 
 EVERY = "every strategy, played on every deal"
 PLAYERS = Span(1, 3, 3)  # four players have 3^32 strategies

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import product
 
 from carole.exact import liar
-from carole.exact.errors import InputError
 from carole.exact.liar import Position
 from carole.exact.spencer_play import endgame_move
 from carole.proofs.theorems.entry import (
@@ -25,6 +24,7 @@ from carole.proofs.theorems.entry import (
 from carole.proofs.theorems.liar_positions import few_positions, filled, verdict
 from carole.proofs.theorems.searches import Searches
 from carole.proofs.theorems.witnesses import winner
+from carole.support.errors import InputError
 
 
 def small_moves(k: int) -> Iterator[tuple[Position, Position]]:

@@ -8,11 +8,11 @@ from itertools import product
 
 from carole.exact import nim, turning
 from carole.exact.codes import lexicode
-from carole.exact.codes.budget import tick
 from carole.proofs.theorems.codes import tiles
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal
 from carole.proofs.theorems.hats import hamming_length
 from carole.proofs.theorems.searches import Searches
+from carole.support.budget import tick
 
 Heaps = tuple[int, ...]
 

@@ -7,22 +7,22 @@ from itertools import product
 from operator import add, sub
 
 from carole.exact.liar import Position
-from carole.exact.numbers import Exact
 from carole.proofs import checker
 from carole.proofs.certify import InternalError, Problem, Prover, accepted, envelope, judge
 from carole.proofs.liar import LiarProver
 from carole.proofs.orderly import OrderlyProver
 from carole.proofs.trees import TreeProver
-from carole.search.clock import Clock
-from carole.search.engine import Engine
-from carole.search.kernels.liar import OPEN, WON
+from carole.search.covers.orderly import OrderlySolver
+from carole.search.games.game import Matrix
+from carole.search.games.words import bit_game
+from carole.search.liar.kernels import OPEN, WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle
 from carole.search.liar.positions import sums_of
 from carole.search.liar.solver import Problem as LiarProblem
-from carole.search.matrix import Matrix
-from carole.search.orderly import OrderlySolver
-from carole.search.solver import Goal
-from carole.search.words import bit_game
+from carole.search.trees.engine import Engine
+from carole.search.trees.solver import Goal
+from carole.support.clock import Clock
+from carole.support.numbers import Exact
 
 PLAIN_BITS = {"mean": 6, "worst": 7}
 

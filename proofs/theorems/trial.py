@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from carole.exact.codes.budget import limits
 from carole.proofs.checker import Claim
 from carole.proofs.theorems.entry import Case, Entry, Point, Tried
 from carole.proofs.theorems.searches import Searches
 from carole.proofs.theorems.witnesses import Finding, confirmed
-from carole.search.clock import Clock, Stop
+from carole.support.budget import limits
+from carole.support.clock import Clock, Stop
 
 
 @dataclass

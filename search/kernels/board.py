@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from carole.exact.jit import step
-from carole.exact.machine import LANES, Ints, lowest_bit, popcount
 from carole.search.kernels import ANY_DEPTH
+from carole.support.jit import step
+from carole.support.jit.machine import LANES, Ints, lowest_bit, popcount
 
 
 class Board(NamedTuple):

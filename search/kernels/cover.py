@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carole.exact.jit import kernel, step
-from carole.exact.machine import Ints, Records, lowest_bit, popcount
 from carole.search.kernels import DONE, PAUSED
 from carole.search.kernels.board import copy, count
 from carole.search.kernels.stack import record
 from carole.search.kernels.text import COMMA, NULL, Text, is_full, put, put_all, put_number, put_set
+from carole.support.jit import kernel, step
+from carole.support.jit.machine import Ints, Records, lowest_bit, popcount
 
 CASE = record(
     "picks spare "

@@ -13,8 +13,6 @@ once is changed by one.
 
 from typing import NamedTuple
 
-from carole.exact.jit import kernel, step
-from carole.exact.machine import Ints
 from carole.search.kernels import ANY_DEPTH, INFINITY
 from carole.search.kernels.board import copy
 from carole.search.kernels.sharing import (
@@ -27,6 +25,8 @@ from carole.search.kernels.sharing import (
     publish,
     release,
 )
+from carole.support.jit import kernel, step
+from carole.support.jit.machine import Ints
 
 LOW, NOTE, KEY = 0, 1, 2
 VACANCIES, FRESH, FREED = 0, 1, 2

@@ -8,8 +8,8 @@ from typing import Any
 
 from numba import types
 
-from carole.exact.jit import step
-from carole.exact.machine import WORD, Ints, instruction, widen
+from carole.support.jit import step
+from carole.support.jit.machine import WORD, Ints, instruction, widen
 
 LEVELS = 8  # of the stack, on which questions are posted
 LEAST_SHARED = 24  # secrets

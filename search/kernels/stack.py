@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carole.exact.jit import step
-from carole.exact.machine import Ints, Records
 from carole.search.kernels.board import Board
 from carole.search.kernels.memo import hash_of
 from carole.search.kernels.sharing import is_posted, is_shared, post
+from carole.support.jit import step
+from carole.support.jit.machine import Ints, Records
 
 
 def record(names: str, kind: type = np.int64) -> np.dtype[np.void]:

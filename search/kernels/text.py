@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.exact.jit import step
-from carole.exact.machine import Ints
+from carole.support.jit import step
+from carole.support.jit.machine import Ints
 
 COMMA, QUOTE, OPEN, CLOSE, CLOSE_OBJECT = b',"[]}'
 DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)

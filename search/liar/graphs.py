@@ -10,9 +10,9 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from carole.exact.liar import Move, Position, no, yes
-from carole.exact.words import plural
 from carole.search.liar.positions import sums_of
 from carole.search.liar.turn import Ranges, Turn, divide, size
+from carole.support.wording import plural
 
 if TYPE_CHECKING:
     import networkx

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from carole.exact.jit import interpreted, once
-from carole.search.clock import Clock
 from carole.search.kernels import DONE, MEMO_FULL
-from carole.search.kernels import liar as kernels
-from carole.search.kernels.liar import ASK, ENTER, GO_ON, LOST, OPEN, QUESTION, WON, Liar
 from carole.search.kernels.memo import KEY
+from carole.search.kernels.memory import GROWTH, grown, new_memo
+from carole.search.liar import kernels
+from carole.search.liar.kernels import ASK, ENTER, GO_ON, LOST, OPEN, QUESTION, WON, Liar
 from carole.search.liar.positions import Sums, core, quick_win, too_heavy
-from carole.search.memory import GROWTH, grown, new_memo
+from carole.support.clock import Clock
+from carole.support.jit import interpreted, once
 
 WORD = 60  # with at most so many questions, every weight fits a word
 ROWS = WORD + 3  # of the compiled tables and stack

@@ -7,7 +7,7 @@ positions with room to spare are won, and fails if that turns out false.
 
 from dataclasses import dataclass, field
 
-from carole.search.kernels.liar import WON
+from carole.search.liar.kernels import WON
 from carole.search.liar.oracle import FIRST_EFFORT, WORD, Oracle
 from carole.search.liar.positions import (
     Sums,

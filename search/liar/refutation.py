@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from carole.search.kernels.liar import LOST
+from carole.search.liar.kernels import LOST
 from carole.search.liar.oracle import FIRST_EFFORT, WORD, Oracle
 from carole.search.liar.positions import (
     Sums,

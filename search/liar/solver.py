@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from carole.exact.liar import volume_bound
-from carole.search.clock import Clock
-from carole.search.kernels.liar import LOST, OPEN, WON
+from carole.search.liar.kernels import LOST, OPEN, WON
 from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired, rehearse
 from carole.search.liar.plan import Plan
 from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
 from carole.search.liar.refutation import Refutation
+from carole.support.clock import Clock
 
 CAUTIONS = (4, 12)
 FUEL = 2**13  # of an attempt, for each unit of effort

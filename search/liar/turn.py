@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from carole.exact.errors import InputError
 from carole.exact.liar import delta
 from carole.search.liar.positions import sums_of
+from carole.support.errors import InputError
 
 Ranges = tuple[tuple[int, int], ...]  # the first and last number of each, in increasing order
 # From a turn, the set to ask about, and the rule for the turn after each reply.

@@ -6,10 +6,10 @@ import carole
 from carole.cli.app import app
 from carole.cli.console import complain
 from carole.cli.solving import Text, option, solving
-from carole.exact.errors import InputError
+from carole.support.errors import InputError
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
 
 PLOTTED_GAMES = "5000"
 NAMES = "1, 2a, 2b, 3a, 3b, 4, most-correct or least-error. Default: compare them."
@@ -33,7 +33,7 @@ def cards(
     """The higher-or-lower card game: six methods and the two optima, exactly."""
     if plot is not None:
         from carole.drawing.card_plots import require_plottable
-        from carole.files import require_writable
+        from carole.support.files import require_writable
 
         if remaining is not None or seen is not None:
             raise InputError("Advice is for one turn, so there is nothing for --plot.")

@@ -9,8 +9,8 @@ from carole.cli.app import NUMERIC, app
 from carole.cli.solving import Text, option, solving
 
 if TYPE_CHECKING:
-    from carole.api.codes import code
-    from carole.result import Result
+    from carole.core.result import Result
+    from carole.subjects.codes.families import code
 
 program = Typer(rich_markup_mode=None, help="Perfect codes, lexicodes, and the bounds on codes.")
 app.add_typer(program, name="code")
@@ -33,7 +33,7 @@ def choices(
 
 
 def codes() -> "type[code]":
-    from carole.api.codes import code
+    from carole.subjects.codes.families import code
 
     return code
 

@@ -8,7 +8,7 @@ from carole.cli.app import NUMERIC, app
 from carole.cli.solving import Text, option, solving
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
 
 
 @app.command(context_settings=NUMERIC)
@@ -22,6 +22,6 @@ def hats(
     **settings: Any,
 ) -> "Result":
     """The best chance of winning the hat game, and the players' rule."""
-    from carole.api.hats import hats
+    from carole.subjects.codes.hats import hats
 
     return hats(n, bias=bias, strategy=strategy, **settings)

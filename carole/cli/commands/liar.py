@@ -9,7 +9,7 @@ from carole.cli.app import NUMERIC, app
 from carole.cli.solving import Text, option, solving
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
 
 Numbers = Annotated[Text, Argument(metavar="[N]", help="How many numbers, such as 10^6.")]
 Exhaustive = Annotated[bool, option("--exhaustive", "Use no theorem but monotonicity and volume.")]

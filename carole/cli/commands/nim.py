@@ -8,7 +8,7 @@ from carole.cli.app import NUMERIC, app
 from carole.cli.solving import option, solving
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
 
 
 @app.command(context_settings=NUMERIC)
@@ -18,7 +18,7 @@ def nim(
     **settings: Any,
 ) -> "Result":
     """Who wins at Nim, and the winning moves."""
-    from carole.api.nim import nim
+    from carole.subjects.codes.nim import nim
 
     return nim(heaps, **settings)
 
@@ -31,6 +31,6 @@ def turning(
     **settings: Any,
 ) -> "Result":
     """Who wins a coin-turning game, and the winning moves."""
-    from carole.api.nim import turning
+    from carole.subjects.codes.nim import turning
 
     return turning(bits, coins=coins, **settings)

@@ -10,7 +10,7 @@ import carole
 from carole.cli.app import app
 from carole.cli.console import ANSWERED, REJECTED, complain
 from carole.cli.solving import Text, option
-from carole.exact.numbers import parse_size
+from carole.support.numbers import parse_size
 
 File = Annotated[str, Argument(metavar="CERTIFICATE", help="As --certificate saves it.")]
 Size = Annotated[str, option("--max-size SIZE", "The largest file to read (default 512M).")]

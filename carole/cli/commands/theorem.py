@@ -10,11 +10,11 @@ import carole
 from carole.cli.app import NUMERIC, app
 from carole.cli.console import ANSWERED, BOUNDS, INTERRUPTED, REJECTED, complain, reporter
 from carole.cli.solving import Text, option
-from carole.exact.errors import InputError
-from carole.exact.words import shown
+from carole.support.errors import InputError
+from carole.support.wording import shown
 
 if TYPE_CHECKING:
-    from carole.api.theorem_results import TheoremResult
+    from carole.subjects.theorems.results import TheoremResult
 
 program = Typer(rich_markup_mode=None, help="The papers' theorems, tried on concrete cases.")
 app.add_typer(program, name="theorem")
@@ -25,7 +25,7 @@ Json = Annotated[bool, option("--json", "Print JSON and nothing else.")]
 @program.command("list")
 def list_entries(as_json: Json = False) -> None:
     """The catalogue: each statement, its source, hypotheses and default ranges."""
-    from carole.api.theorems import list_theorems
+    from carole.subjects.theorems.checking import list_theorems
 
     entries = list_theorems()
     print(json.dumps([e.as_dict() for e in entries]) if as_json else "\n\n".join(map(str, entries)))
@@ -45,7 +45,7 @@ def check(
 
     For example: carole theorem check spencer-test --lies 2 --questions 1..20
     """
-    from carole import options
+    from carole.core import options
 
     if everything and (words or certificate is not None):
         raise InputError("--all cannot go with a name, ranges or --certificate.")
@@ -80,8 +80,8 @@ def read_words(words: list[str]) -> tuple[list[str], dict[str, str]]:
 
 
 def check_one(words: list[str], path: Text, as_json: bool, seconds: float, memory: int) -> int:
-    from carole.api.theorems import check_entry, find
-    from carole.files import require_writable
+    from carole.subjects.theorems.checking import check_entry, find
+    from carole.support.files import require_writable
 
     alone, ranges = read_words(words)
     if not alone:
@@ -112,7 +112,7 @@ def check_one(words: list[str], path: Text, as_json: bool, seconds: float, memor
 
 
 def check_all(as_json: bool, seconds: float, memory: int) -> int:
-    from carole.api.theorems import check_each
+    from carole.subjects.theorems.checking import check_each
 
     results, interrupted = [], False
 

@@ -12,8 +12,8 @@ from carole.cli.app import app
 from carole.cli.commands.tree import reading
 from carole.cli.console import ANSWERED, BAD_INPUT, BOUNDS, REJECTED, complain
 from carole.cli.solving import Text, option
-from carole.exact.errors import InputError
-from carole.exact.words import printable
+from carole.support.errors import InputError
+from carole.support.wording import printable
 
 if TYPE_CHECKING:
     from carole.proofs.checker import Claim

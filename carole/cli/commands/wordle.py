@@ -9,7 +9,7 @@ from carole.cli.app import app
 from carole.cli.solving import Text, goals, option, solving
 
 if TYPE_CHECKING:
-    from carole.result import Result
+    from carole.core.result import Result
 
 
 @app.command()

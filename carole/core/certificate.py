@@ -1,0 +1,50 @@
+"""Saving a certificate, and checking one."""
+
+import gzip
+import os
+
+from carole.proofs import checker
+from carole.support.errors import InputError
+from carole.support.files import PathLike, write_file
+from carole.support.wording import shown
+
+
+class Certificate:
+    """The evidence for a result, as the very bytes that the checker reads."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __bytes__(self) -> bytes:
+        return self._data
+
+    def __repr__(self) -> str:
+        return f"<Certificate of {len(self._data):,} bytes>"
+
+    def save(self, path: PathLike) -> None:
+        """Write it as JSON; gzipped, if the name ends in .gz."""
+        packed = os.fspath(path).lower().endswith(".gz")
+        write_file(path, gzip.compress(self._data, 3, mtime=0) if packed else self._data)
+
+
+def load(path: PathLike | Certificate, max_size: int = checker.MAX_BYTES) -> Certificate:
+    """The certificate in a file; or the one that is given in its place."""
+    if isinstance(path, Certificate):
+        return path
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"A certificate or the name of its file is needed, not {shown(path)}.")
+    try:
+        return Certificate(checker.read(os.fspath(path), max_size))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def verify(
+    certificate: PathLike | Certificate, *, max_size: int = checker.MAX_BYTES, jobs: int = 1
+) -> checker.Claim:
+    """The claim of a certificate or of its file. Raises Rejected unless the checker accepts it."""
+    loaded = load(certificate, max_size)
+    try:
+        return checker.check_text(bytes(loaded), jobs=jobs)
+    except MemoryError:
+        raise InputError(f"{certificate}: there is not enough memory to check it.") from None

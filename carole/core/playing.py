@@ -1,0 +1,197 @@
+"""Games at the terminal. Each is a chain of states, so that undoing is going back to one."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from carole.search.liar.turn import Ranges
+from carole.support.errors import InputError
+from carole.support.numbers import Exact, parse_count
+from carole.support.wording import plural, shown
+
+THINKING_SECONDS = 10  # for each reply of the adversary
+HURRIED = " (I ran out of time, so another reply may have been harder.)"
+
+
+class Refused(Exception):
+    """What was typed cannot be played. The message says why, and the question is put again."""
+
+
+class State(ABC):
+    news = ""  # what is said on getting here
+
+    @property
+    @abstractmethod
+    def prompt(self) -> str | None:
+        """None once the game is over."""
+
+    @property
+    def words(self) -> Sequence[str]:
+        """What may be typed here. These come before any command of the same name."""
+        return ()
+
+    @abstractmethod
+    def after(self, typed: str) -> "State": ...
+
+    @abstractmethod
+    def opening(self) -> list[str]: ...
+
+    @abstractmethod
+    def candidates(self) -> str: ...
+
+    @abstractmethod
+    def closing(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def secrets(self) -> list[Any]:
+        """Once the game is over, who is left."""
+
+    @property
+    def lies(self) -> list[int]:
+        """Once the game is over, the replies that were false, counted from 1."""
+        return []
+
+
+def series(items: Iterable[object]) -> str:
+    """
+    >>> series([1]), series([1, 2, 4])
+    ('1', '1, 2 and 4')
+    """
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def verdict(taken: Exact, best: Exact | None, slip: int | None, priced: bool = False) -> str:
+    """On the user's play. `slip` is the first question after which the best was out of reach."""
+    took = f"You spent {taken}" if priced else f"You took {plural(taken, 'question')}"
+    if best is None or taken < best:
+        return f"{took}."
+    if taken == best:
+        return f"{took}, and nobody can be sure of {'less' if priced else 'fewer'}."
+    return f"{took}; {best} would do." + f" Question {slip} was the first to lose ground." * bool(
+        slip
+    )
+
+
+# Reading what a player types.
+
+# Where a question's replies all come from one of these lists, the other words of a line will do.
+VOCABULARIES = [
+    ["yes,y,true,t,1,yeah,yep,present,+", "no,n,false,f,0,nope,absent,-"],
+    [
+        "lower,l,<,less,smaller,down,too high,too big",
+        "correct,c,=,y,yes,right,equal,got it",
+        "higher,h,>,more,bigger,greater,larger,up,too low,too small",
+    ],
+]
+PEGS = re.compile(r"([0-9]+)b ([0-9]+)w")
+MARKS = str.maketrans("gy210bBxX._🟩🟨⬛⬜", "GYGY-------GY--", " ,\ufe0f")
+MOST_OFFERED = 16
+
+
+def plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip("?.!") or text
+
+
+def offered(words: Sequence[str]) -> str:
+    """All of a few words, or a sample from first to last."""
+    if len(words) <= MOST_OFFERED:
+        return " / ".join(words)
+    return " / ".join([*words[: -1 : len(words) // 5 + 1], "...", words[-1]])
+
+
+def as_pegs(text: str) -> str:
+    """Black, then white, unless their letters say otherwise.
+
+    >>> {as_pegs(text) for text in ("1 2", "12", "1,2", "1b2w", "2 white 1 black", "bww")}
+    {'1b 2w'}
+    """
+    pair = re.fullmatch(r"([0-9]+)[ ,/]+([0-9]+)", text) or re.fullmatch(r"([0-9])([0-9])", text)
+    if pair:
+        return f"{pair[1]}b {pair[2]}w"
+    colour = r"([0-9]{0,2}) ?(black|white|b|w)[ ,]*"
+    if text not in ("0", "none") and not re.fullmatch(f"(?:{colour})+", text):
+        return text
+    found = re.findall(colour, text)
+    black, white = (sum(int(n or 1) for n, word in found if word[0] == letter) for letter in "bw")
+    return f"{black}b {white}w"
+
+
+def pick(typed: str, words: Sequence[str], by: str = "start") -> int | None:
+    """The word that is meant: as it is written, in other words, or `by` its start or any part.
+
+    >>> pick("Y", ["no", "yes"]), pick("no", ["1", "0"]), pick("gre", ["green", "red"])
+    (1, 1, 0)
+    """
+    if typed in words:
+        return words.index(typed)
+    if set(words[0]) == {"-"} and set(words[-1]) == {"G"}:  # Wordle's marks
+        return words.index(marks) if (marks := typed.translate(MARKS)) in words else None
+    text, plains = plain(typed), [*map(plain, words)]
+    meant = {text, f"is it {text}", as_pegs(text) if PEGS.fullmatch(plains[0]) else text}
+    for vocabulary in VOCABULARIES:
+        groups = [line.split(",") for line in vocabulary]
+        if all(any(word in group for group in groups) for word in plains):
+            meant.update(*(group for group in groups if text in group))
+    numeric = bool(re.match(r"[-+.]?[0-9]", text))  # 1 is not short for 12
+    tests: list[Callable[[str], bool]] = [
+        text.__eq__,
+        meant.__contains__,
+        lambda word: not numeric and by != "whole" and word.startswith(text),
+        lambda word: not numeric and by == "part" and text in word,
+    ]
+    for test in tests:
+        if len(found := [i for i, word in enumerate(plains) if test(word)]) == 1:
+            return found[0]
+        if found:
+            raise Refused(f"{shown(typed)} could mean {offered([words[i] for i in found])}.")
+    return None
+
+
+def reply_in(typed: str, replies: Sequence[str]) -> int:
+    if (reply := pick(typed, replies)) is None:
+        raise Refused(f"{shown(typed)} is not a reply. Type one of: {offered(replies)}.")
+    return reply
+
+
+def numbers_in(typed: str, n: int) -> Ranges:
+    """
+    >>> numbers_in("Is it in 7, 1..3 2-4?", 9), numbers_in("> 5", 9), numbers_in("at most 2^3", 9)
+    (((1, 4), (7, 7)), ((6, 9),), ((1, 8),))
+    """
+
+    def number(text: str) -> int:
+        if re.match(r"0[0-9]", text):
+            raise Refused("Commas part the numbers, so write 1000 or 1_000 for 1,000.")
+        try:
+            value = parse_count(text, "Your question")
+        except InputError:
+            raise Refused(
+                f"{shown(typed)} is not a set of numbers. Type one such as 1..8, 12 or <= 8."
+            ) from None
+        if not 1 <= value <= n:
+            raise Refused(f"{value} is not in 1..{n}.")
+        return value
+
+    text = re.sub(r"^(is it )?(in |one of )?", "", plain(typed)).strip("{}")
+    signs = "<=|≤|at most", "<|below|less than", ">=|≥|at least", ">|above|more than"
+    if found := re.fullmatch(f"(?:({')|('.join(signs)})) *(.+)", text):
+        m = number(found[5])
+        pairs = [[(1, m), (1, m - 1), (m, n), (m + 1, n)][[*map(bool, found.groups())].index(True)]]
+    else:
+        items = re.split(r"[,; ]+", re.sub(r" *(\.\.+|-| to ) *", ":", text).strip(",; "))
+        pairs = [
+            (number(a), number(b if dots else a))
+            for a, dots, b in (i.partition(":") for i in items)
+        ]
+    if any(first > last for first, last in pairs):
+        raise Refused(f"{shown(typed)} has a range with no number in it.")
+    union: list[tuple[int, int]] = []
+    for first, last in sorted(pairs):
+        if union and first <= union[-1][1] + 1:
+            first, last = union[-1][0], max(last, union.pop()[1])
+        union.append((first, last))
+    return tuple(union)

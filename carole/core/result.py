@@ -1,0 +1,161 @@
+"""`Result`: an answer, the rules that it holds under, and how sure it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from carole import drawing
+from carole.core.certificate import Certificate
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+from carole.support.numbers import Exact
+from carole.support.wording import plural, printable, with_decimals
+
+if TYPE_CHECKING:
+    import networkx
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result:
+    """What carole found. docs/python.md describes each attribute."""
+
+    problem: dict[str, Any]
+    rules: str
+    status: str
+    lower: Exact
+    upper: Exact | None
+    seconds: dict[str, float]
+    checked: dict[str, Exact] | None = None
+    certificate: Certificate | None = None
+    worst: Exact | None = None
+    mean: Exact | None = None
+    total: Exact | None = None
+    questions: list[Any] | None = None
+    inseparable: list[list[Any]] = field(default_factory=list)
+    optimum: "Result | None" = None
+    _headline: str
+    _details: list[str] = field(default_factory=list)
+    _why: str | None = None  # the reason for the status, where the usual words would mislead
+    _prints_tree: bool = True
+    _graph: "Callable[[], networkx.DiGraph[int]] | None" = None
+
+    @property
+    def value(self) -> Exact | None:
+        return None if self.status == "bounds" else self.lower
+
+    @cached_property
+    def tree(self) -> "networkx.DiGraph[int] | None":
+        """The strategy, if there is one to show."""
+        if self._graph is None:
+            return None
+        tree = self._graph()
+        # A notebook looks for this method, and the graph stays a plain DiGraph.
+        vars(tree)["_repr_svg_"] = partial(drawing.as_svg, tree)
+        return tree
+
+    def draw(
+        self,
+        path: PathLike,
+        *,
+        direction: str | None = None,
+        merge: str | None = None,
+        max_depth: int | None = None,
+        max_nodes: int | None = None,
+    ) -> None:
+        """Save the strategy. The suffix picks the format; docs/drawing.md has the keywords."""
+        layout = drawing.Layout(direction, merge, max_depth, max_nodes)
+        drawing.writer_for(path, layout)
+        if self.tree is None:
+            raise InputError(f"{path}: there is no strategy to draw.")
+        drawing.save(self.tree, self._caption(), path, layout)
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints. Exact numbers are strings."""
+
+        def text(number: Exact | None) -> str | None:
+            return None if number is None else str(number)
+
+        record: dict[str, Any] = {"problem": dict(self.problem), "status": self.status}
+        record |= {key: text(getattr(self, key)) for key in ("value", "lower", "upper")}
+        record["checked"] = self.checked and {key: str(n) for key, n in self.checked.items()}
+        if self.problem.get("fixed"):
+            record["questions"] = self.questions and [str(q) for q in self.questions]
+        elif "minimize" in self.problem:
+            record |= {key: text(getattr(self, key)) for key in ("worst", "mean", "total")}
+        if "minimize" in self.problem:
+            record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
+        if self.optimum is not None:
+            record["optimum"] = self.optimum.as_dict()
+        seconds = {phase: round(time, 6) for phase, time in self.seconds.items()}
+        return record | {"rules": self.rules, "seconds": seconds}
+
+    def __repr__(self) -> str:
+        return f"<Result, {self.status}: {self._headline}>"
+
+    def __str__(self) -> str:
+        lines = [self._headline, *self._conditions(), *self._details]
+        if self.mean is not None:
+            mean = with_decimals(self.mean)
+            lines.append(
+                f"This strategy: worst case {self.worst}, mean {mean}, total {self.total}."
+            )
+        if self.inseparable:
+            lines += ["", f"No question tells apart ({plural(len(self.inseparable), 'group')}):"]
+            lines += [f"  {drawing.join_names(group)}" for group in self.inseparable]
+        if self.questions:
+            lines += ["", "Ask all of:", *(f"  {question}" for question in self.questions)]
+        lines = [printable(line) for line in lines]
+        if self._prints_tree and not self.questions and self.tree is not None:
+            lines += ["", drawing.as_text(self.tree)]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        """For a notebook: what is printed, with a picture in place of the printed tree."""
+        words, tree = str(self), None if self.questions else self.tree
+        if tree is not None and self._prints_tree:
+            words = words.replace(f"\n\n{drawing.as_text(tree)}", "")
+        return drawing.as_html(words, tree)
+
+    def _caption(self) -> list[str]:
+        return [self._headline, *self._conditions()]
+
+    def _conditions(self) -> list[str]:
+        lines = [f"Status: {self.status} ({self._evidence()}).", f"Rules: {self.rules}"]
+        if (best := self.optimum) is not None:
+            lines.insert(1, f"Optimum, {best.status}: {best._headline} {self._grade(best)}".strip())
+        return lines
+
+    def _grade(self, best: "Result") -> str:
+        if self.value is None or best.upper is None:
+            return ""
+        if self.value > best.upper:
+            gap = with_decimals(self.value - best.upper)
+            return f"So this strategy is worse by {'at least ' * (best.value is None)}{gap}."
+        return "So this strategy is optimal." if self.value == best.lower else ""
+
+    def _evidence(self) -> str:
+        if self._why is not None:
+            return self._why
+        if self.status == "proved":
+            return "the checker accepted both bounds"
+        exact = self.status == "computed"
+        if self.checked is None and exact:
+            return "exact, but no certificate was checked"
+        if self.checked is None:
+            return "stopped early; neither bound is checked"
+        if exact and self.checked["upper"] == self.upper:
+            return "the upper bound was checked, but not the lower"
+        if self.checked == {"lower": self.lower, "upper": self.upper}:
+            return "stopped early; both bounds are checked"
+        lower, upper = (with_decimals(self.checked[end]) for end in ("lower", "upper"))
+        how = "exact, but" if exact else "stopped early;"
+        return f"{how} only the bounds {lower} and {upper} are checked"
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a search. `result` holds the bounds and the best strategy that it reached."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(repr(result))
+        self.result = result

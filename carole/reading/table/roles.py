@@ -1,0 +1,250 @@
+"""Which columns are names, weights and questions; and which rows are objects and costs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from carole.reading.formats.grid import FAULT, Grid, Sheet, lay_out
+from carole.reading.settings import Settings
+from carole.reading.table import Table
+from carole.reading.table.amounts import read_amounts
+from carole.reading.table.cells import Column, read_column, read_literally, without_zeros
+from carole.reading.text import (
+    NUMBER,
+    choose,
+    could_be_names,
+    distinct,
+    fold,
+    gist,
+    listing,
+    matches,
+    tidy,
+)
+from carole.support.wording import shown
+
+SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean):?")
+IDENTIFIER = re.compile(r"(.*[ _.])?(id|name)|no\.?|nr\.?|#|index")
+TELLTALE_ROWS = 8  # with fewer, a question may well tell all by chance
+
+
+def interpret(grid: Grid, settings: Settings) -> Table:
+    sheet = lay_out(grid, settings)
+    source, headings = sheet.source, sheet.headings
+    named, weighed, ignored, asked = assign_columns(sheet, settings, grid.names)
+    if grid.workbook:
+        refuse_faults(sheet, [named, *asked] + ([] if weighed is None else [weighed]))
+    questions = name_questions(sheet, asked)
+    costs, left_out = None, set()
+    if settings.costs is not None:
+        labels, kind = sheet.columns[named], source.axes[0]
+        if not matches(settings.costs, labels, sheet.row_numbers):
+            labels = sheet.columns[0]
+        row = choose(source, "--costs", settings.costs, kind, labels, sheet.row_numbers)
+        places = [source.place(sheet.row_numbers[row], question) for question in questions]
+        cells = [sheet.columns[c][row] for c in asked]
+        costs, left_out = read_amounts(cells, places, "cost", grid.separator), {row}
+    sheet = without_rows(sheet, left_out)
+    if not settings.literal and not grid.framed:
+        sheet = without_total(sheet, named)
+    if not sheet.row_numbers:
+        raise source.error("there are headings, but no object below them.")
+    source.require(rows=len(sheet.row_numbers), columns=len(headings))
+    source.require(cells=len(sheet.row_numbers) * len(asked))
+    names = read_names(sheet, named, asked, settings)
+    weights = None if weighed is None else read_weights(sheet, weighed, grid.separator)
+    columns = []
+    for c, question in zip(asked, questions, strict=True):
+        if settings.literal:
+            columns.append(read_literally(sheet.columns[c]))
+        else:
+            key, unknown = without_zeros if grid.workbook else fold, settings.blank == "unknown"
+            texts = sheet.columns[c]
+            columns.append(read_column(source, question, texts, sheet.row_numbers, unknown, key))
+        warn_of_telltale(sheet, question, columns[-1])
+    overlap = next((column.overlap for column in columns if column.overlap), None)
+    return Table(
+        source=source.name,
+        names=names,
+        questions=tuple(questions),
+        replies=tuple(column.replies for column in columns),
+        columns=tuple(column.cells for column in columns),
+        weights=weights,
+        costs=costs,
+        literal=settings.literal,
+        overlap=overlap,
+        rules=state_rules(settings, [headings[c] for c in ignored], overlap is not None),
+        notes=tuple(source.notes),
+    )
+
+
+def refuse_faults(sheet: Sheet, used: list[int]) -> None:
+    for c in used:
+        if (heading := sheet.headings[c]).startswith(FAULT):
+            raise sheet.source.error(heading[1:], sheet.top, str(sheet.column_numbers[c]))
+        for number, cell in zip(sheet.row_numbers, sheet.columns[c], strict=True):
+            if cell.startswith(FAULT):
+                raise sheet.source.error(cell[1:], number, heading)
+
+
+def state_rules(settings: Settings, ignored: list[str], overlaps: bool) -> tuple[str, ...]:
+    rules = {
+        "Each row is an object, and each cell one reply as written.": settings.literal,
+        "Rows with one name are one object.": not settings.literal,
+        "An object may give any reply that its cell allows.": overlaps,
+        "A blank allows any reply.": settings.blank == "unknown",
+        f"Not asked: {listing(ignored)}.": bool(ignored),
+    }
+    return tuple(rule for rule, holds in rules.items() if holds)
+
+
+def assign_columns(
+    sheet: Sheet, settings: Settings, named: int
+) -> tuple[int, int | None, list[int], list[int]]:
+    """The column of names, that of weights, those that are ignored, and the questions."""
+    source, headings, numbers = sheet.source, sheet.headings, sheet.column_numbers
+
+    def column(option: str, label: str) -> int:
+        return choose(source, option, label, source.axes[1], headings, numbers)
+
+    ignored: set[int] = set()
+    for label in settings.ignore:
+        for part in [label] if matches(label, headings, numbers) else label.split(","):
+            ignored.update(matches(part, headings, numbers) or [column("--ignore", part)])
+    weighed = None if settings.weights is None else column("--weights", settings.weights)
+    counter = has_row_counter(sheet)
+    if settings.names is not None:
+        named = column("--names", settings.names)
+    else:
+        free = (c for c in (named, *range(len(headings))) if c != weighed and c not in ignored)
+        if (named := next((c for c in free if c or not counter), -1)) < 0:
+            raise source.error("no column is left for the names.")
+        if named:
+            source.warn("this is taken for the names. --names chooses.", None, headings[named])
+    if named == weighed:
+        raise source.error("--names and --weights name the same column.")
+    skipped = {named, weighed, *ignored}
+    if counter and 0 not in skipped:
+        source.warn(f"{source.axes[1]} {numbers[0]} only numbers the objects, so it is left out.")
+        skipped.add(0)
+    if not (asked := [c for c in range(len(headings)) if c not in skipped]):
+        raise source.error("there are no questions: no column is left beside the names.")
+    return named, weighed, sorted(ignored - {named}), asked
+
+
+def has_row_counter(sheet: Sheet) -> bool:
+    """pandas and R write the rows' numbers first, without a heading, and the names after them."""
+    if len(sheet.headings) < 3 or sheet.headings[0] not in ("", "Unnamed: 0"):
+        return False
+    counts, names = sheet.columns[:2]
+    in_turn = (counts == tuple(map(str, range(start, start + len(counts)))) for start in (0, 1))
+    return any(in_turn) and 2 * len({*names}) > max(len(names), 4)
+
+
+def name_questions(sheet: Sheet, asked: list[int]) -> list[str]:
+    """The headings, with repeated ones numbered."""
+    source, kind = sheet.source, sheet.source.axes[1]
+    texts, numbers = [sheet.headings[c] for c in asked], [sheet.column_numbers[c] for c in asked]
+    if "" in texts:
+        number = numbers[texts.index("")]
+        hint = f"Give it one, or leave it out with --ignore {number}."
+        raise source.error(f"{kind} {number} has no heading. {hint}", sheet.top)
+    names = distinct(texts)
+    recurring = sum(sheet.headings[c] in sheet.columns[c] for c in asked)
+    if sheet.top is not None and 2 * recurring > len(asked):
+        how_many = "every heading is" if recurring == len(asked) else "most headings are"
+        doubt = f"{how_many} also a reply below it. Is the row of headings missing?"
+        doubt += " --header 0 says so."
+        if names != texts:
+            raise source.error(doubt, sheet.top)
+        source.warn(doubt, sheet.top)
+    for number, text, name in zip(numbers, texts, names, strict=True):
+        if name != text:
+            source.warn(f"{kind} {number} repeats a heading, so it is called {name!r}.", sheet.top)
+    return names
+
+
+def without_rows(sheet: Sheet, rows: set[int]) -> Sheet:
+    if not rows:
+        return sheet
+    kept = [row for row in range(len(sheet.row_numbers)) if row not in rows]
+    columns = [tuple(map(column.__getitem__, kept)) for column in sheet.columns]
+    return replace(sheet, columns=columns, row_numbers=[sheet.row_numbers[row] for row in kept])
+
+
+def without_total(sheet: Sheet, named: int) -> Sheet:
+    """A last row is no object if it is called a total and holds only sums, or nothing."""
+    if len(sheet.row_numbers) < 3 or not SUMMARY.fullmatch(fold(name := sheet.columns[named][-1])):
+        return sheet
+    others = [column for c, column in enumerate(sheet.columns) if c != named and tidy(column[-1])]
+    if not all(map(ends_in_sum, others)):
+        return sheet
+    sheet.source.warn(f"{shown(name)} is taken for a total, and left out.", sheet.row_numbers[-1])
+    return without_rows(sheet, {len(sheet.row_numbers) - 1})
+
+
+def ends_in_sum(column: Sequence[str]) -> bool:
+    texts = [text for text in map(tidy, column) if text]
+    if not all(len(text) < 30 and NUMBER.fullmatch(text) for text in texts):
+        return False
+    *terms, total = (Fraction(text.replace(",", ".")) for text in texts)
+    return sum(terms) == total
+
+
+def read_names(sheet: Sheet, named: int, asked: list[int], settings: Settings) -> tuple[str, ...]:
+    source = sheet.source
+    blank, special, alike, gists = [], [], dict[str, tuple[int, str]](), dict[str, str]()
+    for row, (number, cell) in enumerate(zip(sheet.row_numbers, sheet.columns[named], strict=True)):
+        if not (name := tidy(cell)):
+            hint = other_names(sheet, asked) or "For another form of an object, repeat its name."
+            raise source.error(f"the object has no name. {hint}", number)
+        if len(asked) > 1 and not any(tidy(sheet.columns[c][row]) for c in asked):
+            blank.append((number, f"{shown(name)} has only blanks, but is taken for an object."))
+        elif SUMMARY.fullmatch(name.casefold()):
+            special.append(
+                (number, f"{shown(name)} looks like a summary, but is taken for an object.")
+            )
+        elif name.casefold() in ("cost", "costs") and settings.costs is None:
+            special.append((number, f"{shown(name)} is taken for an object. See --costs."))
+        if not settings.literal and (like := gists.setdefault(gist(name), name)) != name:
+            doubt = f"{shown(name)} and {shown(like)} are taken for different objects."
+            alike.setdefault(name, (number, doubt))
+    if settings.names is None and (unsure := doubt_names(sheet, named, asked)):
+        source.warn(f"this is taken for the names, {unsure}", None, sheet.headings[named])
+    for doubts in (blank, special, list(alike.values())):
+        source.warn_of(doubts)
+    return sheet.columns[named] if settings.literal else tuple(map(tidy, sheet.columns[named]))
+
+
+def doubt_names(sheet: Sheet, named: int, asked: list[int]) -> str | None:
+    names, rows = {*sheet.columns[named]}, len(sheet.row_numbers)
+    if len(names) < rows and any(names <= {*sheet.columns[c]} for c in asked):
+        return "though they look like replies. Is the column of names missing?"
+    if len(names) < rows > 4 and (hint := other_names(sheet, asked)):
+        return f"though they repeat. {hint}"
+    return None
+
+
+def other_names(sheet: Sheet, asked: list[int]) -> str | None:
+    found = (sheet.headings[c] for c in asked if could_be_names(sheet.columns[c]))
+    return next((f"If the names are under {shown(text)}, --names says so." for text in found), None)
+
+
+def read_weights(sheet: Sheet, column: int, separator: str | None) -> tuple[Fraction, ...]:
+    heading = sheet.headings[column]
+    places = [sheet.source.place(number, heading) for number in sheet.row_numbers]
+    if not any(weights := read_amounts(sheet.columns[column], places, "weight", separator)):
+        raise sheet.source.error("every weight is 0.", None, heading)
+    return weights
+
+
+def warn_of_telltale(sheet: Sheet, question: str, column: Column) -> None:
+    """An id or a measurement makes a key of one question, which is seldom what is wanted."""
+    rows, replies = len(column.cells), len(column.replies)
+    labelled = IDENTIFIER.fullmatch(question.casefold()) and replies == rows > 2
+    if labelled or (rows >= TELLTALE_ROWS and 5 * replies > 4 * rows and not column.overlap):
+        doubt = "every row has its own reply, so this question alone tells all."
+        if replies < rows:
+            doubt = f"{rows:,} rows have {replies:,} replies, so this question tells nearly all."
+        hint = "If it is an id, a measurement or the names, see --ignore and --names."
+        sheet.source.warn(f"{doubt} {hint}", None, question)

@@ -1,0 +1,1 @@
+"""The commands, by subject. Each subject also words, explains and plays its own certificates."""

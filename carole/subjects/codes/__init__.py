@@ -1,0 +1,1 @@
+"""Codes, and the games that are about them: hats, Nim and coin turning."""

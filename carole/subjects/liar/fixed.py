@@ -1,0 +1,174 @@
+"""The liar game with all questions chosen first. The true replies for each number are a codeword.
+
+With k lies allowed, the words must be 2k + 1 apart. The number x has the code's word at x modulo
+its size, so that the first cards ask for the binary digits of x.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import combinations
+from math import comb
+from operator import xor
+
+import numpy as np
+
+from carole.core import options
+from carole.core.result import Result
+from carole.proofs.coding import FixedLiarProver, PackProver
+from carole.search.codes.cosets import Cosets, Digits
+from carole.search.codes.packings import Packing, Shortest
+from carole.subjects.codes.bounds import between, delivered, in_columns, require_packing, searched
+from carole.subjects.trees.wording import describe_worst
+from carole.support.errors import InputError
+from carole.support.wording import plural, shown
+
+PRINTED_NUMBERS, LISTED_NUMBERS = 256, 2**16
+DECODING_WORK = 2**24
+WHEN = " when chosen before any reply"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class FixedLiarResult(Result):
+    """The questions of the best code that was found, and how to read their replies."""
+
+    _code: Cosets
+    _numbers: int
+
+    @cached_property
+    def cards(self) -> list[list[int]] | None:
+        """For each question, the numbers whose true reply is yes; None if they are too many."""
+        return cards_of(self._code, self._numbers) if self._numbers <= LISTED_NUMBERS else None
+
+    def replies(self, number: int) -> list[bool]:
+        """The true replies of someone who thinks of the number."""
+        if (x := options.count(number, "The number", 1)) > self._numbers:
+            raise InputError(f"The number must be at most {self._numbers}.")
+        rows, offsets = self._code.rows, self._code.offsets
+        message = np.array([x >> i & 1 for i in range(len(rows))], np.int64)
+        checks = (offsets[(x >> len(rows)) % len(offsets)] + message @ rows) % 2
+        return [bool(digit) for digit in (*message, *checks)]
+
+    def decode(self, replies: Sequence[bool]) -> int | None:
+        """The number that these replies are about; None if no number has so few lies."""
+        code, lies = self._code, int(self.problem["lies"])
+        given = list(replies) if isinstance(replies, Sequence | np.ndarray) else None
+        if given is None or len(given) != code.length or any(r not in (0, 1) for r in given):
+            raise InputError(f"Give True or False for each of {code.length}, not {shown(replies)}.")
+        index = nearest(code, packed(np.array([given], np.uint8))[0], lies)
+        if index is None or (number := index or code.size) > self._numbers:
+            return None
+        return number
+
+    def __str__(self) -> str:
+        return Result.__str__(replace(self, questions=None))  # the details hold them, as cards
+
+
+def packed(words: Digits) -> list[int]:
+    """As numbers, with the first digit lowest."""
+    return [int.from_bytes(row, "little") for row in np.packbits(words, 1, bitorder="little")]
+
+
+def nearest(code: Cosets, word: int, lies: int) -> int | None:
+    """The place in the code of a word that is within so many lies.
+
+    It tries the ways to lie about the message, the fewest lies first; the rest must fall on checks.
+    """
+    k, rows, offsets = len(code.rows), packed(code.rows), packed(code.offsets)
+    message, work = word % (1 << k), 0
+    syndrome = reduce(xor, (row for i, row in enumerate(rows) if message >> i & 1), word >> k)
+    for told in range(min(lies, k) + 1):
+        if (work := work + comb(k, told) * len(offsets)) > DECODING_WORK:
+            raise InputError(f"These replies hold {told} lies or more, too many to find among {k}.")
+        for places in combinations(range(k), told):
+            rest = reduce(xor, map(rows.__getitem__, places), syndrome)
+            for i, offset in enumerate(offsets):
+                if told + (rest ^ offset).bit_count() <= lies:
+                    return i << k | message ^ sum(1 << place for place in places)
+    return None
+
+
+def cards_of(code: Cosets, numbers: int) -> list[list[int]]:
+    words = code.words(min(numbers + 1, code.size))[np.arange(1, numbers + 1) % code.size]
+    return [(np.flatnonzero(column) + 1).tolist() for column in words.T]
+
+
+def by_digits(code: Cosets) -> list[str]:
+    """The questions, put in terms of the binary digits of the number."""
+    k, questions = len(code.rows), []
+    for place in range(code.length):
+        digits = [place] if place < k else np.flatnonzero(code.rows[:, place - k]).tolist()
+        text = f"Are an odd number of its digits {joined([i + 1 for i in digits])} ones?"
+        if len(digits) < 2:
+            text = f"Is its digit {digits[0] + 1} a one?" if digits else "Is it 0?"
+        if place >= k and (flipped := np.flatnonzero(code.offsets[:, place - k]).tolist()):
+            part = f"its quotient by {2**k}" if k else "it"
+            test = f"{part}, modulo {len(code.offsets)}, one of {joined(flipped)}"
+            text = f"{text} But say the opposite if yes to: is {test}?" if digits else f"Is {test}?"
+        questions.append(text)
+    return questions
+
+
+def joined(numbers: list[int]) -> str:
+    return ", ".join(map(str, numbers))
+
+
+def describe_cards(code: Cosets, numbers: int) -> tuple[list[str], list[str]]:
+    """The questions, and the lines that show them."""
+    if not code.length:
+        return [], []
+    if numbers > PRINTED_NUMBERS:
+        questions = by_digits(code)
+        lines = ["", "Write the number in binary, and count its digits from the right, from 1."]
+        return questions, lines + [f"Card {i}: {text}" for i, text in enumerate(questions, 1)]
+    cards, width = cards_of(code, numbers), len(str(numbers))
+    lines = ["", 'Show each card, and ask "Is your number on it?"']
+    for i, card in enumerate(cards, 1):
+        lines += [
+            "",
+            f"Card {i}",
+            *(in_columns([f"{x:{width}}" for x in card], 64) or ["  (blank)"]),
+        ]
+    return [f"Is it one of {joined(card)}?" if card else "Is it 0?" for card in cards], lines
+
+
+def fixed_liar(
+    n: int | None, questions: int | None, lies: int, settings: options.RunOptions
+) -> FixedLiarResult:
+    """The fewest questions for n numbers; or, without n, the most numbers for `questions`."""
+    d, given = 2 * lies + 1, {"questions": str(questions)} if n is None else {"n": str(n)}
+    stated = {"game": "liar-fixed", **given, "lies": str(lies)}
+    prover, outcome, found = searched(
+        stated,
+        lambda memory, clock: (
+            FixedLiarProver(Shortest(n, d, memory, clock))
+            if n
+            else PackProver(Packing(questions or 0, d, 2, memory, clock))
+        ),
+        settings,
+    )
+    lower, upper, code = int(outcome.lower), outcome.upper, prover.search.code
+    require_packing(outcome, code, d)
+    if n is None:
+        asked = plural(questions, "fixed question")
+        headline = f"The most numbers for {asked} is {between(lower, upper)}."
+    elif lower == upper:
+        headline = describe_worst(lower, WHEN)
+    else:
+        headline = f"It takes {between(lower, upper)} questions{WHEN}."
+    names, details = describe_cards(code, n or lower)
+    result = FixedLiarResult(
+        **found,
+        problem=stated | {"game": "liar", "fixed": True},
+        rules=(
+            f"Carole thinks of {f'one of 1..{n}' if n else 'a number'}, and may tell "
+            f'{plural(lies, "lie")} in all. Paul chooses all his questions "Is it in this set?" '
+            "before any reply."
+        ),
+        questions=names,
+        _headline=headline,
+        _details=details,
+        _code=code,
+        _numbers=n or lower,
+    )
+    return delivered(result, prover)

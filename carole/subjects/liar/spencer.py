@@ -1,0 +1,93 @@
+"""Spencer's test for the liar game, beside the game's true answer."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Unpack
+
+from carole.core.options import limited
+from carole.core.result import Interrupted, Result
+from carole.exact import liar as arithmetic
+from carole.subjects.liar.solving import MAX_DIGITS, MAX_LIES, MAX_QUESTIONS, Count, Options, liar
+from carole.support.errors import InputError
+from carole.support.wording import plural
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class SpencerResult(Result):
+    """The game's result, and the test. With n, the verdicts are wins; without, the largest n."""
+
+    A: list[int]
+    V: list[int]
+    formula: bool | int
+    game: bool | int | None  # None if the search stopped before it knew
+    agree: bool | None
+
+    def as_dict(self) -> dict[str, Any]:
+        def text(verdict: bool | int | None) -> bool | str | None:
+            return verdict if verdict is None or isinstance(verdict, bool) else str(verdict)
+
+        lists = {"A": [*map(str, self.A)], "V": [*map(str, self.V)]}
+        verdicts = {"formula": text(self.formula), "game": text(self.game), "agree": self.agree}
+        return super().as_dict() | lists | verdicts
+
+
+def spencer(
+    n: Count | None = None, *, questions: Count, lies: Count, **settings: Unpack[Options]
+) -> SpencerResult:
+    """Spencer's verdict for n, or the largest n that he allows. It holds only for many questions.
+
+    >>> result = spencer(51, questions=12, lies=2)
+    >>> result.V, result.formula, result.game
+    ([4029, 2042, 1021], True, False)
+    """
+    q, k = limited(questions, "--questions", 0, MAX_QUESTIONS), limited(lies, "--lies", 0, MAX_LIES)
+    if q < k:
+        raise InputError("Spencer's test is defined only when --questions is at least --lies.")
+    size = None if n is None else limited(n, "N", 1, 10**MAX_DIGITS)
+    try:
+        truth = liar(size, lies=k, questions=q if size is None else None, **settings)
+    except Interrupted as interruption:
+        raise Interrupted(compared(interruption.result, size, q, k)) from None
+    return compared(truth, size, q, k)
+
+
+def compared(truth: Result, n: int | None, q: int, k: int) -> SpencerResult:
+    lower, upper = int(truth.lower), int(truth.upper or 0)
+    formula: bool | int
+    game: bool | int | None
+    if n is None:
+        tested = formula = arithmetic.largest_passing(q, k)
+        game = lower if lower == upper else None
+        claim = f"allows at most {plural(formula, 'number')}"
+        differs = not lower <= formula <= upper
+    else:
+        tested, formula = n, arithmetic.passes(n, q, k)
+        game = True if upper <= q else False if lower > q else None
+        claim = f"says that Paul {'wins' if formula else 'loses'}"
+        differs = game not in (None, formula)
+    moduli = [arithmetic.modulus(q, k, s) for s in range(1, k + 1)]
+    bounds = arithmetic.bounds(tested, q, k)
+    agree = False if differs else None if game is None else True
+    verdict = {
+        True: "The game agrees.",
+        False: "That is wrong: the test holds only for enough questions.",
+        None: "The search stopped before it could tell if the game agrees.",
+    }[agree]
+    sign = "<=" if bounds[-1] <= 2 ** (q - k) else ">"
+    details = [
+        f"For n = {tested}, q = {q}, k = {k}:",
+        *(f"  A_{q - s} = {modulus}" for s, modulus in enumerate(moduli, 1)),
+        *(f"  V_{i} = {bound}" for i, bound in enumerate(bounds)),
+    ]
+    details[-1] += f" {sign} 2^{q - k} = {2 ** (q - k)}"
+    setting = f"With {plural(q, 'question')} and {plural(k, 'lie')}"
+    stated = {"game": "spencer", **({} if n is None else {"n": str(n)})}
+    changes: dict[str, Any] = {
+        "problem": stated | {"questions": str(q), "lies": str(k)},
+        "_headline": f"{setting}, Spencer's test {claim}. {verdict} {truth._headline}",
+        "_details": details,
+        "_prints_tree": False,
+    }
+    inherited: dict[str, Any] = {
+        field.name: getattr(truth, field.name) for field in fields(truth)
+    } | changes
+    return SpencerResult(**inherited, A=moduli, V=bounds, formula=formula, game=game, agree=agree)

@@ -1,0 +1,1 @@
+"""Statements tried on concrete cases, from the catalogue or the user's own."""

@@ -1,0 +1,122 @@
+"""Problems, rules and answers, in words and as a `Result`."""
+
+from typing import Any
+
+from carole.core.certificate import Certificate
+from carole.core.result import Result
+from carole.proofs.certify import Outcome
+from carole.proofs.trees import exact
+from carole.search.games.game import Matrix
+from carole.search.trees.solver import Goal
+from carole.support.clock import Clock
+from carole.support.numbers import Exact
+from carole.support.wording import plural, with_decimals
+
+MEASURES = {"worst": "in the worst case", "mean": "on average", "fixed": "chosen before any reply"}
+STOPS = {
+    "know": "Play stops when one object is left, or no question is sure to remove a candidate.",
+    "name": "Play stops when the secret has been named, and that guess counts.",
+}
+
+
+def result_of(outcome: Outcome, clock: Clock, **more: Any) -> Result:
+    claim = outcome.checked
+    return Result(
+        status=outcome.status,
+        lower=outcome.lower,
+        upper=outcome.upper,
+        seconds=dict(clock.seconds),
+        checked=None if claim is None else {"lower": claim.lower, "upper": claim.upper},
+        certificate=None if outcome.certificate is None else Certificate(outcome.certificate),
+        **more,
+    )
+
+
+def describe_problem(matrix: Matrix, goal: Goal) -> dict[str, Any]:
+    fixed = goal.minimize == "fixed"
+    problem: dict[str, Any] = dict(matrix.summary)
+    problem |= {
+        "minimize": "worst" if fixed else goal.minimize,
+        "stop": matrix.stop,
+        "fixed": fixed,
+    }
+    return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
+
+
+def describe_rules(matrix: Matrix, goal: Goal) -> str:
+    sentences = [f"{matrix.words[0].upper()}{matrix.words[1:]}.", *matrix.notes]
+    if matrix.costs:
+        sentences.append("Each question counts for its cost.")
+    if goal.minimize == "fixed" and matrix.overlaps:
+        sentences.append(
+            "The questions must be sure to tell apart any two rows of different objects that some "
+            "question is sure to."
+        )
+    elif goal.minimize == "fixed":
+        sentences.append("The questions must tell apart any two objects that some question does.")
+    else:
+        sentences.append(STOPS[matrix.stop])
+    if goal.minimize == "mean":
+        unit = "row" if matrix.summary["game"] == "table" else "secret"
+        likely = "as likely as its weight says" if matrix.weights else "equally likely"
+        sentences.append(f"Every {unit} is {likely}.")
+    if goal.depth is not None and matrix.costs:
+        sentences.append(f"The questions asked may never cost more than {goal.depth}.")
+    elif goal.depth is not None:
+        sentences.append(f"No more than {plural(goal.depth, 'question')} may be asked.")
+    return " ".join(sentences)
+
+
+def questions(count: Exact) -> str:
+    return f"{with_decimals(count)} question{'s' * (count != 1)}"
+
+
+def figures(matrix: Matrix, worst: int, total: int) -> dict[str, Any]:
+    """A strategy's worst case, total and mean, from the first two in the game's units."""
+    found: dict[str, Any] = {"worst": exact(worst, matrix.unit), "total": None, "mean": None}
+    if not matrix.overlaps:
+        scale = matrix.weights.scale if matrix.weights else 1
+        found["total"] = exact(total, matrix.unit * scale)
+        found["mean"] = exact(total, matrix.unit * matrix.mass)
+    return found
+
+
+def describe_range(goal: Goal, lower: Exact, upper: Exact | None, priced: bool = False) -> str:
+    amount, measure = with_decimals if priced else questions, MEASURES[goal.minimize]
+    if priced and goal.minimize == "fixed":
+        measure = f"for questions {measure}"
+    if lower == upper:
+        words = amount(lower)
+    elif upper is None:
+        words = f"at least {amount(lower)}"
+    else:
+        words = f"at least {with_decimals(lower)} and at most {amount(upper)}"
+    return f"{'a cost of ' * priced}{words} {measure}"
+
+
+def describe_optimum(goal: Goal, lower: Exact, upper: Exact | None, priced: bool = False) -> str:
+    if priced:
+        ending = ", and no strategy does better" * (lower == upper)
+        return f"It takes {describe_range(goal, lower, upper, priced)}{ending}."
+    if lower != upper:
+        return f"It takes {describe_range(goal, lower, upper)}."
+    measure = MEASURES[goal.minimize]
+    if goal.minimize == "mean" and lower:
+        verb = "suffices" if lower == 1 else "suffice"
+        return f"{questions(lower)} {verb} {measure}, and no strategy does better."
+    return describe_worst(
+        int(lower), f" when {measure}" if goal.minimize == "fixed" else f" {measure}"
+    )
+
+
+def describe_worst(count: int, condition: str = "") -> str:
+    if count == 0:
+        return "0 questions suffice: there is nothing to tell apart."
+    fewer = f"{count - 1} {'does' if count == 2 else 'do'} not"
+    return f"{questions(count)} {'suffices' if count == 1 else 'suffice'}{condition}, and {fewer}."
+
+
+def describe_strategy(
+    name: str, goal: Goal, lower: Exact, upper: Exact | None, priced: bool = False
+) -> str:
+    return f"The strategy {name} takes {describe_range(goal, lower, upper, priced)}."

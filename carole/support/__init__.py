@@ -1,0 +1,1 @@
+"""The lowest floor: errors, numbers, wording, files, the clock and the compiler."""

@@ -1,0 +1,41 @@
+"""Writing a file so that a failure leaves the earlier one as it was."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from carole.support.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def require_writable(path: PathLike) -> None:
+    """Fail before a long search, rather than after it."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise InputError(f"{path}: this is a folder. Name a file.")
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: the folder {Path(path).parent} does not exist.")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"{path}: no permission to write there.")
+
+
+def write_file(path: PathLike, *pieces: bytes | memoryview) -> None:
+    if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
+        Path(path).write_bytes(b"".join(pieces))
+        return
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".carole-{secrets.token_hex(8)}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        temporary.unlink(missing_ok=True)

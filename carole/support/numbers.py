@@ -1,0 +1,143 @@
+"""Reading numbers exactly, in the ways that people write them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from carole.support.errors import InputError
+from carole.support.wording import shown
+
+Exact = int | Fraction
+
+MAX_DIGITS = 4000
+PLAIN = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:,[0-9]{3})+"
+POWER = re.compile(rf"({PLAIN}) *(?:\^|\*\*) *(?:\((.+)\)|([0-9][0-9_,*^ ]*))")
+RATIO = re.compile(rf"({PLAIN}) */ *({PLAIN})")
+DECIMAL = re.compile(rf"(?=\.?[0-9])({PLAIN})?(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
+GROUPED_BY_POINTS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
+SIZE = re.compile(r"(.*?) *(?:([kmgt])i?)?b?", re.IGNORECASE | re.DOTALL)
+NOT_A_NUMBER = "is not a number. Write it as 20, 1,000 or 2^10."
+
+
+def parse_number(text: str, what: str, otherwise: str = NOT_A_NUMBER) -> Fraction:
+    """A number that is not negative. `what` names it in an error.
+
+    >>> [str(parse_number(text, "p")) for text in ("9/10", "0.9", "2^20", "1,000", "1e3")]
+    ['9/10', '9/10', '1048576', '1000', '1000']
+    """
+    text = text.strip()
+    too_long = InputError(f"{what}: {shown(text)} has over {MAX_DIGITS:,} digits, the limit.")
+    if len(text) > MAX_DIGITS:
+        raise too_long
+
+    def whole(digits: str | None) -> int:
+        return int((digits or "0").replace(",", ""))
+
+    if match := POWER.fullmatch(text):
+        if text.count("^") + text.count("**") > 8:
+            raise too_long
+        base, exponent = whole(match[1]), parse_count(match[2] or match[3], what)
+        if (base.bit_length() - 1) * exponent > 4 * MAX_DIGITS:
+            raise too_long
+        value = Fraction(base**exponent)
+    elif (match := RATIO.fullmatch(text)) and whole(match[2]):
+        value = Fraction(whole(match[1]), whole(match[2]))
+    elif match := DECIMAL.fullmatch(text):
+        decimals, exponent = match[2] or "", whole(match[3])
+        if abs(exponent) > MAX_DIGITS:
+            raise too_long
+        value = whole((match[1] or "") + decimals) * Fraction(10) ** (exponent - len(decimals))
+    elif re.match(r"-\.?[0-9]", text):
+        raise InputError(f"{what}: {shown(text)} is negative.")
+    else:
+        raise InputError(f"{what}: {shown(text)} {otherwise}")
+    if max(value.numerator, value.denominator) >= 10**MAX_DIGITS:
+        raise too_long
+    return value
+
+
+def parse_count(text: str, what: str) -> int:
+    """A whole number that is not negative.
+
+    >>> parse_count("10**6", "N")
+    1000000
+    """
+    if GROUPED_BY_POINTS.fullmatch(text := text.strip()):
+        plain = text.replace(".", "")
+        raise InputError(
+            f"{what}: {shown(text)} is ambiguous, since a point may mark decimals or thousands. "
+            f"Write {plain:.40} if that is meant."
+        )
+    if (value := parse_number(text, what)).denominator != 1:
+        raise InputError(f"{what}: {shown(text)} is not a whole number.")
+    return value.numerator
+
+
+def parse_size(text: str, what: str) -> int:
+    """A number of bytes. K, M, G and T are powers of 1024, with or without a B or iB.
+
+    >>> parse_size("1.5 GB", "--memory") == 3 * 2**29
+    True
+    """
+    match = SIZE.fullmatch(text.strip())
+    if not match or not re.fullmatch(r"[0-9.,_^*/ eE]*[0-9]", match[1]):
+        raise InputError(f"{what}: {shown(text)} is not a size. Write it as 500M or 2G.")
+    if not match[2]:
+        return parse_count(match[1], what)
+    return int(parse_number(match[1], what) * 1024 ** " kmgt".index(match[2].lower()))
+
+
+# Ranges of whole numbers, such as 1..25. Both ends belong to them.
+
+MAX_CELLS = 100_000
+RANGE = re.compile(r"((?:(?!\.\.)[^:])*)\.\.((?:(?!\.\.)[^:])*)(?::([^:]*))?")
+
+
+def is_range(value: object) -> bool:
+    """Whether it is meant as a range, be it a good one or not."""
+    return isinstance(value, range) or (isinstance(value, str) and ".." in value)
+
+
+def parse_range(value: str | range, what: str) -> range:
+    """A range that is not empty, nor enormous. A single number is a range of one.
+
+    >>> parse_range("1..25", "N"), parse_range("2..2^4:2", "N"), parse_range("7", "N")
+    (range(1, 26), range(2, 17, 2), range(7, 8))
+    """
+    found = value if isinstance(value, range) else read_range(value, what)
+    if not found:
+        raise InputError(f"{what}: {shown(value)} is empty.")
+    if found.step < 0:
+        raise InputError(f"{what}: {shown(value)} runs backwards. Put the smaller end first.")
+    if found[MAX_CELLS:]:
+        raise InputError(f"{what}: {shown(value)} has over {MAX_CELLS:,} values, the limit.")
+    return found
+
+
+def read_range(text: str, what: str) -> range:
+    if not is_range(text):
+        return range(only := parse_count(text, what), only + 1)
+    match = RANGE.fullmatch(text)
+    if not match or "..." in text or not all(p is None or p.strip() for p in match.groups()):
+        raise InputError(
+            f"{what}: {shown(text)} is not a range. Write it as 1..25, or 2..24:2 for steps of 2."
+        )
+    first, last, step = (parse_count(part or "1", what) for part in match.groups())
+    if first > last:
+        raise InputError(f"{what}: {shown(text)} runs backwards. Put the smaller end first.")
+    if step == 0:
+        raise InputError(f"{what}: {shown(text)} has a step of 0.")
+    return range(first, last + 1, step)
+
+
+def combinations(ranges: Mapping[str, Sequence[int]]) -> Iterator[dict[str, int]]:
+    """Every choice of one value from each. The last varies fastest.
+
+    >>> list(combinations({"k": range(2), "q": [5]}))
+    [{'k': 0, 'q': 5}, {'k': 1, 'q': 5}]
+    """
+    if (cells := prod(map(len, ranges.values()))) > MAX_CELLS:
+        raise InputError(f"The ranges make {cells:,} cases, and the limit is {MAX_CELLS:,}.")
+    return (dict(zip(ranges, values, strict=True)) for values in product(*ranges.values()))

@@ -1,8 +1,0 @@
-"""The cores at hand. It loads nothing, since `carole verify` asks too."""
-
-import os
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Questions that are all chosen before any reply, which is a problem of set cover."""

@@ -1,0 +1,123 @@
+"""A set of questions that are all chosen beforehand: what each secret replies, and the way back."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.sets import Sets, members
+from carole.search.trees.strategy import in_turn, play_out
+from carole.support.clock import Clock
+from carole.support.errors import InputError
+from carole.support.wording import plural, shown
+
+if TYPE_CHECKING:
+    import networkx
+
+
+@dataclass(frozen=True)
+class FixedSet:
+    matrix: Matrix
+    questions: list[int]
+    skips: bool = False  # whether its tree leaves out a question whose reply is known
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds.of(self.matrix)
+
+    def stars(self, clock: Clock, name: str = "The set") -> Indexes:
+        """[secret]: after how many of the questions, in order, it is known.
+
+        Raises InputError if they confuse two secrets.
+        """
+        if self.matrix.overlaps:
+            return self.stars_with_overlaps(clock, name)
+        matrix, classes = self.matrix, self.kinds.classes
+        waiting = np.arange(len(classes))
+        stars, blocks = np.zeros_like(waiting), np.zeros_like(waiting)
+        for question in (*self.questions, None):
+            clock.tick()
+            sample = np.zeros(len(waiting), np.int64)
+            sample[blocks] = classes[waiting]
+            mixed = np.zeros(len(waiting), bool)
+            mixed[blocks[sample[blocks] != classes[waiting]]] = True
+            waiting, blocks = waiting[mixed[blocks]], blocks[mixed[blocks]]
+            if question is None or not len(waiting):
+                break
+            stars[waiting] += 1
+            blocks = blocks * len(matrix.replies[question]) + matrix.codes[question, waiting]
+            blocks = np.unique(blocks, return_inverse=True)[1]
+        if len(waiting):
+            raise InputError(f"{name} {self.confusion(waiting[blocks == blocks[0]])}")
+        return stars
+
+    def stars_with_overlaps(self, clock: Clock, name: str) -> Indexes:
+        """A secret is known once it is told from all that any question is sure to tell it from."""
+        matrix, everyone = self.matrix, np.arange(len(self.matrix.secrets))
+        sets, stars = Sets(matrix, everyone, matrix.owners), np.zeros_like(everyone)
+        for secret in everyone.tolist():
+            clock.tick()
+            rivals = sets.confusable(secret, ()) & ~sets.confusable(secret, range(len(sets.codes)))
+            for question in self.questions:
+                stars[secret] += rivals != 0
+                rivals &= sets.alike(secret, question)
+            if rivals:
+                a, b = (shown(matrix.secrets[s]) for s in (secret, next(members(rivals))))
+                raise InputError(f"{name} is not sure to tell apart {a} and {b}.")
+        return stars
+
+    def confusion(self, block: Indexes) -> str:
+        matrix, classes, owners = self.matrix, self.kinds.classes, self.matrix.owners
+        others = (
+            (a, block[(classes[block] != classes[a]) & (owners[block] != owners[a])]) for a in block
+        )
+        a, b = next((a, found[0]) for a, found in others if len(found))
+        both = ", ".join(map(str, self.replies(np.array([a]))[0]))
+        names = " and ".join(shown(matrix.secrets[secret]) for secret in (a, b))
+        return f"does not tell apart {names}: " + (
+            f"both reply {both}." if both else "it is empty."
+        )
+
+    def replies(self, secrets: Indexes) -> list[list[Hashable]]:
+        """[secret, question]: its reply, or those that it allows."""
+        rows: list[list[Hashable]] = [[] for _ in secrets]
+        for question in self.questions:
+            known = self.matrix.replies[question]
+            if self.matrix.overlaps:
+                cells = ([*compress(known, cell)] for cell in self.matrix.overlaps.allows[question])
+                known = ["/".join(map(str, cell)) for cell in cells]
+            for row, code in zip(rows, self.matrix.codes[question, secrets].tolist(), strict=True):
+                row.append(known[code])
+        return rows
+
+    def decode(self, replies: Sequence[object]) -> list[Hashable]:
+        """The objects that give these replies to the first questions."""
+        matrix, candidates = self.matrix, np.arange(len(self.matrix.secrets))
+        if len(replies) > len(self.questions):
+            asked = plural(len(self.questions), "question")
+            raise InputError(f"There are {len(replies)} replies to decode, but only {asked}.")
+        for i, (question, reply) in enumerate(zip(self.questions, replies, strict=False), 1):
+            known = enumerate(matrix.replies[question])
+            meant = [code for code, r in known if str(r) == str(reply) or r == reply]
+            if matrix.overlaps:
+                meant = np.flatnonzero(
+                    matrix.overlaps.allows[question][:, meant].any(axis=1)
+                ).tolist()
+            candidates = candidates[np.isin(matrix.codes[question, candidates], meant)]
+            if not len(candidates):
+                raise InputError(
+                    f"No secret replies {shown(reply)} to {shown(matrix.questions[question])}"
+                    + (f" (question {i}) after the replies before it." if i > 1 else ".")
+                )
+        return matrix.names(candidates.tolist())
+
+    def graph(self) -> "networkx.DiGraph[int]":
+        def in_order(candidates: Indexes, depth: int) -> int | None:
+            return self.questions[depth] if depth < len(self.questions) else None
+
+        choose = in_turn(self.matrix, self.questions) if self.skips else in_order
+        return play_out(self.matrix, self.kinds, choose).graph()

@@ -1,0 +1,461 @@
+"""A game written out: the reply of every secret to every question."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carole.search.games.amounts import Amounts, Stated, amounts_for
+from carole.search.games.notebook import game_html
+from carole.search.games.sets import Overlaps, Sets, members
+from carole.support.errors import InputError
+from carole.support.numbers import parse_size
+from carole.support.wording import plural
+
+Indexes = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Symmetries:
+    """Relabellings that keep every reply, in a game whose questions are its secrets.
+
+    A secret is a set of points, such as "a 1 in the third place", and a symmetry permutes them.
+    The search uses them all if, for each i, the generators that fix the first i points generate
+    every symmetry that does.
+    """
+
+    points: Indexes  # [secret]: its points
+    values: Indexes  # [point]: a secret's number is the sum of these
+    generators: Sequence[Indexes]  # [generator, point]: its image
+    lines: Indexes  # [family, point]: its line, in some partitions that every symmetry keeps
+
+
+@dataclass(frozen=True)
+class Dense:
+    """What a game with very many questions lends the engine.
+
+    Each of its secrets is an object, with replies of its own, and is named by one question. All
+    questions have the same replies, and the same winning one.
+    """
+
+    winners: Indexes  # [secret]: that question
+    mirrored: bool = False  # a secret and a question may change places
+    symmetries: Symmetries | None = None
+    # [stop rule][secret]: if no candidate is later, only so many questions need be tried.
+    reach: Mapping[str, Indexes] | None = None
+    parity: bool = False  # after one question, the replies to any other are all odd or all even
+    first: int | None = None  # the question that must be asked first
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Secrets, questions and replies are numbered as the checker numbers them."""
+
+    secrets: Sequence[Hashable]
+    questions: Sequence[Hashable]
+    replies: Sequence[Sequence[Hashable]]  # [question, reply]
+    codes: NDArray[np.unsignedinteger[Any]]  # [question, secret]: its reply, or its cell
+    owners: Indexes  # [secret]: its object, numbered in order of first appearance
+    twins: Indexes  # [secret]: the same number for secrets that give the same replies
+    wins: Indexes | None  # [question]: the reply that names the secret, or -1
+    problem: Callable[[], dict[str, Any]]  # the game as a certificate states it
+    summary: dict[str, str]  # the game as a result states it
+    words: str
+    notes: tuple[str, ...] = ()  # sentences on how it was read
+    prompt: str = ""  # what a diagram puts before each question
+    stop: str = "know"  # the default, until `under` settles it
+    dense: Dense | None = None
+    overlaps: Overlaps | None = None
+    weights: Amounts | None = None  # [secret]
+    costs: Amounts | None = None  # [question]
+
+    @property
+    def free(self) -> int:
+        """Play is over when at most this many objects are left."""
+        return int(self.stop == "know")
+
+    @cached_property
+    def mass(self) -> int:
+        """The weight of all the secrets, in its units."""
+        return sum(self.weights.counts) if self.weights else len(self.secrets)
+
+    @property
+    def unit(self) -> int:
+        """So many units of cost make 1."""
+        return self.costs.scale if self.costs else 1
+
+    @cached_property
+    def dearest(self) -> int:
+        return max(self.costs.counts, default=0) if self.costs else 1
+
+    def cost(self, question: int) -> int:
+        return self.costs.counts[question] if self.costs else 1
+
+    def is_general(self, worst: bool) -> bool:
+        """Does it need the general kernels? Priors make no difference to a worst case."""
+        return bool(self.overlaps or self.costs or (self.weights and not worst))
+
+    def parts(self, question: int, candidates: Indexes) -> dict[int, Indexes]:
+        """By reply, in order: the candidates that may give it, if any."""
+        given = self.codes[question, candidates]
+        if not self.overlaps:
+            return {code: candidates[given == code] for code in sorted(set(given.tolist()))}
+        allowed = self.overlaps.allows[question][given]
+        return {r: candidates[allowed[:, r]] for r in np.flatnonzero(allowed.any(axis=0)).tolist()}
+
+    def removes(self, question: int, candidates: Indexes) -> bool:
+        """Is every reply sure to rule out a candidate?"""
+        given = self.codes[question, candidates]
+        if not self.overlaps:
+            return bool(np.ptp(given))
+        return not self.overlaps.allows[question][given].all(axis=0).any()
+
+    def is_known(self, kinds: "Kinds", candidates: Indexes) -> bool:
+        """Are they of one object, or is no question sure to remove one of them?"""
+        if len(candidates) == 1 or not np.ptp(kinds.classes[candidates]):
+            return True
+        return self.overlaps is not None and self.overlaps.agree(candidates.tolist())
+
+    def names(self, secrets: Iterable[int]) -> list[Hashable]:
+        """One name for each object among some secrets."""
+        return list({self.owners[s]: self.secrets[s] for s in secrets}.values())
+
+    def inseparable(self) -> list[list[Hashable]]:
+        """The groups of objects that no question tells apart. With overlaps, the pairs."""
+        if self.overlaps:
+            return self.inseparable_pairs()
+        groups: dict[int, list[int]] = {}
+        for secret, twin in enumerate(self.twins.tolist()):
+            groups.setdefault(twin, []).append(secret)
+        return [names for g in groups.values() if len(g) > 1 and len(names := self.names(g)) > 1]
+
+    def inseparable_pairs(self) -> list[list[Hashable]]:
+        sets, asked = Sets(self, np.arange(len(self.secrets)), self.owners), range(len(self.codes))
+        owners, names = self.owners.tolist(), self.names(range(len(self.secrets)))
+        pairs = {
+            (owner, owners[other])
+            for secret, owner in enumerate(owners)
+            for other in members(sets.confusable(secret, asked))
+        }
+        return [[names[a], names[b]] for a, b in sorted(pairs) if a < b]
+
+    def under(self, stop: str, memory: int) -> "Matrix":
+        """The game under a stop rule. To name the secret, add "Is it X?" if nothing else does."""
+        if stop == "know" or self.wins is not None:
+            return replace(self, stop=stop, wins=None if stop == "know" else self.wins)
+        names = [str(name) for name in self.names(range(len(self.secrets)))]
+        require_memory((len(names) + len(self.questions)) * len(self.secrets) * 2, memory)
+        named = self.owners != np.arange(len(names))[:, None]
+        codes, overlaps, costs = np.concatenate([self.codes, named]), self.overlaps, self.costs
+        if overlaps:
+            allows = [*overlaps.allows, *[np.eye(2, dtype=bool)] * len(names)]
+            overlaps = Overlaps(allows, codes, overlaps.example)
+        if costs:
+            costs = replace(costs, counts=(*costs.counts, *[costs.scale] * len(names)))
+        return replace(
+            self,
+            overlaps=overlaps,
+            costs=costs,
+            questions=[*self.questions, *(f"Is it {name}?" for name in numbered(names))],
+            replies=[*self.replies, *[("yes", "no")] * len(names)],
+            codes=codes,
+            twins=np.array(number_items(zip(self.twins, self.owners, strict=True))[0]),
+            wins=np.repeat([-1, 0], [len(self.questions), len(names)]),
+            words=f'{self.words}, and an "Is it X?" for each object'
+            + " at a cost of 1" * bool(costs),
+            stop=stop,
+        )
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The secrets with twins merged, in order of object. Mixed twins are a new object."""
+
+    rows: Indexes  # [kind]: its first secret
+    owners: Indexes
+    weights: Indexes  # with priors, as Python's integers
+    classes: Indexes  # [secret]: the object of its kind
+
+    @staticmethod
+    def of(matrix: Matrix) -> "Kinds":
+        _, rows, weights = np.unique(matrix.twins, return_index=True, return_counts=True)
+        if matrix.weights:
+            weights = np.zeros(len(rows), object)
+            np.add.at(weights, matrix.twins, np.array(matrix.weights.counts, object))
+        owners = matrix.owners[rows]
+        mixed = matrix.twins[matrix.owners != owners[matrix.twins]]
+        owners[mixed] = len(matrix.secrets) + mixed
+        order = np.argsort(owners, kind="stable")
+        if len(set(owners.tolist())) == len(owners):
+            order.sort()  # as they stand, which spares large games a shuffle
+        return Kinds(rows[order], owners[order], weights[order], owners[matrix.twins])
+
+
+def number_items(items: Iterable[Hashable]) -> tuple[list[int], list[Hashable]]:
+    """Number the items in order of first appearance. Return the numbers and the distinct items."""
+    seen: dict[Hashable, int] = {}
+    return [seen.setdefault(item, len(seen)) for item in items], list(seen)
+
+
+def numbered(names: list[str]) -> list[str]:
+    """Tell repeated names apart.
+
+    >>> numbered(["frog", "toad", "frog"])
+    ['frog', 'toad', 'frog (2)']
+    """
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        seen[name] += 1
+        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return labels
+
+
+def require_memory(needed: int, memory: int) -> None:
+    """Refuse a game that would not fit. A small cap on the memo refuses no small game."""
+    if needed > max(memory, 2**26):
+        raise InputError(
+            f"This game needs about {needed >> 20:,} MiB before the search starts, "
+            f"over the limit of {memory >> 20:,} MiB. --memory raises the limit."
+        )
+
+
+# `Game`, and its constructors: from a function, from the cells of a table, and higher or lower.
+
+# What fits in MEMORY, with its certificate and the checker's copy of that.
+MEMORY, LIMITS = 2 * 2**30, {"secrets": 100_000, "questions": 500_000, "replies in all": 50_000_000}
+MAX_NUMBER = 2**15
+
+
+class Game:
+    """Secrets, questions, and the reply that each secret gives to each question.
+
+    Secrets and replies may be any hashable values. A secret that is listed twice is twice as
+    likely. Secrets with one `name(secret)` are forms of one object, and need not be told apart.
+    `win` is the reply that names the secret, if there is one: each question may get it from one
+    object only, and each secret must give it to some question. A game too large for `memory` is
+    refused before `reply` is called.
+
+    `weights` says how likely each secret is, and `costs` what each question costs. Each is a
+    function, a mapping or a list in order, of exact numbers that are not negative.
+
+    >>> Game(secrets=range(12), questions=range(2, 6), reply=lambda q, s: s % q)
+    <Game: 12 objects, 4 questions>
+    """
+
+    def __init__(
+        self,
+        secrets: Iterable[Any],
+        questions: Iterable[Any],
+        reply: Callable[[Any, Any], Hashable],
+        *,
+        name: Callable[[Any], Hashable] | None = None,
+        win: Hashable = None,
+        weights: Stated | None = None,
+        costs: Stated | None = None,
+        memory: int | str = MEMORY,
+    ) -> None:
+        size = min(parse_size(str(memory), "memory"), 2**60)
+        limits = {noun: limit * size // MEMORY for noun, limit in LIMITS.items()}
+        forms = list(islice(secrets, limits["secrets"] + 1))
+        asked = list(islice(questions, limits["questions"] + 1))
+        check_size(len(forms), len(asked), limits)
+        names = forms if name is None else [*map(name, forms)]
+        require_distinct_text(names, "secrets")
+        priors = None if weights is None else amounts_for(forms, weights, "weight")
+        prices = None if costs is None else amounts_for(asked, costs, "cost")
+        columns = ([reply(question, secret) for secret in forms] for question in asked)
+        matrix = with_amounts(tabulate(names, asked, columns, by_name=True), priors, prices)
+        self._matrix = matrix if win is None else with_winning_reply(matrix, win)
+
+    @property
+    def secrets(self) -> tuple[Any, ...]:
+        return tuple(self._matrix.secrets)
+
+    @property
+    def questions(self) -> tuple[Any, ...]:
+        return tuple(self._matrix.questions)
+
+    def __repr__(self) -> str:
+        return f"<Game: {self._matrix.words}>"
+
+    def _repr_html_(self) -> str:
+        return game_html(self._matrix)
+
+
+def game_of(matrix: Matrix) -> Game:
+    game = object.__new__(Game)
+    game._matrix = matrix
+    return game
+
+
+def matrix_of(game: Game) -> Matrix:
+    return game._matrix
+
+
+def check_size(secrets: int, questions: int, limits: dict[str, int]) -> None:
+    if not secrets:
+        raise InputError("A game needs at least one secret.")
+    sizes = (secrets, questions, secrets * questions)
+    for (noun, limit), size in zip(limits.items(), sizes, strict=True):
+        if size > limit:
+            raise InputError(
+                f"This game has over {limit:,} {noun}, which is the limit. "
+                'Game(..., memory="4G") allows twice what the default of 2G does.'
+            )
+
+
+def require_distinct_text(values: Iterable[Hashable], what: str) -> None:
+    """A certificate holds text, so two values that print alike would be one there."""
+    seen: dict[str, Hashable] = {}
+    try:
+        distinct = dict.fromkeys(values)
+    except TypeError as error:
+        raise InputError(f"The {what} must be hashable, like tuples: {error}.") from None
+    for value in distinct:
+        if (other := seen.setdefault(str(value), value)) is not value:
+            raise InputError(f"The {what} {other!r} and {value!r} differ, but print alike.")
+
+
+def tabulate(
+    secrets: Sequence[Hashable],
+    questions: Sequence[Hashable],
+    columns: Iterable[Sequence[Hashable]],
+    by_name: bool,
+    write: Callable[[Any], object] = str,
+) -> Matrix:
+    """A game from each question's replies. `by_name`: secrets with one name are one object.
+
+    `write` gives a reply as a certificate holds it.
+    """
+    codes = np.empty((len(questions), len(secrets)), np.min_scalar_type(len(secrets)))
+    replies = []
+    written = []
+    for q, column in enumerate(columns):
+        require_distinct_text(column, f"replies to {questions[q]!r}")
+        codes[q], distinct = number_items(column)
+        replies.append(distinct)
+        texts = {reply: write(reply) for reply in distinct}
+        written.append([texts[reply] for reply in column])
+    owners, names = number_items(secrets if by_name else range(len(secrets)))
+    twins = number_items(row.tobytes() for row in codes.T)[0]
+
+    sizes = {"secrets": len(secrets), "objects": len(names), "questions": len(questions)}
+    words = plural(len(names), "object")
+    words += f" in {len(secrets)} rows" if len(names) < len(secrets) else ""
+    return Matrix(
+        secrets,
+        questions,
+        replies,
+        codes,
+        np.array(owners),
+        np.array(twins),
+        wins=None,
+        problem=partial(state_table, secrets, questions, written, by_name),
+        summary={"game": "table", **{key: str(size) for key, size in sizes.items()}},
+        words=f"{words}, {plural(len(questions), 'question')}",
+    )
+
+
+def tabulate_cells(
+    secrets: Sequence[Hashable],
+    questions: Sequence[Hashable],
+    columns: Iterable[Sequence[tuple[str, ...]]],
+    by_name: bool,
+    example: str | None = None,
+) -> Matrix:
+    """Likewise from cells, each the replies that it allows. `example` names one with several."""
+    matrix = tabulate(secrets, questions, columns, by_name, written_cell)
+    cells = cast(list[list[tuple[str, ...]]], matrix.replies)
+    replies = [[*dict.fromkeys(chain(*column))] for column in cells]
+    overlaps = None
+    if any(len(cell) > 1 for column in cells for cell in column):
+        allows = [np.zeros((len(c), len(r)), bool) for c, r in zip(cells, replies, strict=True)]
+        for allowed, column, known in zip(allows, cells, replies, strict=True):
+            numbers = {reply: i for i, reply in enumerate(known)}
+            for row, cell in zip(allowed, column, strict=True):
+                row[[numbers[reply] for reply in cell]] = True
+        overlaps = Overlaps(allows, matrix.codes, example or "A cell allows several replies.")
+    return replace(matrix, replies=replies, overlaps=overlaps)
+
+
+def written_cell(cell: tuple[str, ...]) -> str | list[str]:
+    return cell[0] if len(cell) == 1 else [*cell]
+
+
+def state_table(
+    secrets: Sequence[Hashable],
+    questions: Sequence[Hashable],
+    columns: list[list[object]],
+    by_name: bool,
+) -> dict[str, Any]:
+    """The problem, from the cells as they were given. It owes nothing to the search's arrays."""
+    # Names that are equal may print differently, as 1 and 1.0 do. The first stands for them all.
+    texts = {secret: str(secret) for secret in reversed(secrets)}
+    names = [texts[secret] if by_name else str(secret) for secret in secrets]
+    return {
+        "game": "table",
+        "objects": "names" if by_name else "rows",
+        "questions": [*map(str, questions)],
+        "rows": [[*row] for row in zip(names, *columns, strict=True)],
+    }
+
+
+def with_amounts(
+    matrix: Matrix, weights: Sequence[Fraction] | None, costs: Sequence[Fraction] | None
+) -> Matrix:
+    if weights is not None and not any(weights):
+        raise InputError("Every weight is 0.")
+    given = {"weights": weights, "costs": costs}
+    found = {key: Amounts.of(values, key) for key, values in given.items() if values is not None}
+
+    def problem() -> dict[str, Any]:
+        return matrix.problem() | {key: amounts.texts() for key, amounts in found.items()}
+
+    return replace(matrix, weights=found.get("weights"), costs=found.get("costs"), problem=problem)
+
+
+def with_winning_reply(matrix: Matrix, win: Hashable) -> Matrix:
+    wins = np.array([r.index(win) if win in r else -1 for r in matrix.replies], np.int64)
+    winners = matrix.codes == wins[:, None]
+    for question, won in zip(matrix.questions, winners, strict=True):
+        if len(names := matrix.names(np.flatnonzero(won))) > 1:
+            raise InputError(
+                f"Both {names[0]!r} and {names[1]!r} win on the question {question!r}."
+            )
+    if len(losers := np.flatnonzero(~winners.any(axis=0))):
+        raise InputError(f"The secret {matrix.secrets[losers[0]]!r} never replies {win!r}.")
+    if any((reply == win) != (str(reply) == str(win)) for r in matrix.replies for reply in r):
+        raise InputError(f"A reply must print as {str(win)!r} just when it is the winning one.")
+    return replace(
+        matrix, wins=wins, stop="name", problem=lambda: matrix.problem() | {"win": str(win)}
+    )
+
+
+def higher_or_lower(n: int) -> Matrix:
+    """Guess a number in 1..n, and hear whether the secret is lower, higher or that."""
+    if not 1 <= n <= MAX_NUMBER:
+        raise InputError(f"N must be from 1 to {MAX_NUMBER:,}, the limit for higher or lower.")
+    # A reply depends on secret - guess alone, so every row is a view of one line.
+    line = np.repeat(np.arange(3, dtype=np.uint8), [n - 1, 1, n - 1])
+    summary = {"game": "number", "n": str(n)}
+    return Matrix(
+        secrets=range(1, n + 1),
+        questions=range(1, n + 1),
+        replies=[("lower", "correct", "higher")] * n,
+        codes=np.lib.stride_tricks.sliding_window_view(line, n)[::-1],
+        owners=np.arange(n),
+        twins=np.arange(n),
+        wins=np.ones(n, np.int64),
+        problem=summary.copy,
+        summary=summary,
+        words=f"higher or lower on 1..{n}",
+        prompt="guess ",
+        stop="name",
+    )

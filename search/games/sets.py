@@ -1,0 +1,110 @@
+"""Cells that allow several replies."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Overlaps:
+    """Where a game has these, its `codes` number the different cells of each column."""
+
+    def __init__(
+        self, allows: Sequence[NDArray[np.bool]], codes: NDArray[Any], example: str
+    ) -> None:
+        self.allows = allows  # [question][cell, reply]
+        self.codes = codes
+        self.example = example  # a sentence that names such a cell
+        # A row's signature has a field for each question: a bit for each reply, and a spare one.
+        self.signatures: dict[int, int] = {}
+        fields = [np.arange(a.shape[1] + 1) == a.shape[1] for a in allows]
+        self.spare = as_set(np.concatenate(fields))
+        self.full = as_set(~np.concatenate(fields))
+
+    def signature(self, row: int) -> int:
+        if row not in self.signatures:
+            cells = zip(self.allows, self.codes[:, row].tolist(), strict=True)
+            fields = [part for allows, cell in cells for part in (allows[cell], [False])]
+            self.signatures[row] = as_set(np.concatenate(fields))
+        return self.signatures[row]
+
+    def agree(self, rows: Iterable[int]) -> bool:
+        """Has every question a reply that all the rows allow?"""
+        common = self.full
+        for row in rows:
+            common &= self.signature(row)
+            # Adding a full field carries into the spare bit, unless nothing is common.
+            if (common + self.full) & self.spare != self.spare:
+                return False
+        return True
+
+
+def as_set(present: NDArray[np.bool]) -> int:
+    return int.from_bytes(np.packbits(present, bitorder="little").tobytes(), "little")
+
+
+# A game with its sets as Python's integers: bit i is the i-th of some chosen secrets.
+
+if TYPE_CHECKING:
+    from carole.search.games.game import Indexes, Matrix
+
+
+def members(bits: int) -> Iterator[int]:
+    """Rising."""
+    if bits.bit_length() > 1024 and bits.bit_count() < 16:
+        while bits:
+            yield (bits & -bits).bit_length() - 1
+            bits &= bits - 1
+    digits, at = f"{bits:b}"[::-1], -1
+    while (at := digits.find("1", at + 1)) >= 0:
+        yield at
+
+
+class Sets:
+    def __init__(self, matrix: "Matrix", rows: "Indexes", owners: "Indexes") -> None:
+        self.matrix, self.rows, self.owners = matrix, rows, owners
+        self.everyone = (1 << len(rows)) - 1
+        self.codes = matrix.codes[:, rows]
+        self.sharing: dict[tuple[int, int], int] = {}  # by question and cell
+
+    def replies(self, question: int) -> list[int]:
+        """[reply]: the secrets that may give it, or none if it wins."""
+        matrix, codes = self.matrix, self.codes[question]
+        win = -1 if matrix.wins is None else matrix.wins[question]
+        allows = matrix.overlaps.allows[question] if matrix.overlaps else None
+        return [
+            0
+            if reply == win
+            else as_set(codes == reply if allows is None else allows[codes, reply])
+            for reply in range(len(matrix.replies[question]))
+        ]
+
+    @cached_property
+    def kin(self) -> dict[int, int]:
+        """The secrets of each object that has several."""
+        objects, counts = np.unique(self.owners, return_counts=True)
+        return {owner: as_set(self.owners == owner) for owner in objects[counts > 1].tolist()}
+
+    def forms(self, secret: int) -> int:
+        return self.kin.get(int(self.owners[secret]), 1 << secret)
+
+    def alike(self, secret: int, question: int) -> int:
+        """The secrets that may give a reply that this one may."""
+        cell = self.codes.item(question, secret)
+        if (question, cell) not in self.sharing:
+            codes, overlaps = self.codes[question], self.matrix.overlaps
+            allows = overlaps.allows[question] if overlaps else None
+            meets = codes == cell if allows is None else (allows @ allows[cell])[codes]
+            self.sharing[question, cell] = as_set(meets)
+        return self.sharing[question, cell]
+
+    def confusable(self, secret: int, questions: Iterable[int]) -> int:
+        """The secrets of other objects that none of the questions is sure to tell from this one."""
+        others = self.everyone ^ self.forms(secret)
+        for question in questions:
+            if not others:
+                break
+            others &= self.alike(secret, question)
+        return others

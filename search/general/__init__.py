@@ -1,1 +1,0 @@
-"""Games with costs, priors, or cells that allow several replies."""

@@ -1,0 +1,1 @@
+"""Sharing work between threads, processes and the workers of a Dask cluster."""

@@ -1,0 +1,1 @@
+"""The search for the best adaptive strategy in a game whose secrets are listed."""

@@ -1,0 +1,167 @@
+"""Driving the kernels that hold sets as bits, which serve any game."""
+
+from typing import Any
+
+import numpy as np
+
+from carole.search.games.game import Indexes, Kinds, higher_or_lower
+from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, INFINITY, PAUSED
+from carole.search.kernels.board import Board
+from carole.search.kernels.cover import search_cover
+from carole.search.kernels.memo import FRESH, LOW, NO_QUESTION, NOTE, absorb, recall
+from carole.search.kernels.memory import WORDS_PER_TICK, first_memo, grown, make_room
+from carole.search.kernels.stack import Stack, new_stack
+from carole.search.kernels.text import drain, new_text
+from carole.search.parallel.threads import Team
+from carole.search.trees.bitset.packing import pack_bits, pack_board
+from carole.search.trees.bitset.proof import PINNED, Proof, new_proof, write_lemmas
+from carole.search.trees.bitset.stubborn import new_stubborn
+from carole.search.trees.bitset.survey import new_survey
+from carole.search.trees.bitset.total import search_total
+from carole.search.trees.bitset.tree import Tree, grow_tree, new_tree
+from carole.search.trees.bitset.worst import search_worst
+from carole.search.trees.counting import new_counting
+from carole.search.trees.explorer import Entries, Probe, Prober
+from carole.search.trees.solver import SLICE
+from carole.support.clock import Clock
+from carole.support.jit import once
+from carole.support.jit.machine import Ints
+
+
+class Remembering(Prober):
+    """What goes with a memo whose keys have so many words."""
+
+    def __init__(self, words: int, free: int, worst: bool, memory: int, clock: Clock) -> None:
+        super().__init__(free, worst, memory, clock)
+        self.memo = first_memo(words, memory)
+        self.pinned: Ints = np.zeros(0, np.int64)  # [entry]: not zero if it must be kept
+        self.exported: Ints = np.zeros(0, np.int64)  # [entry]: a digest, when last passed on
+
+    def make_room(self, team: Team | None = None) -> None:
+        self.memo = make_room(self.memo, self.memory, self.pinned, self.clock, team)
+
+    def untried(self, probe: Probe) -> list[int]:
+        move, moves = probe.root["move"], probe.root["moves"]
+        return list(map(int, probe.stacks[0].moves[0, max(move - 1, 0) : max(moves, 0)]))
+
+    def knowledge(self, news: bool) -> Entries:
+        entries = self.memo.entries[1 : self.memo.stock[FRESH]]
+        if not news:
+            return entries
+        digests, known = entries[:, LOW] + entries[:, NOTE], len(self.exported)
+        changed = np.ones(len(digests), bool)
+        changed[:known], self.exported = digests[:known] != self.exported, digests
+        return entries[changed]
+
+    def absorb(self, entries: Entries) -> None:
+        entries, at = (
+            np.require(entries.reshape(-1, self.memo.entries.shape[1]), None, ["C", "W"]),
+            0,
+        )
+        while at < len(entries):
+            self.clock.tick()
+            stop = min(at + WORDS_PER_TICK // entries.shape[1], len(entries))
+            if (at := absorb(self.memo, entries, at, stop)) < stop:
+                self.make_room()
+
+
+class Explorer(Remembering):
+    def __init__(self, board: Board, worst: bool, memory: int, clock: Clock) -> None:
+        super().__init__(len(board.masks), board.free, worst, memory, clock)
+        self.board = board
+        self.everyone = pack_bits(np.ones(len(board.rows), bool))
+        self.survey, self.counting = new_survey(board), new_counting(len(board.rows))
+        self.stubborn = new_stubborn(board, worst)
+        self.text = new_text(8 * (len(board.rows) + len(board.widths)))
+        self.scratch = [(self.survey, self.counting, self.stubborn)]  # [thread]
+
+    def probe(self, candidates: Ints, depth: int, limit: int) -> Probe:
+        def start(height: int) -> Stack:
+            stack = new_stack(self.board, height)
+            root, stack.sets[0] = stack.frames[0], candidates
+            root["depth"], root["limit"] = limit - 1 if self.worst else depth, limit
+            root["moves"], root["question"] = -1, NO_QUESTION
+            return stack
+
+        return Probe(start, limit)
+
+    def add_thread(self) -> None:
+        board = self.board
+        stubborn = new_stubborn(board, self.worst)._replace(hardness=self.stubborn.hardness)
+        self.scratch.append((new_survey(board), new_counting(len(board.rows)), stubborn))
+
+    def search(self, thread: int, stack: Any, fuel: int) -> int:
+        board, memo, (survey, counting, stubborn) = self.board, self.memo, self.scratch[thread]
+        if self.worst:
+            return search_worst(board, survey, stubborn, self.text, memo, stack, self.posts, fuel)
+        return search_total(board, survey, counting, memo, stack, self.posts, fuel)
+
+    def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
+        present = np.isin(self.board.rows, secrets)
+        candidates, depth = pack_bits(present), self.key_depth(left, int(present.sum()))
+        _, _, high, question = recall(self.memo, candidates, depth)
+        if high > (within if self.worst else INFINITY - 1):
+            self.settle(candidates, depth, within + 1 if self.worst else INFINITY)
+            question = recall(self.memo, candidates, depth)[3]
+        return int(self.board.origins[question])
+
+    def begin(self) -> Tree:
+        """A greedy strategy, which also shows which secrets are hard."""
+        tree = self.grow(ANY_DEPTH)
+        self.stubborn.hardness[:] = tree.depths
+        return tree
+
+    def grow(self, depth: int, first: int | None = None) -> Tree:
+        tree = new_tree(self.board, self.everyone, depth, NO_QUESTION if first is None else first)
+        while grow_tree(self.board, self.survey, self.counting, self.memo, tree, SLICE) == PAUSED:
+            self.clock.tick()
+        return tree
+
+    def entry_for(self, candidates: Ints, depth: int, limit: int) -> int:
+        """An entry that settles whether the candidates cost less than `limit`."""
+        _, low, high, _ = recall(self.memo, candidates, depth)
+        if low < limit <= high or low < high < limit:
+            self.settle(candidates, depth, limit)
+        return recall(self.memo, candidates, depth)[0]
+
+    def recover(self, proof: Proof) -> Proof:
+        """Search for the part that the proof misses, and pin its entry."""
+        at = self.entry_for(proof.part, int(proof.run["depth"][0]), int(proof.run["limit"][0]))
+        if more := len(self.memo.entries) - len(proof.demands):
+            demands, lemmas = (
+                np.append(a, np.zeros(more, a.dtype)) for a in (proof.demands, proof.lemmas)
+            )
+            proof = proof._replace(demands=demands, lemmas=lemmas)
+        proof.demands[at] = proof.demands[at] or PINNED
+        return proof
+
+    def adversary(self, depth: int, bound: int) -> bytes:
+        root = self.entry_for(self.everyone, depth, bound)
+        proof = new_proof(self.board, self.memo, root, bound)
+        tools = self.board, self.survey, self.counting, self.stubborn
+        pieces, code = [b"["], None
+        drain(self.text)
+        while code != DONE:
+            self.pinned = proof.demands
+            self.clock.tick()
+            code = write_lemmas(*tools, self.memo, proof, self.text, self.worst, SLICE)
+            pieces.append(drain(self.text))
+            if code == FORGOTTEN:
+                proof = self.recover(proof)
+        return b"".join([*pieces, b"]"])
+
+
+# Compiling all the kernels for listed games at once, by using each on a tiny game.
+
+
+@once
+def rehearse(clock: Clock) -> None:
+    matrix, memory = higher_or_lower(3), 2**20
+    board = pack_board(matrix, Kinds.of(matrix), True, memory, clock)
+    for worst, bound in ((True, 2), (False, 5)):
+        explorer = Explorer(board, worst, memory, clock)
+        explorer.begin()
+        explorer.adversary(ANY_DEPTH, bound)
+    grown(explorer.memo, len(explorer.memo.entries), explorer.pinned, clock)
+    search_cover(explorer.stubborn.cover, 0, explorer.text, False, True, 0)
+    explorer.absorb(explorer.knowledge(news=True))

@@ -1,0 +1,77 @@
+"""Sending the first questions of one search to workers, who send back what they learnt.
+
+Only entries of a memo come back, each a fact about a set. The search at home then goes through all
+first questions itself, and finds them settled. So a result that is lost is searched for again, one
+that comes twice adds nothing, and there is one proof at the end.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import lru_cache
+from time import perf_counter
+from typing import NamedTuple
+
+from carole.search.games import matrix_from
+from carole.search.games.game import Kinds
+from carole.search.parallel.workers import Lost, Workers, completed
+from carole.search.trees.explorer import Entries, Prober
+from carole.search.trees.families import new_explorer
+from carole.support.clock import Clock, log
+
+TASK_SECONDS = 2.0  # that a batch of questions should take
+
+
+class Report(NamedTuple):
+    better: int | None  # a first question that comes below the limit
+    entries: Entries
+    seconds: float
+
+
+@lru_cache(1)
+def explorer_for(problem: str, memory: int) -> Prober:
+    """A worker keeps its memo from one task to the next."""
+    stated = json.loads(problem)
+    matrix, worst = matrix_from(stated), stated["minimize"] == "worst"
+    explorer = new_explorer(matrix, Kinds.of(matrix), worst, memory, Clock())
+    explorer.begin()
+    return explorer
+
+
+def try_first(problem: str, memory: int, questions: list[int], depth: int, limit: int) -> Report:
+    """The task: does a strategy that starts with one of the questions cost less than `limit`?"""
+    explorer = explorer_for(problem, memory)
+    probe, start = explorer.probe(explorer.everyone, depth, limit), perf_counter()
+    probe.confine(questions)
+    while (value := explorer.advance(probe)) is None:
+        pass
+    better = int(probe.root["question"]) if value < limit else None
+    return Report(better, explorer.knowledge(news=True), perf_counter() - start)
+
+
+def farm_out(
+    pool: Workers,
+    submit: Callable[[list[int]], Future[Report]],
+    questions: list[int],
+    tick: Callable[[], None],
+) -> Iterator[Report]:
+    """Keep every worker busy with batches of the questions, in their order."""
+    running: dict[Future[Report], int] = {}
+    sent, batch = 0, 1
+    try:
+        while running or sent < len(questions):
+            while len(running) <= pool.size and sent < len(questions):
+                size = max(1, min(batch, (len(questions) - sent) // (4 * max(pool.size, 1))))
+                running[submit(questions[sent : sent + size])], sent = size, sent + size
+            future = next(completed(running, tick))
+            size = running.pop(future)
+            try:
+                report = future.result()
+            except Lost as loss:
+                log.warning("A task is lost, since %s. It will be searched here.", loss)
+                continue
+            batch = max(1, min(2 * batch, int(size * TASK_SECONDS / max(report.seconds, 1e-3))))
+            yield report
+    finally:
+        for future in running:
+            future.cancel()

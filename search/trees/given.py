@@ -1,0 +1,187 @@
+"""A user's own strategy: a list of questions, a tree, or a function."""
+
+import inspect
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from carole.search.games.bits import Numerals
+from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.trees.strategy import Strategy, play_out
+from carole.support.clock import Clock
+from carole.support.errors import InputError
+from carole.support.wording import shown
+
+UNNAMED = "given"  # as in "the strategy given"
+
+
+class Questions:
+    """Finds the question that a user means, by its value or its text."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.questions = matrix.questions
+        self.by_text: dict[str, list[int]] = {}
+        if not isinstance(self.questions, Numerals):
+            for i, question in enumerate(self.questions):
+                self.by_text.setdefault(str(question), []).append(i)
+
+    def matches(self, value: object) -> list[int]:
+        if isinstance(self.questions, Numerals):
+            return self.questions.find(str(value))
+        return self.by_text.get(str(value), [])
+
+    def find(self, value: object, where: str) -> int:
+        if not (found := self.matches(value)):
+            like = f", such as {shown(self.questions[-1])}" if len(self.questions) else ""
+            raise InputError(f"{where}: {shown(value)} is not a question of this game{like}.")
+        equal = [i for i in found if self.questions[i] == value]
+        if not equal and len(found) > 1:
+            raise InputError(f"{where}: {len(found)} questions print as {shown(value)}.")
+        return (equal or found)[0]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Questions to ask in turn, each with its place and the ways to read it, the best first."""
+
+    name: str
+    entries: list[tuple[str, list[Any]]]
+
+    @property
+    def title(self) -> str:
+        return "The set" if self.name == UNNAMED else f"{self.name}: the set"
+
+    def find(self, matrix: Matrix) -> list[int]:
+        known, found = Questions(matrix), []
+        for where, readings in self.entries:
+            meant = next((r for r in readings if known.matches(r)), readings[-1])
+            if known.matches(meant) or not str(meant).startswith("#"):
+                found.append(known.find(meant, where))
+        return found
+
+
+class Trail:
+    """The questions and replies that led to the candidates, for a chooser called depth first."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix = matrix
+        self.asked: list[int] = []
+        self.history: list[tuple[Hashable, Hashable]] = []
+
+    def hear(self, reply: int, depth: int) -> None:
+        del self.asked[depth:], self.history[max(depth - 1, 0) :]
+        if depth:
+            matrix, last = self.matrix, self.asked[-1]
+            self.history.append((matrix.questions[last], matrix.replies[last][reply]))
+
+    def __str__(self) -> str:
+        steps = [f"{shown(question)} -> {shown(str(reply))}" for question, reply in self.history]
+        if len(steps) > 8:
+            steps[3:-4] = ["..."]
+        return f"after {', '.join(steps)}" if steps else "at the start"
+
+
+@dataclass(frozen=True)
+class Function:
+    """It takes the candidates, and the questions and replies so far if it has room for them."""
+
+    name: str
+    function: Callable[..., Any]
+
+    def wants_history(self) -> bool:
+        try:
+            signature = inspect.signature(self.function)
+        except (TypeError, ValueError):  # built-in functions such as min have none
+            return False
+        for count in (1, 2):
+            try:
+                signature.bind(*range(count))
+            except TypeError:
+                continue
+            return count == 2
+        raise InputError(
+            f"The strategy {self.name} must take (candidates) or (candidates, history)."
+        )
+
+    def __call__(self, matrix: Matrix, clock: Clock) -> Strategy:
+        known, trail, both = Questions(matrix), Trail(matrix), self.wants_history()
+        sizes: list[int] = []  # of the candidates on the way here
+
+        def choose(candidates: Indexes, depth: int) -> int:
+            clock.tick()
+            sizes[depth:] = [len(candidates)]
+            secrets = [matrix.secrets[secret] for secret in candidates.tolist()]
+            value = self.function(secrets, list(trail.history)) if both else self.function(secrets)
+            where = "" if len(known.matches(value)) == 1 else f"The strategy {self.name}, {trail}"
+            question = known.find(value, where)
+            if question in trail.asked[sizes.index(len(candidates)) :]:
+                raise InputError(
+                    f"The strategy {self.name} loops: {trail} it asks {shown(value)} again, with "
+                    f"{some_of(matrix, candidates)} still possible."
+                )
+            trail.asked.append(question)
+            return question
+
+        return play_out(matrix, Kinds.of(matrix), choose, hear=trail.hear)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A graph without cycles. Each node has a question, or else the texts of its secrets."""
+
+    name: str
+    root: Hashable
+    questions: dict[Hashable, Any]
+    secrets: dict[Hashable, set[str]]
+    edges: dict[tuple[Hashable, str], Hashable]  # by their node, and the text of their reply
+
+    def place(self, node: Hashable) -> str:
+        return f"{'The tree' if self.name == UNNAMED else self.name}, node {shown(node)}"
+
+    def __call__(self, matrix: Matrix, clock: Clock) -> Strategy:
+        known, trail = Questions(matrix), Trail(matrix)
+        path: list[Hashable] = []
+
+        def reach(candidates: Indexes, depth: int) -> Hashable:
+            del path[depth:]
+            edge = (path[-1], str(trail.history[-1][1])) if depth else None
+            if edge is not None and edge not in self.edges:
+                raise InputError(
+                    f"{self.place(path[-1])}: there is no edge for the reply "
+                    f"{shown(edge[1])}. It leaves {some_of(matrix, candidates)}, {trail}."
+                )
+            path.append(self.root if edge is None else self.edges[edge])
+            return path[-1]
+
+        def choose(candidates: Indexes, depth: int) -> int:
+            clock.tick()
+            where = self.place(node := reach(candidates, depth))
+            if node not in self.questions:
+                left = some_of(matrix, candidates)
+                if len(matrix.names(candidates.tolist())) > 1:
+                    raise InputError(f"{where}: the tree ends {trail}, with {left} still possible.")
+                raise InputError(
+                    f"{where}: the tree ends {trail} without naming {left}. "
+                    "With --stop know it need not."
+                )
+            trail.asked.append(known.find(self.questions[node], where))
+            return trail.asked[-1]
+
+        def end(candidates: Indexes, depth: int) -> None:
+            node = reach(candidates, depth)
+            for name in matrix.names(candidates.tolist()):
+                if node in self.secrets and str(name) not in self.secrets[node]:
+                    raise InputError(
+                        f"{self.place(node)}: {shown(name)} ends here, {trail}, "
+                        "but is not among its secrets."
+                    )
+
+        return play_out(matrix, Kinds.of(matrix), choose, end, trail.hear)
+
+
+def some_of(matrix: Matrix, candidates: Indexes) -> str:
+    names = matrix.names(candidates.tolist())
+    texts = [shown(name) for name in names[:3]]
+    if len(names) > 3:
+        texts.append(f"{len(names) - 3:,} more")
+    return " and ".join(filter(None, (", ".join(texts[:-1]), texts[-1])))

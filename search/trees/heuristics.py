@@ -1,0 +1,82 @@
+"""Rules of thumb for the next question. Each compares exactly.
+
+They count rows, whatever the priors and costs, and a row counts for every reply that it allows.
+
+Among equals a question that may name the secret comes first, and then the earliest.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.trees.strategy import Chooser, Player, Strategy, play_out
+from carole.support.clock import Clock
+
+CELLS_PER_TICK = 2**22
+
+# A rule gets each reply's number of candidates, where each question's replies start (and the last
+# end), each question's largest part on which play goes on, and the useful questions. It returns
+# the best of those.
+Rule = Callable[[Indexes, Indexes, Indexes, Indexes], Indexes]
+
+
+def greedy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) -> Indexes:
+    """The evenest split: the one whose largest part is smallest."""
+    best: Indexes = useful[largest[useful] == largest[useful].min()]
+    return best
+
+
+def entropy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) -> Indexes:
+    """The most informative reply: the least product of size^size over the parts."""
+    roughly = np.add.reduceat(sizes * np.log(np.maximum(sizes, 1)), starts[:-1])[useful]
+    close = useful[roughly <= roughly.min() * (1 + 1e-6)]  # floats only rule out the hopeless
+    splits = [tuple(sorted(sizes[starts[q] : starts[q + 1]].tolist())) for q in close]
+    exactly = {split: prod(size**size for size in split) for split in set(splits)}
+    least = min(exactly.values())
+    return np.compress([exactly[split] == least for split in splits], close)
+
+
+def chooser(matrix: Matrix, rule: Rule, clock: Clock) -> Chooser:
+    starts = np.cumsum([0, *map(len, matrix.replies)])
+    wins = np.full(len(matrix.replies), -1) if matrix.wins is None else matrix.wins
+    winning = np.flatnonzero(wins >= 0)
+
+    def choose(candidates: Indexes, depth: int) -> int:
+        sizes, stride = np.zeros(starts[-1], np.int64), CELLS_PER_TICK // len(candidates)
+        if matrix.overlaps:
+            clock.tick()
+            cells = zip(matrix.overlaps.allows, matrix.codes[:, candidates], strict=True)
+            sizes = np.concatenate([allows[given].sum(axis=0) for allows, given in cells])
+        for first in range(0, 0 if matrix.overlaps else len(wins), stride):
+            clock.tick()
+            block = slice(first, first + stride)
+            slots = matrix.codes[block, candidates] + starts[:-1][block, None]
+            sizes += np.bincount(slots.ravel(), minlength=len(sizes))
+        going_on = sizes.copy()
+        going_on[starts[winning] + wins[winning]] = 0
+        largest = np.maximum.reduceat(going_on, starts[:-1])
+        best = rule(sizes, starts, largest, np.flatnonzero(largest < len(candidates)))
+        may_win = np.add.reduceat(going_on, starts[:-1])[best] < len(candidates)
+        return int(best[np.argmax(may_win)])
+
+    return choose
+
+
+def by_rule(matrix: Matrix, clock: Clock, rule: Rule) -> Strategy:
+    return play_out(matrix, Kinds.of(matrix), chooser(matrix, rule, clock))
+
+
+def knuth(matrix: Matrix, clock: Clock) -> Strategy:
+    """Greedy for Mastermind, where a candidate comes first among equals under either stop rule."""
+    wins = np.full(len(matrix.questions), len(matrix.replies[0]) - 1)
+    return play_out(matrix, Kinds.of(matrix), chooser(replace(matrix, wins=wins), greedy, clock))
+
+
+HEURISTICS: dict[str, Player] = {
+    "greedy": partial(by_rule, rule=greedy),
+    "entropy": partial(by_rule, rule=entropy),
+}

@@ -1,0 +1,65 @@
+"""The examples in the manual and in the docstrings."""
+
+import doctest
+import importlib
+import json
+import pkgutil
+import re
+import shlex
+import shutil
+
+import pytest
+
+import carole
+from tests.support.games import EXAMPLES, ROOT, check
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    found = {page.name: pattern.findall(page.read_text(encoding="utf-8")) for page in PAGES}
+    return [pytest.param(texts, id=name) for name, texts in found.items() if texts]
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("texts", blocks("console"))
+def test_commands(texts, run):
+    for example in "".join(texts).split("$ carole ")[1:]:
+        command, expected = example.split("\n", 1)
+        out = run(*shlex.split(command)).out
+        assert doctest.OutputChecker().check_output(expected, out, doctest.ELLIPSIS), out
+
+
+@pytest.mark.parametrize("texts", blocks("pycon"))
+def test_python(texts):
+    examples = doctest.DocTestParser().get_doctest("\n".join(texts), {}, "page", None, 0)
+    results = doctest.DocTestRunner().run(examples)
+    assert results.attempted > 0 == results.failed
+
+
+@pytest.mark.parametrize("texts", blocks("json"))
+def test_certificates(texts):
+    for text in texts:
+        claim = check(json.loads(text))
+        assert claim.lower == claim.upper
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    text = page.read_text(encoding="utf-8")
+    targets = re.findall(r"\]\((?!http)([\w./-]+)[#)]", text)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(carole.__path__, "carole.")]
+    modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
+    results = [doctest.testmod(module) for module in (carole, *modules)]
+    assert sum(result.attempted for result in results) > 10
+    assert sum(result.failed for result in results) == 0

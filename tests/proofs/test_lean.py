@@ -1,0 +1,355 @@
+"""The checker that is proved sound in Lean. Only the slow tests ever build it."""
+
+import copy
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+
+import pytest
+
+import carole
+from benchmarks.shared import SHARED
+from carole.proofs import checker, lean_runner
+from carole.subjects.codes.bounds import cover
+from tests.support.forging import altered, mutate
+from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of
+
+SAMPLES = sorted((ROOT / "tests" / "released" / "certificates").iterdir())
+NUMBER = ROOT / "tests" / "released" / "certificates" / "format-1-number.json"
+KEYS = {
+    "liar": "n lies questions position",
+    "cover": "length radius base",
+    "table": "minimize stop depth questions rows objects win",
+    "number": "minimize stop depth n",
+    "bits": "minimize stop depth n",
+    "mastermind": "minimize stop depth pegs colors",
+    "wordle": "minimize stop depth answers guesses first",
+}
+slow = pytest.mark.slow
+
+
+def supported(problem):
+    game = problem["game"]
+    if any(type(cell) is list for row in problem.get("rows", ()) for cell in row):
+        return False
+    return game in KEYS and set(problem) <= {"game", *KEYS[game].split()}
+
+
+@pytest.fixture
+def lean(request):
+    """The program. Where CAROLE_LAKE is set, as in CI, a missing Lean is a failure."""
+    if not lean_runner.location().exists():
+        if not lean_runner.find_lake() and not os.environ.get("CAROLE_LAKE"):
+            pytest.skip("Lean is not installed")
+        if not request.node.get_closest_marker("slow"):
+            pytest.skip("the Lean checker is not built yet; the slow tests build it")
+    return lean_runner.program()
+
+
+def verdicts(lean, files):
+    lines = []
+    for start in range(0, len(files), 500):
+        done = subprocess.run([lean, *files[start : start + 500]], capture_output=True)
+        lines += done.stdout.decode().split("\n")[:-1]
+    assert len(lines) == len(files), f"it stopped at {files[len(lines)]}"
+    return lines
+
+
+def accepts(result, value=None):
+    assert result.status == "proved"
+    assert value in (None, result.value)
+    said = lean_runner.check(bytes(result.certificate))
+    assert said.startswith(f"from {result.value} to {result.value}: ")
+
+
+def test_the_sources_take_no_short_cut():
+    """The build itself fails on a warning, or on an axiom beyond the three that are pinned."""
+    banned = re.compile(
+        r"\b(sorry|admit|native_decide|bv_decide|unsafe|implemented_by|extern|axiom|partial|opaque"
+        r"|csimp|set_option|macro|macro_rules|elab|export|syntax|infix[lr]?)\b|\+native"
+    )
+    sources = {k: v.decode() for k, v in lean_runner.sources().items() if k.endswith(".lean")}
+    assert len(sources) == len([*lean_runner.SOURCES.glob("[!.]*/**/*.lean")]) + 2
+    assert [(name, found[0]) for name, s in sources.items() if (found := banned.search(s))] == []
+    assert re.findall(r'notation ("[^"]*")', "".join(sources.values())) == ['"Proof "']
+    assert "import" not in sources["Carole/Definitions.lean"].split()
+    pin = "[propext, Classical.choice, Quot.sound] -/\n#guard_msgs in #print axioms sound\n"
+    assert pin in sources["Carole.lean"]
+
+
+def test_without_lean_it_says_how_to_install_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("CAROLE_LAKE", str(tmp_path / "lake"))
+    with pytest.raises(carole.InputError, match="conda install -c conda-forge lean4="):
+        lean_runner.check(b"{}")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_without_lean_only_the_option_fails(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("CAROLE_LAKE", str(tmp_path / "lake"))
+    done = run("verify", "--lean", NUMBER)
+    assert (done.status, done.out) == (2, "")
+    assert "conda install -c conda-forge lean4=" in done.err
+    assert run("verify", NUMBER).status == 0
+
+
+@slow
+def test_the_wheel_holds_the_sources_and_nothing_built(tmp_path):
+    tree = tmp_path / "tree"
+    ignore = shutil.ignore_patterns(".*", "build", "*.egg-info")
+    shutil.copytree(ROOT, tree, symlinks=True, ignore=ignore)
+    stale = tree / "proofs" / "lean" / ".lake" / "Stale.lean"
+    stale.parent.mkdir()
+    stale.touch()
+    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
+    subprocess.run([*pip, "--wheel-dir", tmp_path, tree], check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        folder = "carole/proofs/lean/"
+        names = [name for name in wheel.namelist() if name.startswith(folder)]
+        shipped = {name.removeprefix(folder): wheel.read(name) for name in names}
+    assert shipped == lean_runner.sources()
+
+
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def test_a_failed_build_says_why_and_leaves_no_program(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    lake = script(tmp_path / "lake", "echo building; echo 'error: too old'; exit 1")
+    monkeypatch.setenv("CAROLE_LAKE", str(lake))
+    with pytest.raises(carole.InputError, match="said: error: too old"):
+        lean_runner.program()
+    assert list(lean_runner.location().parent.iterdir()) == []
+    monkeypatch.setenv("XDG_CACHE_HOME", str(lake))
+    with pytest.raises(carole.InputError, match="XDG_CACHE_HOME chooses another"):
+        lean_runner.program()
+
+
+@pytest.mark.parametrize("text", ["exit 0", "echo 'accepted: all'; exit 139", "exit 1"])
+def test_a_crash_is_no_verdict(text, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    script(lean_runner.location(), text)
+    with pytest.raises(carole.InputError, match="no verdict"):
+        lean_runner.check(b"{}")
+
+
+@pytest.mark.parametrize("speed", ["if built", pytest.param("building", marks=slow)])
+def test_each_sample_is_accepted_or_not_supported(speed, lean):
+    for sample in SAMPLES:
+        data = checker.read(sample, checker.MAX_BYTES)
+        claim = checker.check_text(data)
+        if supported(claim.problem):
+            assert lean_runner.check(data).startswith(f"from {claim.lower} to {claim.upper}: ")
+        else:
+            with pytest.raises(carole.InputError, match="Not supported"):
+                lean_runner.check(data)
+
+
+@slow
+@pytest.mark.parametrize("lies", range(5))
+def test_the_most_numbers_for_up_to_60_questions(lies, lean):
+    for questions in range(61):
+        accepts(carole.liar(questions=questions, lies=lies))
+
+
+@slow
+def test_a_million_numbers(lean):
+    for lies, questions in enumerate([20, 25, 29, 33, 36, 40, 43, 46, 49]):
+        accepts(carole.liar(10**6, lies=lies), questions)
+
+
+@slow
+@needs_shared
+@pytest.mark.parametrize("minimize", ["worst", "mean"])
+def test_zoo(minimize, lean):
+    accepts(carole.tree(SHARED / "data" / "zoo.csv", minimize=minimize))
+
+
+@slow
+@pytest.mark.parametrize("n", range(1, 11))
+def test_bits(n, lean):
+    accepts(carole.bits(n))
+    accepts(carole.bits(n, fixed=True))
+    if n <= 8:
+        accepts(carole.bits(n, minimize="mean"))
+        accepts(carole.bits(n, minimize="mean", stop="name"))
+
+
+@slow
+def test_mastermind(lean):
+    result = carole.mastermind(4, 6, minimize="mean")
+    assert result.value * 6**4 == 5625
+    accepts(result)
+    accepts(carole.mastermind(4, 6), 5)
+
+
+@slow
+@pytest.mark.parametrize(
+    ("length", "radius", "base", "size"),
+    [(6, 1, 2, 12), (8, 1, 2, 32), (23, 3, 2, 4096), (3, 1, 3, 5), (4, 2, 3, 3), (41, 20, 2, 2)],
+)
+def test_coverings(length, radius, base, size, lean):
+    accepts(cover(length, radius=radius, base=base), size)
+
+
+@slow
+def test_it_agrees_with_every_verdict_in_the_tests_of_the_python_checker(lean, tmp_path):
+    """These hold every forgery, and thousands of mutations."""
+    names = "*forgeries mutations tempting_rules fixed_guesses wordle code_bounds parallel fuzzing"
+    tests = [test for name in names.split() for test in (ROOT / "tests").glob(f"test_{name}.py")]
+    longer = [
+        "tests/test_mutations.py",
+        "tests/test_fixed_guesses.py::test_the_least_sets_are_proved",
+    ]
+    for chosen in (["--hypothesis-profile=full", *tests], ["-mslow", *longer]):
+        subprocess.run(
+            [sys.executable, "-m", "pytest", "-q", "-p", "tests.support.recording", *chosen],
+            cwd=ROOT,
+            env=os.environ | {"RECORDED_CERTIFICATES": str(tmp_path)},
+            check=True,
+        )
+    files, seen = sorted(tmp_path.glob("*.json")), Counter()
+    for file, line in zip(files, verdicts(lean, files), strict=True):
+        expected, found = file.name.partition("-")[0], line.partition(":")[0]
+        if found == "not supported" and expected == "accepted":
+            assert not supported(json.loads(file.read_bytes())["problem"]), file
+        assert found in (expected, "not supported"), (file, line)
+        seen[found] += 1
+    assert min(seen["accepted"], seen["rejected"]) > 1000
+
+
+def solved(solve, *arguments, **options):
+    return lambda: json.loads(bytes(solve(*arguments, **options).certificate))
+
+
+def drawn(size, replies=2, names=None, **options):
+    return lambda: certificate_of(lopsided(*size, 1, 0.25, names, replies), **options)
+
+
+def sample(name):
+    path = ROOT / "tests" / "released" / "certificates" / f"format-1-{name}"
+    return lambda: json.loads(checker.read(path, checker.MAX_BYTES))
+
+
+RHYMES = ["bat", "cat", "hat", "mat", "pat", "tat", "tab", "cab", "act", "baa"]
+ORIGINALS = {
+    "liar": solved(carole.liar, 1000, lies=4),
+    "liar numbers": solved(carole.liar, questions=14, lies=3),
+    "liar by cases": sample("liar-exhaustive.json"),
+    "liar position": sample("liar-position.json"),
+    "twins": drawn((20, 7), 3, 9, minimize="mean"),
+    "twins, worst": drawn((20, 8), 3, 12),
+    "twins, named": drawn((10, 5), 3, 6, minimize="mean", stop="name"),
+    "depth": drawn((14, 8), minimize="mean", depth=6),
+    "by a cover": sample("cover.json"),
+    "winning reply": sample("win.json"),
+    "number": solved(carole.number, 12, minimize="mean"),
+    "fixed": drawn((14, 9), 3, fixed=True),
+    "bits": solved(carole.bits, 5, minimize="mean"),
+    "bits, worst": solved(carole.bits, 6),
+    "bits, fixed": solved(carole.bits, 6, fixed=True),
+    "mastermind": solved(carole.mastermind, 3, 3, minimize="mean"),
+    "wordle": solved(carole.wordle, RHYMES, guesses=["bch", "mpt"], minimize="mean"),
+    "wordle, from a guess": solved(carole.wordle, RHYMES, first="cat", minimize="mean"),
+    "wordle, worst": solved(carole.wordle, RHYMES, guesses=["bch"], first="tat"),
+    "covering": solved(cover, 5),
+    "ternary covering": solved(cover, 3, base=3),
+    "van Wee": solved(cover, 8),
+}
+
+
+@slow
+@pytest.mark.parametrize("name", ORIGINALS)
+def test_the_checkers_agree_on_mutations(name, lean, tmp_path):
+    draw, original, files, expected = random.Random(0), ORIGINALS[name](), [], []
+    for i in range(300):
+        forged = copy.deepcopy(original)
+        if i:
+            mutate(forged, draw)
+        files.append(tmp_path / f"{i}.json")
+        files[-1].write_text(json.dumps(forged))
+        try:
+            claim = checker.check_file(files[-1])
+            expected.append(f"accepted: from {claim.lower} to {claim.upper}: ")
+        except checker.Rejected:
+            expected.append(("rejected: ", "not supported: the game"))
+    for file, start, line in zip(files, expected, verdicts(lean, files), strict=True):
+        assert line.startswith(start), file
+    assert {type(start) for start in expected} == {str, tuple}
+
+
+@slow
+def test_texts_are_read_as_python_reads_them(lean):
+    """Rows 0 and 1 differ only in this cell, so a misreading changes the value."""
+    original = certificate_of(rows_of("01"))
+    for first, second in [("é", "e\u0301"), ("\U0001f600", "\U0001f601"), ("\n", "n"), ("\0", "")]:
+        cells = {"problem rows 0 1": first, "problem rows 1 1": second}
+        for escaped in (True, False):
+            data = json.dumps(altered(original, cells), ensure_ascii=escaped).encode()
+            assert lean_runner.check(b"\xef\xbb\xbf" + data).startswith("from 1 to 1")
+        twice = json.dumps(altered(original, cells | {"problem rows 1 1": "?"}), ensure_ascii=False)
+        with pytest.raises(carole.Rejected):
+            lean_runner.check(twice.replace('"?"', json.dumps(first)).encode())
+
+
+@slow
+def test_a_problem_with_an_unknown_key_is_not_supported(lean):
+    changed = altered(certificate_of(rows_of("01")), {"problem handicap": "1"})
+    with pytest.raises(carole.InputError, match='the key "handicap"'):
+        lean_runner.check(json.dumps(changed).encode())
+
+
+@slow
+@pytest.mark.parametrize(
+    ("changes", "what"),
+    [
+        ({"problem weights": ["1", "1"]}, 'the key "weights"'),
+        ({"problem weights": ["1", "9"]}, 'the key "weights"'),
+        ({"problem costs": ["1"]}, 'the key "costs"'),
+        ({"problem costs": ["1/2"]}, 'the key "costs"'),
+        ({"problem rows 0 1": ["0", "2"]}, "a cell that allows several replies"),
+        ({"problem rows 0 1": ["0", "1"]}, "a cell that allows several replies"),
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"minimize": "mean"}, {"fixed": True}], ids=str)
+def test_the_plain_rules_are_not_used_on_a_general_table(changes, what, options, lean):
+    """Without the change the evidence is good, and with it the claim may well be false."""
+    original = certificate_of(rows_of("01"), **options)
+    assert lean_runner.check(json.dumps(original).encode()).startswith("from 1 to 1")
+    with pytest.raises(carole.InputError, match=f"Not supported .*{what}"):
+        lean_runner.check(json.dumps(altered(original, changes)).encode())
+
+
+@slow
+@pytest.mark.parametrize("levels", [33, 10**6])
+@pytest.mark.parametrize(("before", "after"), [(b"[", b"]"), (b'{"a":', b"}")])
+def test_deep_nesting_is_rejected(levels, before, after, lean):
+    with pytest.raises(carole.Rejected, match="nested too deeply"):
+        lean_runner.check(before * (levels - 1) + b"[]" + after * (levels - 1))
+
+
+@slow
+def test_the_exit_codes_of_verify(lean, run, write):
+    done = run("verify", "--lean", NUMBER)
+    assert done.status == 0
+    assert "Lean's verified checker accepts it too, from " in done.out
+    plain = certificate_of(rows_of("01"))
+    forged = write(json.dumps(altered(plain, {"strategy": []})), "forged.json")
+    assert run("verify", "--lean", forged).status == 1
+    loose = altered(plain, {"problem rows 0 1": ["0", "2"], "adversary": []})
+    sound = write(json.dumps(loose), "loose.json")
+    assert run("verify", sound).status == 0
+    done = run("verify", "--lean", sound)
+    assert done.status == 2
+    assert "Not supported by the Lean checker" in done.out + done.err
