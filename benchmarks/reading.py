@@ -33,8 +33,8 @@ def write_json(path: Path, rows: Rows) -> None:
 
 def write_nexus(path: Path, rows: Rows) -> None:
     sizes = f"ntax={len(rows) - 1} nchar={len(rows[0]) - 1}"
-    matrix = "".join(f"{name} {''.join(cells)}\n" for name, *cells in rows[1:])
-    path.write_text(f"#NEXUS\nbegin data; dimensions {sizes}; matrix\n{matrix}; end;")
+    game = "".join(f"{name} {''.join(cells)}\n" for name, *cells in rows[1:])
+    path.write_text(f"#NEXUS\nbegin data; dimensions {sizes}; matrix\n{game}; end;")
 
 
 def write_xlsx(path: Path, rows: Rows) -> None:

@@ -17,7 +17,7 @@ def exact(numerator: int, denominator: int) -> Exact:
 class TreeProver:
     def __init__(self, solver: Solver) -> None:
         self.solver, self.clock = solver, solver.clock
-        self.general = solver.matrix.is_general(solver.goal.minimize != "mean")
+        self.general = solver.game.is_general(solver.goal.minimize != "mean")
 
     def run(self) -> None:
         self.solver.run()
@@ -33,8 +33,8 @@ class TreeProver:
 
     def in_questions(self, cost: int) -> Exact:
         """For the mean, a total is divided by the weight of all the secrets."""
-        matrix, mean = self.solver.matrix, self.solver.goal.minimize == "mean"
-        return exact(cost, matrix.unit * (matrix.mass if mean else 1))
+        game, mean = self.solver.game, self.solver.goal.minimize == "mean"
+        return exact(cost, game.unit * (game.mass if mean else 1))
 
     def bounds(self) -> tuple[Exact, Exact | None]:
         solver = self.solver

@@ -64,7 +64,7 @@ def explain(certificate: PathLike | Certificate, *, max_size: int = MAX_BYTES) -
     if goal == "fixed":
         teller = fixed.argument
     elif saved.kind == "listed":
-        teller = general.argument if saved.matrix.is_general(goal == "worst") else listed.argument
+        teller = general.argument if saved.game.is_general(goal == "worst") else listed.argument
     else:
         teller = liar.argument if saved.kind == "liar" else codes.argument
     return as_kind(Explained, saved.result, argument=teller(saved))

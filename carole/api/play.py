@@ -48,7 +48,7 @@ def first_state(saved: Saved, guess: bool) -> State:
         return liar.Hiding(turn, turn, best=best) if guess else liar.Finding(turn, turn)
     if saved.kind == "listed" and guess:
         least = upper if lower == upper and saved.goal.minimize == "worst" else None
-        return listed.Hiding(saved.listing, adversary=listed.Adversary(saved.matrix), best=least)
+        return listed.Hiding(saved.listing, adversary=listed.Adversary(saved.game), best=least)
     if saved.kind == "listed":
         return listed.Finding(saved.listing, strategy=saved.strategy)
     if saved.problem["game"] == "liar-fixed":

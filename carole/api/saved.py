@@ -14,8 +14,8 @@ from carole.proofs.certify import judge
 from carole.proofs.checker import MAX_BYTES, Claim
 from carole.proofs.checker.games import GAMES, read_game
 from carole.proofs.checker.reading import fraction, parse
-from carole.search.games import matrix_from
-from carole.search.games.game import Kinds, Matrix
+from carole.search.games import game_from
+from carole.search.games.game import Game, Kinds
 from carole.search.liar.graphs import graph_of
 from carole.search.liar.solver import Problem
 from carole.search.trees.solver import Goal
@@ -55,12 +55,12 @@ class Saved:
         return self.claim.lower, self.claim.upper
 
     @cached_property
-    def matrix(self) -> Matrix:
-        return matrix_from(self.problem)
+    def game(self) -> Game:
+        return game_from(self.problem)
 
     @cached_property
     def listing(self) -> Listing:
-        return Listing(read_game(self.problem, lambda: None), self.matrix)
+        return Listing(read_game(self.problem, lambda: None), self.game)
 
     @property
     def goal(self) -> Goal:
@@ -72,8 +72,8 @@ class Saved:
     @cached_property
     def strategy(self) -> Strategy:
         asked, fixed = self.parts["strategy"], self.goal.minimize == "fixed"
-        choose = in_turn(self.matrix, asked) if fixed else listed(asked)
-        return play_out(self.matrix, Kinds.of(self.matrix), choose)
+        choose = in_turn(self.game, asked) if fixed else listed(asked)
+        return play_out(self.game, Kinds.of(self.game), choose)
 
     @property
     def liar_problem(self) -> Problem:
@@ -109,7 +109,7 @@ class Saved:
             rules, *_, answer = re.split(r"(?<=\.) (?=[A-Z])", claim.words)
             return replace(result, rules=rules, _headline=answer.replace("Then the ", "The "))
         fixed = self.goal.minimize == "fixed"
-        priced = bool(self.matrix.costs)
+        priced = bool(self.game.costs)
         headline = describe.describe_optimum(self.goal, lower, upper, priced)
         if Fraction(self.parts["claim"]["lower"]) > lower:
             headline = (
@@ -118,10 +118,10 @@ class Saved:
             result = replace(result, _why="the strategy was checked, but not that it is the best")
         return replace(
             result,
-            problem=describe.describe_problem(self.matrix, self.goal),
-            rules=describe.describe_rules(self.matrix, self.goal),
-            questions=[self.matrix.questions[q] for q in self.parts["strategy"]] if fixed else None,
-            inseparable=self.matrix.inseparable(),
+            problem=describe.describe_problem(self.game, self.goal),
+            rules=describe.describe_rules(self.game, self.goal),
+            questions=[self.game.questions[q] for q in self.parts["strategy"]] if fixed else None,
+            inseparable=self.game.inseparable(),
             _headline=headline,
             _graph=lambda: self.strategy.graph(),
         )

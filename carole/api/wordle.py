@@ -1,7 +1,6 @@
 """Wordle, on the user's word lists."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Unpack
 
 from carole.core import options
@@ -38,10 +37,10 @@ def wordle(
         if settings.get("fixed") or settings.get("strategy") is not None:
             raise InputError("--first cannot go with --fixed or --strategy.")
         first = folded(first.strip())
-    matrix = wordle_game(secrets, allowed, first, options.memory(settings.get("memory")))
+    game = wordle_game(secrets, allowed, first, options.memory(settings.get("memory")))
     if listed and (added := len(allowed) - len(listed)):
         note = f"The guesses include {plural(added, 'answer')} that their list leaves out."
-        matrix = replace(matrix, notes=(note,))
+        game = game.changed(notes=(note,))
     stated = {"game": "wordle", "answers": secrets, "guesses": allowed}
     opening = {} if first is None else {"first": first}
-    return answer(Subject(lambda: stated | opening, matrix, HEURISTICS), **settings)
+    return answer(Subject(lambda: stated | opening, game, HEURISTICS), **settings)

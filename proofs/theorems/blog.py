@@ -7,14 +7,14 @@ from functools import partial
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
 from carole.proofs.theorems.searches import Searches, Solved
 from carole.proofs.theorems.witnesses import optimum
-from carole.search.games.game import Matrix, higher_or_lower, tabulate
+from carole.search.games.game import Game, higher_or_lower, tabulate
 from carole.search.trees.heuristics import HEURISTICS
 
 SOURCE = 'The blog post "guessing games 1"'
 BISECTION = "Binary search, played on every number, against the certified optimum."
 
 
-def yes_or_no(objects: Sequence[Hashable], questions: Mapping[str, Collection[Hashable]]) -> Matrix:
+def yes_or_no(objects: Sequence[Hashable], questions: Mapping[str, Collection[Hashable]]) -> Game:
     columns = [["yes" if x in yes else "no" for x in objects] for yes in questions.values()]
     return tabulate(objects, list(questions), columns, by_name=True)
 
@@ -109,7 +109,7 @@ def blog_dictionary(searches: Searches, quoted: Formula) -> Cases:
         yield equal(quoted(questions), solved.value, questions=questions)
 
 
-def couples(n: int) -> Matrix:
+def couples(n: int) -> Game:
     """Asking for the left-hand objects splits best, and spoils every other question."""
     pairs = {f"Is it in pair {i}?": [f"left {i}", f"right {i}"] for i in range(1, n + 1)}
     others = {

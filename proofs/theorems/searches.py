@@ -1,7 +1,7 @@
 """The searches that statements are held against, under one clock."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from operator import add, sub
@@ -13,7 +13,7 @@ from carole.proofs.liar import LiarProver
 from carole.proofs.orderly import OrderlyProver
 from carole.proofs.trees import TreeProver
 from carole.search.covers.orderly import OrderlySolver
-from carole.search.games.game import Matrix
+from carole.search.games.game import Game
 from carole.search.games.words import bit_game
 from carole.search.liar.kernels import OPEN, WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle
@@ -109,20 +109,20 @@ class Searches:
             )
         return self.played[position, q]
 
-    def tree_prover(self, matrix: Matrix, minimize: str, stop: str) -> Prover:
-        game = matrix.under(stop, self.memory)
+    def tree_prover(self, game: Game, minimize: str, stop: str) -> Prover:
+        game = game.under(stop, self.memory)
         return TreeProver(Engine(game, Goal(minimize), self.memory, self.clock))
 
-    def best_tree(self, matrix: Matrix, minimize: str, stop: str = "know") -> Solved:
-        stated = matrix.problem() | {"minimize": minimize, "stop": stop}
-        return self.solve(stated, partial(self.tree_prover, matrix, minimize, stop))
+    def best_tree(self, game: Game, minimize: str, stop: str = "know") -> Solved:
+        stated = game.problem() | {"minimize": minimize, "stop": stop}
+        return self.solve(stated, partial(self.tree_prover, game, minimize, stop))
 
     def best_for_bits(self, n: int, minimize: str) -> Solved:
         def start() -> Prover:
             game = bit_game(n, self.memory)
             # Small games are quick as plain tables, which spares `--all` compiling a second engine.
             if n <= PLAIN_BITS[minimize]:
-                game = replace(game, dense=None)
+                game = game.changed(dense=None)
             return self.tree_prover(game, minimize, "know")
 
         stated = {"game": "bits", "n": str(n), "minimize": minimize, "stop": "know"}

@@ -32,29 +32,29 @@ class FixedSolver(Solver):
         self.refuted: dict[int, list[Pair]] = {}  # by lower bound, the pairs that show it
         if self.over:
             return
-        if not self.matrix.overlaps:
+        if not self.game.overlaps:
             tree = self.explorer().begin()
             self.lower = self.counted = int(tree.run["least_worst"][0])
             self.keep(tree.questions[: tree.run["written"][0]].tolist())
-        require_memory(16 * self.matrix.codes.size, self.memory)
-        self.codes, self.work = self.matrix.codes[:, self.kinds.rows], 0
-        if self.matrix.overlaps:
+        require_memory(16 * self.game.codes.size, self.memory)
+        self.codes, self.work = self.game.codes[:, self.kinds.rows], 0
+        if self.game.overlaps:
             # A fixed set need not finish play, so no bound on trees holds for it.
             self.lower = self.counted = 0
             self.keep([*range(len(self.codes))])
-            self.sets, asked = Sets(self.matrix, self.kinds.rows, self.kinds.owners), self.strategy
+            self.sets, asked = Sets(self.game, self.kinds.rows, self.kinds.owners), self.strategy
             self.hopeless = []  # [kind]: those that no question is sure to tell from it
             for kind in range(len(self.kinds.rows)):
                 self.clock.tick()
                 self.hopeless.append(self.sets.confusable(kind, asked or ()))
         self.pairs = self.confused([], FIRST_PAIRS)
-        if self.matrix.is_general(worst=True):
+        if self.game.is_general(worst=True):
             self.choose_greedily()
         self.close_in()
 
     def choose_greedily(self) -> None:
         """Take what separates most pairs for its cost, then drop what proves needless."""
-        chosen, cost = list[int](), self.matrix.cost
+        chosen, cost = list[int](), self.game.cost
         while len(pairs := self.unseparated(chosen)):
             counts = self.separating(pairs).sum(axis=1).tolist()
             useful = (question for question, count in enumerate(counts) if count)
@@ -68,13 +68,13 @@ class FixedSolver(Solver):
     def unseparated(self, chosen: list[int]) -> Indexes:
         """[pair, side]: some pairs that must be told apart and are not, if there are any."""
         self.clock.tick()
-        return (self.overlapping_pairs if self.matrix.overlaps else self.equal_pairs)(chosen)
+        return (self.overlapping_pairs if self.game.overlaps else self.equal_pairs)(chosen)
 
     def explorer(self) -> Prober:
-        if self.matrix.costs:
-            return GeneralExplorer(self.matrix, self.kinds, True, self.memory, self.clock)
+        if self.game.costs:
+            return GeneralExplorer(self.game, self.kinds, True, self.memory, self.clock)
         rehearse(self.clock)
-        board = pack_board(self.matrix, self.kinds, False, self.memory, self.clock)
+        board = pack_board(self.game, self.kinds, False, self.memory, self.clock)
         return Explorer(board, False, 0, self.clock)
 
     def close_in(self) -> None:
@@ -89,7 +89,7 @@ class FixedSolver(Solver):
 
     def keep(self, questions: list[int]) -> None:
         self.strategy = sorted(set(questions))
-        self.upper = sum(map(self.matrix.cost, self.strategy))
+        self.upper = sum(map(self.game.cost, self.strategy))
 
     def attempt(self, picks: int) -> Iterator[None]:
         """Settle whether so many questions are enough, a slice at a time."""
@@ -114,9 +114,9 @@ class FixedSolver(Solver):
     def separating(self, pairs: Indexes) -> NDArray[np.bool]:
         """[question, pair]: is it sure to separate them?"""
         ones, others = self.codes[:, pairs[:, 0]], self.codes[:, pairs[:, 1]]
-        if not self.matrix.overlaps:
+        if not self.game.overlaps:
             return np.asarray(ones != others)
-        cells = zip(self.matrix.overlaps.allows, ones, others, strict=True)
+        cells = zip(self.game.overlaps.allows, ones, others, strict=True)
         return np.array([~(allows[a] & allows[b]).any(axis=1) for allows, a, b in cells])
 
     def holders(self, pairs: list[Pair]) -> list[int]:
@@ -130,7 +130,7 @@ class FixedSolver(Solver):
 
     def overlapping_pairs(self, chosen: list[int]) -> Indexes:
         found: list[Pair] = []
-        room = COMPARISONS // 8 // sum(map(len, self.matrix.replies)) + 1
+        room = COMPARISONS // 8 // sum(map(len, self.game.replies)) + 1
         for kind, hopeless in enumerate(self.hopeless):
             self.clock.tick()
             later = (self.sets.confusable(kind, chosen) & ~hopeless) >> kind << kind

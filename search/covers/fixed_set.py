@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.games.sets import Sets, members
 from carole.search.trees.strategy import in_turn, play_out
 from carole.support.clock import Clock
@@ -21,22 +21,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FixedSet:
-    matrix: Matrix
+    game: Game
     questions: list[int]
     skips: bool = False  # whether its tree leaves out a question whose reply is known
 
     @cached_property
     def kinds(self) -> Kinds:
-        return Kinds.of(self.matrix)
+        return Kinds.of(self.game)
 
     def stars(self, clock: Clock, name: str = "The set") -> Indexes:
         """[secret]: after how many of the questions, in order, it is known.
 
         Raises InputError if they confuse two secrets.
         """
-        if self.matrix.overlaps:
+        if self.game.overlaps:
             return self.stars_with_overlaps(clock, name)
-        matrix, classes = self.matrix, self.kinds.classes
+        game, classes = self.game, self.kinds.classes
         waiting = np.arange(len(classes))
         stars, blocks = np.zeros_like(waiting), np.zeros_like(waiting)
         for question in (*self.questions, None):
@@ -49,7 +49,7 @@ class FixedSet:
             if question is None or not len(waiting):
                 break
             stars[waiting] += 1
-            blocks = blocks * len(matrix.replies[question]) + matrix.codes[question, waiting]
+            blocks = blocks * len(game.replies[question]) + game.codes[question, waiting]
             blocks = np.unique(blocks, return_inverse=True)[1]
         if len(waiting):
             raise InputError(f"{name} {self.confusion(waiting[blocks == blocks[0]])}")
@@ -57,8 +57,8 @@ class FixedSet:
 
     def stars_with_overlaps(self, clock: Clock, name: str) -> Indexes:
         """A secret is known once it is told from all that any question is sure to tell it from."""
-        matrix, everyone = self.matrix, np.arange(len(self.matrix.secrets))
-        sets, stars = Sets(matrix, everyone, matrix.owners), np.zeros_like(everyone)
+        game, everyone = self.game, np.arange(len(self.game.secrets))
+        sets, stars = Sets(game, everyone, game.owners), np.zeros_like(everyone)
         for secret in everyone.tolist():
             clock.tick()
             rivals = sets.confusable(secret, ()) & ~sets.confusable(secret, range(len(sets.codes)))
@@ -66,18 +66,18 @@ class FixedSet:
                 stars[secret] += rivals != 0
                 rivals &= sets.alike(secret, question)
             if rivals:
-                a, b = (shown(matrix.secrets[s]) for s in (secret, next(members(rivals))))
+                a, b = (shown(game.secrets[s]) for s in (secret, next(members(rivals))))
                 raise InputError(f"{name} is not sure to tell apart {a} and {b}.")
         return stars
 
     def confusion(self, block: Indexes) -> str:
-        matrix, classes, owners = self.matrix, self.kinds.classes, self.matrix.owners
+        game, classes, owners = self.game, self.kinds.classes, self.game.owners
         others = (
             (a, block[(classes[block] != classes[a]) & (owners[block] != owners[a])]) for a in block
         )
         a, b = next((a, found[0]) for a, found in others if len(found))
         both = ", ".join(map(str, self.replies(np.array([a]))[0]))
-        names = " and ".join(shown(matrix.secrets[secret]) for secret in (a, b))
+        names = " and ".join(shown(game.secrets[secret]) for secret in (a, b))
         return f"does not tell apart {names}: " + (
             f"both reply {both}." if both else "it is empty."
         )
@@ -86,38 +86,38 @@ class FixedSet:
         """[secret, question]: its reply, or those that it allows."""
         rows: list[list[Hashable]] = [[] for _ in secrets]
         for question in self.questions:
-            known = self.matrix.replies[question]
-            if self.matrix.overlaps:
-                cells = ([*compress(known, cell)] for cell in self.matrix.overlaps.allows[question])
+            known = self.game.replies[question]
+            if self.game.overlaps:
+                cells = ([*compress(known, cell)] for cell in self.game.overlaps.allows[question])
                 known = ["/".join(map(str, cell)) for cell in cells]
-            for row, code in zip(rows, self.matrix.codes[question, secrets].tolist(), strict=True):
+            for row, code in zip(rows, self.game.codes[question, secrets].tolist(), strict=True):
                 row.append(known[code])
         return rows
 
     def decode(self, replies: Sequence[object]) -> list[Hashable]:
         """The objects that give these replies to the first questions."""
-        matrix, candidates = self.matrix, np.arange(len(self.matrix.secrets))
+        game, candidates = self.game, np.arange(len(self.game.secrets))
         if len(replies) > len(self.questions):
             asked = plural(len(self.questions), "question")
             raise InputError(f"There are {len(replies)} replies to decode, but only {asked}.")
         for i, (question, reply) in enumerate(zip(self.questions, replies, strict=False), 1):
-            known = enumerate(matrix.replies[question])
+            known = enumerate(game.replies[question])
             meant = [code for code, r in known if str(r) == str(reply) or r == reply]
-            if matrix.overlaps:
+            if game.overlaps:
                 meant = np.flatnonzero(
-                    matrix.overlaps.allows[question][:, meant].any(axis=1)
+                    game.overlaps.allows[question][:, meant].any(axis=1)
                 ).tolist()
-            candidates = candidates[np.isin(matrix.codes[question, candidates], meant)]
+            candidates = candidates[np.isin(game.codes[question, candidates], meant)]
             if not len(candidates):
                 raise InputError(
-                    f"No secret replies {shown(reply)} to {shown(matrix.questions[question])}"
+                    f"No secret replies {shown(reply)} to {shown(game.questions[question])}"
                     + (f" (question {i}) after the replies before it." if i > 1 else ".")
                 )
-        return matrix.names(candidates.tolist())
+        return game.names(candidates.tolist())
 
     def graph(self) -> "networkx.DiGraph[int]":
         def in_order(candidates: Indexes, depth: int) -> int | None:
             return self.questions[depth] if depth < len(self.questions) else None
 
-        choose = in_turn(self.matrix, self.questions) if self.skips else in_order
-        return play_out(self.matrix, self.kinds, choose).graph()
+        choose = in_turn(self.game, self.questions) if self.skips else in_order
+        return play_out(self.game, self.kinds, choose).graph()

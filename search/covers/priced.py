@@ -80,7 +80,7 @@ class PricedSolver(FixedSolver):
                     next(attempt, None)
 
     def priced_cover(self, pairs: list[Pair]) -> Cover:
-        costs = [*map(self.matrix.cost, range(len(self.codes)))]
+        costs = [*map(self.game.cost, range(len(self.codes)))]
         return Cover(self.holders(pairs), costs)
 
     def attempt(self, picks: int) -> Iterator[None]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from carole.search.games.game import (
-    Matrix,
+    Game,
     higher_or_lower,
     tabulate_cells,
     with_amounts,
@@ -17,28 +17,28 @@ from carole.search.games.words import bit_game, mastermind_game
 NO_CAP = sys.maxsize  # the checker has held this game already
 
 
-def matrix_from(problem: dict[str, Any]) -> Matrix:
+def game_from(problem: dict[str, Any]) -> Game:
     """Its secrets, questions and replies have the numbers that the certificate uses."""
     match problem["game"]:
         case "number":
-            matrix = higher_or_lower(int(problem["n"]))
+            game = higher_or_lower(int(problem["n"]))
         case "bits":
-            matrix = bit_game(int(problem["n"]), NO_CAP)
+            game = bit_game(int(problem["n"]), NO_CAP)
         case "mastermind":
-            matrix = mastermind_game(int(problem["pegs"]), int(problem["colors"]), NO_CAP)
+            game = mastermind_game(int(problem["pegs"]), int(problem["colors"]), NO_CAP)
         case "wordle":
             lists = problem["answers"], problem["guesses"]
-            matrix = wordle_game(*lists, problem.get("first"), NO_CAP)
+            game = wordle_game(*lists, problem.get("first"), NO_CAP)
         case _:
             names, *columns = zip(*problem["rows"], strict=True)
             cells = ([(c,) if isinstance(c, str) else (*c,) for c in column] for column in columns)
             by_name = problem["objects"] == "names"
-            matrix = tabulate_cells(names, problem["questions"], cells, by_name)
+            game = tabulate_cells(names, problem["questions"], cells, by_name)
             weights, costs = (
                 [*map(Fraction, problem[key])] if key in problem else None
                 for key in ("weights", "costs")
             )
-            matrix = with_amounts(matrix, weights, costs)
+            game = with_amounts(game, weights, costs)
             if "win" in problem:
-                matrix = with_winning_reply(matrix, problem["win"])
-    return matrix.under(problem["stop"], NO_CAP)
+                game = with_winning_reply(game, problem["win"])
+    return game.under(problem["stop"], NO_CAP)

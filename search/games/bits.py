@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.search.games.game import Indexes, Matrix, require_memory
+from carole.search.games.game import Game, Indexes, require_memory
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
@@ -39,18 +39,18 @@ class Agreements:
         return np.asarray(self.n - np.bitwise_count(at[0] ^ at[1]))
 
 
-class Unlisted(Matrix):
+class Unlisted(Game):
     def inseparable(self) -> list[list[Hashable]]:
         return []
 
 
-def unlisted_bits(n: int, bytes_each: int, memory: int) -> Matrix:
+def unlisted_bits(n: int, bytes_each: int, memory: int) -> Game:
     """`bytes_each`: what the caller will keep for every secret."""
     if n > MOST_BITS:
         raise InputError(f"N must be from 1 to {MOST_BITS}, the limit for playing a strategy.")
     require_memory((16 + bytes_each) << n, memory)
     everyone, summary = np.arange(1 << n), {"game": "bits", "n": str(n)}
-    return Unlisted(
+    return Unlisted.of(
         secrets=Numerals(n),
         questions=Numerals(n),
         replies=[range(n + 1)] * (1 << n),

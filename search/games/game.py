@@ -1,4 +1,4 @@
-"""A game written out: the reply of every secret to every question."""
+"""`Game`: the reply of every secret to every question."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,10 @@ from carole.support.numbers import parse_size
 from carole.support.wording import plural
 
 Indexes = NDArray[np.int64]
+
+# What fits in MEMORY, with its certificate and the checker's copy of that.
+MEMORY, LIMITS = 2 * 2**30, {"secrets": 100_000, "questions": 500_000, "replies in all": 50_000_000}
+MAX_NUMBER = 2**15
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,23 @@ class Dense:
     first: int | None = None  # the question that must be asked first
 
 
-@dataclass(frozen=True)
-class Matrix:
-    """Secrets, questions and replies are numbered as the checker numbers them."""
+class Game:
+    """Secrets, questions, and the reply that each secret gives to each question.
 
+    Secrets and replies may be any hashable values. A secret that is listed twice is twice as
+    likely. Secrets with one `name(secret)` are forms of one object, and need not be told apart.
+    `win` is the reply that names the secret, if there is one: each question may get it from one
+    object only, and each secret must give it to some question. A game too large for `memory` is
+    refused before `reply` is called.
+
+    `weights` says how likely each secret is, and `costs` what each question costs. Each is a
+    function, a mapping or a list in order, of exact numbers that are not negative.
+
+    >>> Game(secrets=range(12), questions=range(2, 6), reply=lambda q, s: s % q)
+    <Game: 12 objects, 4 questions>
+    """
+
+    # Secrets, questions and replies are numbered as the checker numbers them.
     secrets: Sequence[Hashable]
     questions: Sequence[Hashable]
     replies: Sequence[Sequence[Hashable]]  # [question, reply]
@@ -74,6 +91,53 @@ class Matrix:
     overlaps: Overlaps | None = None
     weights: Amounts | None = None  # [secret]
     costs: Amounts | None = None  # [question]
+
+    def __init__(
+        self,
+        secrets: Iterable[Any],
+        questions: Iterable[Any],
+        reply: Callable[[Any, Any], Hashable],
+        *,
+        name: Callable[[Any], Hashable] | None = None,
+        win: Hashable = None,
+        weights: Stated | None = None,
+        costs: Stated | None = None,
+        memory: int | str = MEMORY,
+    ) -> None:
+        size = min(parse_size(str(memory), "memory"), 2**60)
+        limits = {noun: limit * size // MEMORY for noun, limit in LIMITS.items()}
+        forms = list(islice(secrets, limits["secrets"] + 1))
+        asked = list(islice(questions, limits["questions"] + 1))
+        check_size(len(forms), len(asked), limits)
+        names = forms if name is None else [*map(name, forms)]
+        require_distinct_text(names, "secrets")
+        priors = None if weights is None else amounts_for(forms, weights, "weight")
+        prices = None if costs is None else amounts_for(asked, costs, "cost")
+        columns = ([reply(question, secret) for secret in forms] for question in asked)
+        game = with_amounts(
+            tabulate(tuple(names), tuple(asked), columns, by_name=True), priors, prices
+        )
+        if win is not None:
+            game = with_winning_reply(game, win)
+        vars(self).update(vars(game))
+
+    @classmethod
+    def of(cls, **attributes: Any) -> Self:
+        """The game with these attributes, for one whose table of replies is already made."""
+        game = cls.__new__(cls)
+        vars(game).update(attributes)
+        return game
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with some attributes replaced."""
+        attributes = {name: getattr(self, name) for name in Game.__annotations__}
+        return self.of(**attributes | changes)
+
+    def __repr__(self) -> str:
+        return f"<Game: {self.words}>"
+
+    def _repr_html_(self) -> str:
+        return game_html(self)
 
     @property
     def free(self) -> int:
@@ -145,10 +209,10 @@ class Matrix:
         }
         return [[names[a], names[b]] for a, b in sorted(pairs) if a < b]
 
-    def under(self, stop: str, memory: int) -> "Matrix":
+    def under(self, stop: str, memory: int) -> "Game":
         """The game under a stop rule. To name the secret, add "Is it X?" if nothing else does."""
         if stop == "know" or self.wins is not None:
-            return replace(self, stop=stop, wins=None if stop == "know" else self.wins)
+            return self.changed(stop=stop, wins=None if stop == "know" else self.wins)
         names = [str(name) for name in self.names(range(len(self.secrets)))]
         require_memory((len(names) + len(self.questions)) * len(self.secrets) * 2, memory)
         named = self.owners != np.arange(len(names))[:, None]
@@ -158,8 +222,7 @@ class Matrix:
             overlaps = Overlaps(allows, codes, overlaps.example)
         if costs:
             costs = replace(costs, counts=(*costs.counts, *[costs.scale] * len(names)))
-        return replace(
-            self,
+        return self.changed(
             overlaps=overlaps,
             costs=costs,
             questions=[*self.questions, *(f"Is it {name}?" for name in numbered(names))],
@@ -183,18 +246,18 @@ class Kinds:
     classes: Indexes  # [secret]: the object of its kind
 
     @staticmethod
-    def of(matrix: Matrix) -> "Kinds":
-        _, rows, weights = np.unique(matrix.twins, return_index=True, return_counts=True)
-        if matrix.weights:
+    def of(game: Game) -> "Kinds":
+        _, rows, weights = np.unique(game.twins, return_index=True, return_counts=True)
+        if game.weights:
             weights = np.zeros(len(rows), object)
-            np.add.at(weights, matrix.twins, np.array(matrix.weights.counts, object))
-        owners = matrix.owners[rows]
-        mixed = matrix.twins[matrix.owners != owners[matrix.twins]]
-        owners[mixed] = len(matrix.secrets) + mixed
+            np.add.at(weights, game.twins, np.array(game.weights.counts, object))
+        owners = game.owners[rows]
+        mixed = game.twins[game.owners != owners[game.twins]]
+        owners[mixed] = len(game.secrets) + mixed
         order = np.argsort(owners, kind="stable")
         if len(set(owners.tolist())) == len(owners):
             order.sort()  # as they stand, which spares large games a shuffle
-        return Kinds(rows[order], owners[order], weights[order], owners[matrix.twins])
+        return Kinds(rows[order], owners[order], weights[order], owners[game.twins])
 
 
 def number_items(items: Iterable[Hashable]) -> tuple[list[int], list[Hashable]]:
@@ -228,76 +291,6 @@ def require_memory(needed: int, memory: int) -> None:
 
 # `Game`, and its constructors: from a function, from the cells of a table, and higher or lower.
 
-# What fits in MEMORY, with its certificate and the checker's copy of that.
-MEMORY, LIMITS = 2 * 2**30, {"secrets": 100_000, "questions": 500_000, "replies in all": 50_000_000}
-MAX_NUMBER = 2**15
-
-
-class Game:
-    """Secrets, questions, and the reply that each secret gives to each question.
-
-    Secrets and replies may be any hashable values. A secret that is listed twice is twice as
-    likely. Secrets with one `name(secret)` are forms of one object, and need not be told apart.
-    `win` is the reply that names the secret, if there is one: each question may get it from one
-    object only, and each secret must give it to some question. A game too large for `memory` is
-    refused before `reply` is called.
-
-    `weights` says how likely each secret is, and `costs` what each question costs. Each is a
-    function, a mapping or a list in order, of exact numbers that are not negative.
-
-    >>> Game(secrets=range(12), questions=range(2, 6), reply=lambda q, s: s % q)
-    <Game: 12 objects, 4 questions>
-    """
-
-    def __init__(
-        self,
-        secrets: Iterable[Any],
-        questions: Iterable[Any],
-        reply: Callable[[Any, Any], Hashable],
-        *,
-        name: Callable[[Any], Hashable] | None = None,
-        win: Hashable = None,
-        weights: Stated | None = None,
-        costs: Stated | None = None,
-        memory: int | str = MEMORY,
-    ) -> None:
-        size = min(parse_size(str(memory), "memory"), 2**60)
-        limits = {noun: limit * size // MEMORY for noun, limit in LIMITS.items()}
-        forms = list(islice(secrets, limits["secrets"] + 1))
-        asked = list(islice(questions, limits["questions"] + 1))
-        check_size(len(forms), len(asked), limits)
-        names = forms if name is None else [*map(name, forms)]
-        require_distinct_text(names, "secrets")
-        priors = None if weights is None else amounts_for(forms, weights, "weight")
-        prices = None if costs is None else amounts_for(asked, costs, "cost")
-        columns = ([reply(question, secret) for secret in forms] for question in asked)
-        matrix = with_amounts(tabulate(names, asked, columns, by_name=True), priors, prices)
-        self._matrix = matrix if win is None else with_winning_reply(matrix, win)
-
-    @property
-    def secrets(self) -> tuple[Any, ...]:
-        return tuple(self._matrix.secrets)
-
-    @property
-    def questions(self) -> tuple[Any, ...]:
-        return tuple(self._matrix.questions)
-
-    def __repr__(self) -> str:
-        return f"<Game: {self._matrix.words}>"
-
-    def _repr_html_(self) -> str:
-        return game_html(self._matrix)
-
-
-def game_of(matrix: Matrix) -> Game:
-    game = object.__new__(Game)
-    game._matrix = matrix
-    return game
-
-
-def matrix_of(game: Game) -> Matrix:
-    return game._matrix
-
 
 def check_size(secrets: int, questions: int, limits: dict[str, int]) -> None:
     if not secrets:
@@ -329,7 +322,7 @@ def tabulate(
     columns: Iterable[Sequence[Hashable]],
     by_name: bool,
     write: Callable[[Any], object] = str,
-) -> Matrix:
+) -> Game:
     """A game from each question's replies. `by_name`: secrets with one name are one object.
 
     `write` gives a reply as a certificate holds it.
@@ -349,13 +342,13 @@ def tabulate(
     sizes = {"secrets": len(secrets), "objects": len(names), "questions": len(questions)}
     words = plural(len(names), "object")
     words += f" in {len(secrets)} rows" if len(names) < len(secrets) else ""
-    return Matrix(
-        secrets,
-        questions,
-        replies,
-        codes,
-        np.array(owners),
-        np.array(twins),
+    return Game.of(
+        secrets=secrets,
+        questions=questions,
+        replies=replies,
+        codes=codes,
+        owners=np.array(owners),
+        twins=np.array(twins),
         wins=None,
         problem=partial(state_table, secrets, questions, written, by_name),
         summary={"game": "table", **{key: str(size) for key, size in sizes.items()}},
@@ -369,10 +362,10 @@ def tabulate_cells(
     columns: Iterable[Sequence[tuple[str, ...]]],
     by_name: bool,
     example: str | None = None,
-) -> Matrix:
+) -> Game:
     """Likewise from cells, each the replies that it allows. `example` names one with several."""
-    matrix = tabulate(secrets, questions, columns, by_name, written_cell)
-    cells = cast(list[list[tuple[str, ...]]], matrix.replies)
+    game = tabulate(secrets, questions, columns, by_name, written_cell)
+    cells = cast(list[list[tuple[str, ...]]], game.replies)
     replies = [[*dict.fromkeys(chain(*column))] for column in cells]
     overlaps = None
     if any(len(cell) > 1 for column in cells for cell in column):
@@ -381,8 +374,8 @@ def tabulate_cells(
             numbers = {reply: i for i, reply in enumerate(known)}
             for row, cell in zip(allowed, column, strict=True):
                 row[[numbers[reply] for reply in cell]] = True
-        overlaps = Overlaps(allows, matrix.codes, example or "A cell allows several replies.")
-    return replace(matrix, replies=replies, overlaps=overlaps)
+        overlaps = Overlaps(allows, game.codes, example or "A cell allows several replies.")
+    return game.changed(replies=replies, overlaps=overlaps)
 
 
 def written_cell(cell: tuple[str, ...]) -> str | list[str]:
@@ -408,44 +401,42 @@ def state_table(
 
 
 def with_amounts(
-    matrix: Matrix, weights: Sequence[Fraction] | None, costs: Sequence[Fraction] | None
-) -> Matrix:
+    game: Game, weights: Sequence[Fraction] | None, costs: Sequence[Fraction] | None
+) -> Game:
     if weights is not None and not any(weights):
         raise InputError("Every weight is 0.")
     given = {"weights": weights, "costs": costs}
     found = {key: Amounts.of(values, key) for key, values in given.items() if values is not None}
 
     def problem() -> dict[str, Any]:
-        return matrix.problem() | {key: amounts.texts() for key, amounts in found.items()}
+        return game.problem() | {key: amounts.texts() for key, amounts in found.items()}
 
-    return replace(matrix, weights=found.get("weights"), costs=found.get("costs"), problem=problem)
+    return game.changed(weights=found.get("weights"), costs=found.get("costs"), problem=problem)
 
 
-def with_winning_reply(matrix: Matrix, win: Hashable) -> Matrix:
-    wins = np.array([r.index(win) if win in r else -1 for r in matrix.replies], np.int64)
-    winners = matrix.codes == wins[:, None]
-    for question, won in zip(matrix.questions, winners, strict=True):
-        if len(names := matrix.names(np.flatnonzero(won))) > 1:
+def with_winning_reply(game: Game, win: Hashable) -> Game:
+    wins = np.array([r.index(win) if win in r else -1 for r in game.replies], np.int64)
+    winners = game.codes == wins[:, None]
+    for question, won in zip(game.questions, winners, strict=True):
+        if len(names := game.names(np.flatnonzero(won))) > 1:
             raise InputError(
                 f"Both {names[0]!r} and {names[1]!r} win on the question {question!r}."
             )
     if len(losers := np.flatnonzero(~winners.any(axis=0))):
-        raise InputError(f"The secret {matrix.secrets[losers[0]]!r} never replies {win!r}.")
-    if any((reply == win) != (str(reply) == str(win)) for r in matrix.replies for reply in r):
+        raise InputError(f"The secret {game.secrets[losers[0]]!r} never replies {win!r}.")
+    if any((reply == win) != (str(reply) == str(win)) for r in game.replies for reply in r):
         raise InputError(f"A reply must print as {str(win)!r} just when it is the winning one.")
-    return replace(
-        matrix, wins=wins, stop="name", problem=lambda: matrix.problem() | {"win": str(win)}
-    )
+    return game.changed(wins=wins, stop="name", problem=lambda: game.problem() | {"win": str(win)})
 
 
-def higher_or_lower(n: int) -> Matrix:
+def higher_or_lower(n: int) -> Game:
     """Guess a number in 1..n, and hear whether the secret is lower, higher or that."""
     if not 1 <= n <= MAX_NUMBER:
         raise InputError(f"N must be from 1 to {MAX_NUMBER:,}, the limit for higher or lower.")
     # A reply depends on secret - guess alone, so every row is a view of one line.
     line = np.repeat(np.arange(3, dtype=np.uint8), [n - 1, 1, n - 1])
     summary = {"game": "number", "n": str(n)}
-    return Matrix(
+    return Game.of(
         secrets=range(1, n + 1),
         questions=range(1, n + 1),
         replies=[("lower", "correct", "higher")] * n,

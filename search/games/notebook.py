@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from carole.search.games.game import Matrix
 from carole.support.wording import printable
+
+if TYPE_CHECKING:
+    from carole.search.games.game import Game
 
 MOST_ROWS, MOST_COLUMNS = 30, 20
 
@@ -25,16 +28,16 @@ def html_table(caption: str, headings: Sequence[object], rows: Iterable[Sequence
     )
 
 
-def game_html(matrix: Matrix) -> str:
-    secrets = range(min(len(matrix.secrets), MOST_ROWS))
-    questions = range(min(len(matrix.questions), MOST_COLUMNS))
-    caption = matrix.words
-    if (len(secrets), len(questions)) != (len(matrix.secrets), len(matrix.questions)):
+def game_html(game: "Game") -> str:
+    secrets = range(min(len(game.secrets), MOST_ROWS))
+    questions = range(min(len(game.questions), MOST_COLUMNS))
+    caption = game.words
+    if (len(secrets), len(questions)) != (len(game.secrets), len(game.questions)):
         caption += f"; the first {len(secrets)} rows and {len(questions)} questions are shown"
 
     def cell(question: int, secret: int) -> str:
-        replies = matrix.parts(question, np.array([secret]))
-        return " / ".join(str(matrix.replies[question][reply]) for reply in replies)
+        replies = game.parts(question, np.array([secret]))
+        return " / ".join(str(game.replies[question][reply]) for reply in replies)
 
-    rows = ([matrix.secrets[s], *(cell(q, s) for q in questions)] for s in secrets)
-    return html_table(caption, ["", *(matrix.questions[q] for q in questions)], rows)
+    rows = ([game.secrets[s], *(cell(q, s) for q in questions)] for s in secrets)
+    return html_table(caption, ["", *(game.questions[q] for q in questions)], rows)

@@ -48,7 +48,7 @@ def as_set(present: NDArray[np.bool]) -> int:
 # A game with its sets as Python's integers: bit i is the i-th of some chosen secrets.
 
 if TYPE_CHECKING:
-    from carole.search.games.game import Indexes, Matrix
+    from carole.search.games.game import Game, Indexes
 
 
 def members(bits: int) -> Iterator[int]:
@@ -63,22 +63,22 @@ def members(bits: int) -> Iterator[int]:
 
 
 class Sets:
-    def __init__(self, matrix: "Matrix", rows: "Indexes", owners: "Indexes") -> None:
-        self.matrix, self.rows, self.owners = matrix, rows, owners
+    def __init__(self, game: "Game", rows: "Indexes", owners: "Indexes") -> None:
+        self.game, self.rows, self.owners = game, rows, owners
         self.everyone = (1 << len(rows)) - 1
-        self.codes = matrix.codes[:, rows]
+        self.codes = game.codes[:, rows]
         self.sharing: dict[tuple[int, int], int] = {}  # by question and cell
 
     def replies(self, question: int) -> list[int]:
         """[reply]: the secrets that may give it, or none if it wins."""
-        matrix, codes = self.matrix, self.codes[question]
-        win = -1 if matrix.wins is None else matrix.wins[question]
-        allows = matrix.overlaps.allows[question] if matrix.overlaps else None
+        game, codes = self.game, self.codes[question]
+        win = -1 if game.wins is None else game.wins[question]
+        allows = game.overlaps.allows[question] if game.overlaps else None
         return [
             0
             if reply == win
             else as_set(codes == reply if allows is None else allows[codes, reply])
-            for reply in range(len(matrix.replies[question]))
+            for reply in range(len(game.replies[question]))
         ]
 
     @cached_property
@@ -94,7 +94,7 @@ class Sets:
         """The secrets that may give a reply that this one may."""
         cell = self.codes.item(question, secret)
         if (question, cell) not in self.sharing:
-            codes, overlaps = self.codes[question], self.matrix.overlaps
+            codes, overlaps = self.codes[question], self.game.overlaps
             allows = overlaps.allows[question] if overlaps else None
             meets = codes == cell if allows is None else (allows @ allows[cell])[codes]
             self.sharing[question, cell] = as_set(meets)

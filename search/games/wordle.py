@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.search.games.game import Dense, Matrix, require_memory
+from carole.search.games.game import Dense, Game, require_memory
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
@@ -46,7 +46,7 @@ def patterns(guesses: list[str], answers: list[str]) -> NDArray[np.unsignedinteg
     return codes
 
 
-def wordle_game(answers: list[str], guesses: list[str], first: str | None, memory: int) -> Matrix:
+def wordle_game(answers: list[str], guesses: list[str], first: str | None, memory: int) -> Game:
     """The words are distinct and of one length, and the guesses include the answers."""
     length, places = len(answers[0]), {word: i for i, word in enumerate(guesses)}
     if length > MAX_LETTERS or len(answers) > MAX_ANSWERS or len(guesses) > MAX_GUESSES:
@@ -68,7 +68,7 @@ def wordle_game(answers: list[str], guesses: list[str], first: str | None, memor
         if not np.ptp(codes[places[first]]) and first not in answers:
             raise InputError(f"--first: every answer gives {first!r} the same reply.")
         words += f", where the first guess must be {first}"
-    return Matrix(
+    return Game.of(
         secrets=answers,
         questions=guesses,
         replies=[replies] * len(guesses),

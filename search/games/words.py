@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.search.games.game import Dense, Indexes, Matrix, Symmetries, require_memory
+from carole.search.games.game import Dense, Game, Indexes, Symmetries, require_memory
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
@@ -66,9 +66,9 @@ def word_game(
     summary: dict[str, str],
     words: str,
     stop: str,
-) -> Matrix:
+) -> Game:
     """Any word may be guessed, and the last reply says that it is the secret."""
-    return Matrix(
+    return Game.of(
         secrets=names,
         questions=names,
         replies=[replies] * len(names),
@@ -85,7 +85,7 @@ def word_game(
     )
 
 
-def bit_game(n: int, memory: int) -> Matrix:
+def bit_game(n: int, memory: int) -> Game:
     """Guess n bits, and hear how many are right."""
     if not 1 <= n <= MAX_LENGTH:
         raise InputError(
@@ -106,7 +106,7 @@ def bit_game(n: int, memory: int) -> Matrix:
     )
 
 
-def mastermind_game(pegs: int, colors: int, memory: int) -> Matrix:
+def mastermind_game(pegs: int, colors: int, memory: int) -> Game:
     if pegs > MAX_LENGTH or colors > MAX_COLORS or colors**pegs > MAX_WORDS:
         raise InputError(
             f"The limits for Mastermind are {MAX_LENGTH} pegs, {MAX_COLORS} colors "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.kernels import DONE
 from carole.search.trees.davis_kernels import (
     CLOSE,
@@ -28,39 +28,39 @@ if TYPE_CHECKING:
 Split = tuple[int, ...]  # the sizes of the parts, in order of reply
 
 
-def length(matrix: Matrix) -> int:
-    return len(matrix.secrets).bit_length() - 1
+def length(game: Game) -> int:
+    return len(game.secrets).bit_length() - 1
 
 
 @dataclass(frozen=True)
 class Tally:
     """A strategy too large to keep as nodes."""
 
-    matrix: Matrix
+    game: Game
     guesses: Words
     histogram: dict[int, int]
 
     def graph(self) -> "networkx.DiGraph[int]":
-        return play_out(self.matrix, Kinds.of(self.matrix), listed(self.guesses.tolist())).graph()
+        return play_out(self.game, Kinds.of(self.game), listed(self.guesses.tolist())).graph()
 
 
-def by_script(matrix: Matrix, clock: Clock, script: list[int]) -> Tally:
-    play = new_round(length(matrix), not matrix.free, script)
+def by_script(game: Game, clock: Clock, script: list[int]) -> Tally:
+    play = new_round(length(game), not game.free, script)
     clock.tick()
     while play_round(play, SLICE) != DONE:
         clock.tick()
     histogram = {depth: count for depth, count in enumerate(play.histogram.tolist()) if count}
-    return Tally(matrix, play.guesses[: play.run["written"][0]], histogram)
+    return Tally(game, play.guesses[: play.run["written"][0]], histogram)
 
 
-def find_ones(matrix: Matrix, clock: Clock) -> Tally:
+def find_ones(game: Game, clock: Clock) -> Tally:
     """Guess all 1s, and then turn them to 0s from the left."""
-    return by_script(matrix, clock, [(1 << ones) - 1 for ones in range(length(matrix), 0, -1)])
+    return by_script(game, clock, [(1 << ones) - 1 for ones in range(length(game), 0, -1)])
 
 
-def try_possible(matrix: Matrix, clock: Clock) -> Tally:
+def try_possible(game: Game, clock: Clock) -> Tally:
     """Guess the least candidate."""
-    return by_script(matrix, clock, [])
+    return by_script(game, clock, [])
 
 
 @lru_cache(2**12)
@@ -86,10 +86,10 @@ def subsets(mask: int) -> Words:
 
 
 def minimizing(
-    matrix: Matrix, clock: Clock, measure: Callable[[Split], Any], only_candidates: bool = False
+    game: Game, clock: Clock, measure: Callable[[Split], Any], only_candidates: bool = False
 ) -> Strategy:
     """Guess the first word whose reply has the greatest entropy."""
-    n = length(matrix)
+    n = length(game)
     sizes, counts = np.arange(1 + (1 << n), dtype=np.float64), np.zeros(n + 1, np.int64)
     terms = sizes * np.log(np.maximum(sizes, 1))
     subsets_of = cache(subsets) if n <= 15 else subsets
@@ -126,7 +126,7 @@ def minimizing(
         )
         return min(ranked)[1]
 
-    return play_out(matrix, Kinds.of(matrix), choose)
+    return play_out(game, Kinds.of(game), choose)
 
 
 STRATEGIES: dict[str, Player] = {

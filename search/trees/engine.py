@@ -51,7 +51,7 @@ class Engine(Solver):
 
     def run(self) -> None:
         worst = self.goal.minimize == "worst"
-        if (self.keeper or self.cluster) and is_wide(self.matrix, worst):
+        if (self.keeper or self.cluster) and is_wide(self.game, worst):
             raise InputError(
                 "The totals of these weights and costs outgrow 64 bits, and such a search cannot "
                 "use --checkpoint or --scheduler. Leave those out, or round the numbers."
@@ -65,7 +65,7 @@ class Engine(Solver):
         self.offer(greedy)
         if resumed:
             if resumed[0] is not None:
-                strategy = play_out(self.matrix, self.kinds, listed(resumed[0]))
+                strategy = play_out(self.game, self.kinds, listed(resumed[0]))
                 self.keep(strategy.questions, strategy.worst, strategy.total)
             explorer.absorb(resumed[1])
         del resumed
@@ -78,7 +78,7 @@ class Engine(Solver):
             self.close_in(explorer, stack.enter_context(Team(self.jobs)) if self.jobs > 1 else None)
 
     def new_explorer(self, worst: bool) -> Prober:
-        return new_explorer(self.matrix, self.kinds, worst, self.memory, self.clock)
+        return new_explorer(self.game, self.kinds, worst, self.memory, self.clock)
 
     def save(self, interval: float) -> None:
         if self.keeper and self.explorer and self.clock.now() >= self.saved + interval:
@@ -91,10 +91,10 @@ class Engine(Solver):
     def start_within(self, explorer: Prober, depth: int) -> None:
         """Find any strategy within the limit on depth."""
         explorer.begin()
-        hopeless = depth == 0 and not self.matrix.costs
+        hopeless = depth == 0 and not self.game.costs
         if hopeless or explorer.settle(explorer.everyone, ANY_DEPTH, depth + 1) > depth:
             limit = self.goal.depth
-            within = f"a cost of {limit}" if self.matrix.costs else plural(limit, "question")
+            within = f"a cost of {limit}" if self.game.costs else plural(limit, "question")
             raise InputError(
                 f"No strategy always finishes within {within}. "
                 "Raise --depth; --minimize worst finds the least that will do."
@@ -106,7 +106,7 @@ class Engine(Solver):
     def close_in(self, explorer: Prober, team: Team | None) -> None:
         raising, stride, raised, regrown, farmed = None, 1, 0, 0, inf
         growing = 0
-        if self.matrix.is_general(explorer.worst):
+        if self.game.is_general(explorer.worst):
             growing = GROWING
             stride += (self.upper - self.lower) // (8 if explorer.worst else 1024)
         while self.lower < self.upper:
@@ -188,10 +188,10 @@ class Engine(Solver):
         def choose(candidates: Indexes, asked: int) -> int:
             left = None if self.cap is None else self.cap - spent[asked]
             question = explorer.best_question(candidates, left, value - spent[asked])
-            spent[asked + 1 :] = [spent[asked] + self.matrix.cost(question)]
+            spent[asked + 1 :] = [spent[asked] + self.game.cost(question)]
             return question
 
-        strategy = play_out(self.matrix, self.kinds, choose)
+        strategy = play_out(self.game, self.kinds, choose)
         self.keep(strategy.questions, strategy.worst, strategy.total)
 
     def conclude(self) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from carole.search.games.game import Kinds, Matrix
+from carole.search.games.game import Game, Kinds
 from carole.search.games.words import bit_game
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.bitset.explorer import Explorer, rehearse
@@ -14,22 +14,22 @@ from carole.support.clock import Clock
 from carole.support.jit import once
 
 
-def new_explorer(matrix: Matrix, kinds: Kinds, worst: bool, memory: int, clock: Clock) -> Prober:
-    if matrix.is_general(worst):
-        return GeneralExplorer(matrix, kinds, worst, memory, clock)
-    if matrix.dense:
+def new_explorer(game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock) -> Prober:
+    if game.is_general(worst):
+        return GeneralExplorer(game, kinds, worst, memory, clock)
+    if game.dense:
         rehearse_dense(clock)
-        return DenseExplorer(matrix, matrix.dense, worst, memory, clock)
+        return DenseExplorer(game, game.dense, worst, memory, clock)
     rehearse(clock)
-    return Explorer(pack_board(matrix, kinds, not worst, memory, clock), worst, memory, clock)
+    return Explorer(pack_board(game, kinds, not worst, memory, clock), worst, memory, clock)
 
 
 @once
 def rehearse_dense(clock: Clock) -> None:
     """Compile all these kernels, by using each on a tiny game."""
-    matrix = bit_game(3, 0)
-    assert matrix.dense
-    explorer = DenseExplorer(matrix, matrix.dense, True, 0, clock)
+    game = bit_game(3, 0)
+    assert game.dense
+    explorer = DenseExplorer(game, game.dense, True, 0, clock)
     explorer.begin()
     explorer.best_question(np.arange(8), None, 3)
     explorer.adversary(ANY_DEPTH, 3)

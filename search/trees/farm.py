@@ -12,7 +12,7 @@ from functools import lru_cache
 from time import perf_counter
 from typing import NamedTuple
 
-from carole.search.games import matrix_from
+from carole.search.games import game_from
 from carole.search.games.game import Kinds
 from carole.search.parallel.workers import Lost, Workers, completed
 from carole.search.trees.explorer import Entries, Prober
@@ -32,8 +32,8 @@ class Report(NamedTuple):
 def explorer_for(problem: str, memory: int) -> Prober:
     """A worker keeps its memo from one task to the next."""
     stated = json.loads(problem)
-    matrix, worst = matrix_from(stated), stated["minimize"] == "worst"
-    explorer = new_explorer(matrix, Kinds.of(matrix), worst, memory, Clock())
+    game, worst = game_from(stated), stated["minimize"] == "worst"
+    explorer = new_explorer(game, Kinds.of(game), worst, memory, Clock())
     explorer.begin()
     return explorer
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from carole.search.games.bits import Numerals
-from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.trees.strategy import Strategy, play_out
 from carole.support.clock import Clock
 from carole.support.errors import InputError
@@ -18,8 +18,8 @@ UNNAMED = "given"  # as in "the strategy given"
 class Questions:
     """Finds the question that a user means, by its value or its text."""
 
-    def __init__(self, matrix: Matrix) -> None:
-        self.questions = matrix.questions
+    def __init__(self, game: Game) -> None:
+        self.questions = game.questions
         self.by_text: dict[str, list[int]] = {}
         if not isinstance(self.questions, Numerals):
             for i, question in enumerate(self.questions):
@@ -51,8 +51,8 @@ class Listing:
     def title(self) -> str:
         return "The set" if self.name == UNNAMED else f"{self.name}: the set"
 
-    def find(self, matrix: Matrix) -> list[int]:
-        known, found = Questions(matrix), []
+    def find(self, game: Game) -> list[int]:
+        known, found = Questions(game), []
         for where, readings in self.entries:
             meant = next((r for r in readings if known.matches(r)), readings[-1])
             if known.matches(meant) or not str(meant).startswith("#"):
@@ -63,16 +63,16 @@ class Listing:
 class Trail:
     """The questions and replies that led to the candidates, for a chooser called depth first."""
 
-    def __init__(self, matrix: Matrix) -> None:
-        self.matrix = matrix
+    def __init__(self, game: Game) -> None:
+        self.game = game
         self.asked: list[int] = []
         self.history: list[tuple[Hashable, Hashable]] = []
 
     def hear(self, reply: int, depth: int) -> None:
         del self.asked[depth:], self.history[max(depth - 1, 0) :]
         if depth:
-            matrix, last = self.matrix, self.asked[-1]
-            self.history.append((matrix.questions[last], matrix.replies[last][reply]))
+            game, last = self.game, self.asked[-1]
+            self.history.append((game.questions[last], game.replies[last][reply]))
 
     def __str__(self) -> str:
         steps = [f"{shown(question)} -> {shown(str(reply))}" for question, reply in self.history]
@@ -103,26 +103,26 @@ class Function:
             f"The strategy {self.name} must take (candidates) or (candidates, history)."
         )
 
-    def __call__(self, matrix: Matrix, clock: Clock) -> Strategy:
-        known, trail, both = Questions(matrix), Trail(matrix), self.wants_history()
+    def __call__(self, game: Game, clock: Clock) -> Strategy:
+        known, trail, both = Questions(game), Trail(game), self.wants_history()
         sizes: list[int] = []  # of the candidates on the way here
 
         def choose(candidates: Indexes, depth: int) -> int:
             clock.tick()
             sizes[depth:] = [len(candidates)]
-            secrets = [matrix.secrets[secret] for secret in candidates.tolist()]
+            secrets = [game.secrets[secret] for secret in candidates.tolist()]
             value = self.function(secrets, list(trail.history)) if both else self.function(secrets)
             where = "" if len(known.matches(value)) == 1 else f"The strategy {self.name}, {trail}"
             question = known.find(value, where)
             if question in trail.asked[sizes.index(len(candidates)) :]:
                 raise InputError(
                     f"The strategy {self.name} loops: {trail} it asks {shown(value)} again, with "
-                    f"{some_of(matrix, candidates)} still possible."
+                    f"{some_of(game, candidates)} still possible."
                 )
             trail.asked.append(question)
             return question
 
-        return play_out(matrix, Kinds.of(matrix), choose, hear=trail.hear)
+        return play_out(game, Kinds.of(game), choose, hear=trail.hear)
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,8 @@ class Tree:
     def place(self, node: Hashable) -> str:
         return f"{'The tree' if self.name == UNNAMED else self.name}, node {shown(node)}"
 
-    def __call__(self, matrix: Matrix, clock: Clock) -> Strategy:
-        known, trail = Questions(matrix), Trail(matrix)
+    def __call__(self, game: Game, clock: Clock) -> Strategy:
+        known, trail = Questions(game), Trail(game)
         path: list[Hashable] = []
 
         def reach(candidates: Indexes, depth: int) -> Hashable:
@@ -148,7 +148,7 @@ class Tree:
             if edge is not None and edge not in self.edges:
                 raise InputError(
                     f"{self.place(path[-1])}: there is no edge for the reply "
-                    f"{shown(edge[1])}. It leaves {some_of(matrix, candidates)}, {trail}."
+                    f"{shown(edge[1])}. It leaves {some_of(game, candidates)}, {trail}."
                 )
             path.append(self.root if edge is None else self.edges[edge])
             return path[-1]
@@ -157,8 +157,8 @@ class Tree:
             clock.tick()
             where = self.place(node := reach(candidates, depth))
             if node not in self.questions:
-                left = some_of(matrix, candidates)
-                if len(matrix.names(candidates.tolist())) > 1:
+                left = some_of(game, candidates)
+                if len(game.names(candidates.tolist())) > 1:
                     raise InputError(f"{where}: the tree ends {trail}, with {left} still possible.")
                 raise InputError(
                     f"{where}: the tree ends {trail} without naming {left}. "
@@ -169,18 +169,18 @@ class Tree:
 
         def end(candidates: Indexes, depth: int) -> None:
             node = reach(candidates, depth)
-            for name in matrix.names(candidates.tolist()):
+            for name in game.names(candidates.tolist()):
                 if node in self.secrets and str(name) not in self.secrets[node]:
                     raise InputError(
                         f"{self.place(node)}: {shown(name)} ends here, {trail}, "
                         "but is not among its secrets."
                     )
 
-        return play_out(matrix, Kinds.of(matrix), choose, end, trail.hear)
+        return play_out(game, Kinds.of(game), choose, end, trail.hear)
 
 
-def some_of(matrix: Matrix, candidates: Indexes) -> str:
-    names = matrix.names(candidates.tolist())
+def some_of(game: Game, candidates: Indexes) -> str:
+    names = game.names(candidates.tolist())
     texts = [shown(name) for name in names[:3]]
     if len(names) > 3:
         texts.append(f"{len(names) - 3:,} more")

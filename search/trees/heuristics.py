@@ -6,13 +6,12 @@ Among equals a question that may name the secret comes first, and then the earli
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from math import prod
 
 import numpy as np
 
-from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.trees.strategy import Chooser, Player, Strategy, play_out
 from carole.support.clock import Clock
 
@@ -40,21 +39,21 @@ def entropy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) 
     return np.compress([exactly[split] == least for split in splits], close)
 
 
-def chooser(matrix: Matrix, rule: Rule, clock: Clock) -> Chooser:
-    starts = np.cumsum([0, *map(len, matrix.replies)])
-    wins = np.full(len(matrix.replies), -1) if matrix.wins is None else matrix.wins
+def chooser(game: Game, rule: Rule, clock: Clock) -> Chooser:
+    starts = np.cumsum([0, *map(len, game.replies)])
+    wins = np.full(len(game.replies), -1) if game.wins is None else game.wins
     winning = np.flatnonzero(wins >= 0)
 
     def choose(candidates: Indexes, depth: int) -> int:
         sizes, stride = np.zeros(starts[-1], np.int64), CELLS_PER_TICK // len(candidates)
-        if matrix.overlaps:
+        if game.overlaps:
             clock.tick()
-            cells = zip(matrix.overlaps.allows, matrix.codes[:, candidates], strict=True)
+            cells = zip(game.overlaps.allows, game.codes[:, candidates], strict=True)
             sizes = np.concatenate([allows[given].sum(axis=0) for allows, given in cells])
-        for first in range(0, 0 if matrix.overlaps else len(wins), stride):
+        for first in range(0, 0 if game.overlaps else len(wins), stride):
             clock.tick()
             block = slice(first, first + stride)
-            slots = matrix.codes[block, candidates] + starts[:-1][block, None]
+            slots = game.codes[block, candidates] + starts[:-1][block, None]
             sizes += np.bincount(slots.ravel(), minlength=len(sizes))
         going_on = sizes.copy()
         going_on[starts[winning] + wins[winning]] = 0
@@ -66,14 +65,14 @@ def chooser(matrix: Matrix, rule: Rule, clock: Clock) -> Chooser:
     return choose
 
 
-def by_rule(matrix: Matrix, clock: Clock, rule: Rule) -> Strategy:
-    return play_out(matrix, Kinds.of(matrix), chooser(matrix, rule, clock))
+def by_rule(game: Game, clock: Clock, rule: Rule) -> Strategy:
+    return play_out(game, Kinds.of(game), chooser(game, rule, clock))
 
 
-def knuth(matrix: Matrix, clock: Clock) -> Strategy:
+def knuth(game: Game, clock: Clock) -> Strategy:
     """Greedy for Mastermind, where a candidate comes first among equals under either stop rule."""
-    wins = np.full(len(matrix.questions), len(matrix.replies[0]) - 1)
-    return play_out(matrix, Kinds.of(matrix), chooser(replace(matrix, wins=wins), greedy, clock))
+    wins = np.full(len(game.questions), len(game.replies[0]) - 1)
+    return play_out(game, Kinds.of(game), chooser(game.changed(wins=wins), greedy, clock))
 
 
 HEURISTICS: dict[str, Player] = {

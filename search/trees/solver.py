@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from carole.search.games.game import Kinds, Matrix
+from carole.search.games.game import Game, Kinds
 from carole.support.clock import Clock
 from carole.support.numbers import Exact
 
@@ -26,29 +26,25 @@ class Solver(ABC):
     They are whole numbers, in the units of the game's costs and weights.
     """
 
-    def __init__(self, matrix: Matrix, goal: Goal, memory: int, clock: Clock) -> None:
-        self.matrix, self.goal, self.memory, self.clock = matrix, goal, memory, clock
-        self.kinds = Kinds.of(matrix)
-        self.over = bool(matrix.free) and matrix.is_known(
-            self.kinds, np.arange(len(matrix.secrets))
-        )
-        self.cap = None if goal.depth is None else floor(goal.depth * matrix.unit)
+    def __init__(self, game: Game, goal: Goal, memory: int, clock: Clock) -> None:
+        self.game, self.goal, self.memory, self.clock = game, goal, memory, clock
+        self.kinds = Kinds.of(game)
+        self.over = bool(game.free) and game.is_known(self.kinds, np.arange(len(game.secrets)))
+        self.cap = None if goal.depth is None else floor(goal.depth * game.unit)
         self.strategy: list[int] | None = [] if self.over else None  # it reaches `upper`
         self.worst = self.total = 0  # of that strategy, if it is adaptive
         # Until the search knows better: one question is needed, and each removes a candidate.
-        scale = matrix.mass if goal.minimize == "mean" else 1
-        cheapest = min(matrix.costs.counts, default=0) if matrix.costs else 1
+        scale = game.mass if goal.minimize == "mean" else 1
+        cheapest = min(game.costs.counts, default=0) if game.costs else 1
         self.lower = 0 if self.over else scale * cheapest
-        self.upper = (
-            0 if self.over else scale * matrix.dearest * (len(self.kinds.rows) - matrix.free)
-        )
+        self.upper = 0 if self.over else scale * game.dearest * (len(self.kinds.rows) - game.free)
         self.counted = self.lower  # the lower bound that needs no adversary
         self.milestones: list[tuple[int, int]] = []  # better ones, and the fuel used until then
 
     def problem(self) -> dict[str, Any]:
         """What this solver works on, for a checkpoint or a worker. It is in no certificate."""
-        problem = self.matrix.problem() | {"minimize": self.goal.minimize, "stop": self.matrix.stop}
-        if self.matrix.stop == "know":
+        problem = self.game.problem() | {"minimize": self.goal.minimize, "stop": self.game.stop}
+        if self.game.stop == "know":
             problem.pop("win", None)
         return problem if self.goal.depth is None else problem | {"depth": str(self.goal.depth)}
 

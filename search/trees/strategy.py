@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.game import Game, Indexes, Kinds
 from carole.support.clock import Clock
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Played(Protocol):
     def graph(self) -> "networkx.DiGraph[int]": ...
 
 
-Player = Callable[[Matrix, Clock], Played]
+Player = Callable[[Game, Clock], Played]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Strategy:
-    matrix: Matrix
+    game: Game
     nodes: list[Node]  # depth first, as a certificate lists the questions
 
     @property
@@ -57,44 +57,44 @@ class Strategy:
     @property
     def total(self) -> int:
         """It means nothing where replies overlap."""
-        if not (weights := self.matrix.weights):
+        if not (weights := self.game.weights):
             return sum(node.cost * len(node.secrets) for node in self.nodes)
         return sum(node.cost * weights.counts[s] for node in self.nodes for s in node.secrets)
 
     @property
     def histogram(self) -> dict[int, int]:
         """Where replies overlap, a secret counts once, with the most that it may take."""
-        depths = np.zeros(len(self.matrix.secrets), np.int64)
+        depths = np.zeros(len(self.game.secrets), np.int64)
         for node in sorted(self.nodes, key=lambda node: node.depth):
             depths[node.secrets] = node.depth
         return {depth: count for depth, count in enumerate(np.bincount(depths).tolist()) if count}
 
     def mixed_leaves(self) -> list[list[Hashable]]:
         """The different lists of several objects at which play may end."""
-        owners = self.matrix.owners
-        names = self.matrix.names(range(len(owners)))
+        owners = self.game.owners
+        names = self.game.names(range(len(owners)))
         found = {(*sorted({*owners[node.secrets].tolist()}),) for node in self.nodes}
         return [[names[owner] for owner in group] for group in sorted(found) if len(group) > 1]
 
     def graph(self) -> "networkx.DiGraph[int]":
         import networkx
 
-        matrix = self.matrix
-        tree: networkx.DiGraph[int] = networkx.DiGraph(root=0, prompt=matrix.prompt)
+        game = self.game
+        tree: networkx.DiGraph[int] = networkx.DiGraph(root=0, prompt=game.prompt)
         for i, node in enumerate(self.nodes):
             if node.question is None:
-                tree.add_node(i, secrets=matrix.names(node.secrets.tolist()))
+                tree.add_node(i, secrets=game.names(node.secrets.tolist()))
             else:
-                tree.add_node(i, question=matrix.questions[node.question])
-                if matrix.costs:
-                    tree.nodes[i]["cost"] = Fraction(matrix.cost(node.question), matrix.unit)
+                tree.add_node(i, question=game.questions[node.question])
+                if game.costs:
+                    tree.nodes[i]["cost"] = Fraction(game.cost(node.question), game.unit)
             if node.parent is not None and (asked := self.nodes[node.parent].question) is not None:
-                tree.add_edge(node.parent, i, reply=matrix.replies[asked][node.reply])
+                tree.add_edge(node.parent, i, reply=game.replies[asked][node.reply])
         return tree
 
 
 def play_out(
-    matrix: Matrix,
+    game: Game,
     kinds: Kinds,
     choose: Chooser,
     end: Callable[[Indexes, int], None] | None = None,
@@ -105,25 +105,25 @@ def play_out(
     Call `hear` with the reply and the depth on reaching each node, and `end` where play is over.
     """
     nodes: list[Node] = []
-    everyone, nobody = np.arange(len(matrix.secrets)), np.arange(0)
+    everyone, nobody = np.arange(len(game.secrets)), np.arange(0)
     waiting: list[tuple[int | None, int, int, int, Indexes, bool]]
     waiting = [(None, 0, 0, 0, everyone, False)]
     while waiting:
         parent, reply, depth, cost, candidates, won = waiting.pop()
         if hear is not None:
             hear(reply, depth)
-        over = won or (matrix.free and matrix.is_known(kinds, candidates))
+        over = won or (game.free and game.is_known(kinds, candidates))
         if (question := None if over else choose(candidates, depth)) is None:
             nodes.append(Node(parent, reply, depth, None, candidates, cost))
             if end is not None:
                 end(candidates, depth)
             continue
-        win = -1 if matrix.wins is None else matrix.wins[question]
-        spent = cost + matrix.cost(question)
-        for code, part in reversed(matrix.parts(question, candidates).items()):
+        win = -1 if game.wins is None else game.wins[question]
+        spent = cost + game.cost(question)
+        for code, part in reversed(game.parts(question, candidates).items()):
             waiting.append((len(nodes), code, depth + 1, spent, part, code == win))
         nodes.append(Node(parent, reply, depth, question, nobody, cost))
-    return Strategy(matrix, nodes)
+    return Strategy(game, nodes)
 
 
 def listed(questions: list[int]) -> Chooser:
@@ -132,8 +132,8 @@ def listed(questions: list[int]) -> Chooser:
     return lambda candidates, depth: next(remaining)
 
 
-def in_turn(matrix: Matrix, questions: list[int]) -> Chooser:
+def in_turn(game: Game, questions: list[int]) -> Chooser:
     """The questions of a fixed set, less those that are not sure to remove a candidate."""
     return lambda candidates, depth: next(
-        (question for question in questions[depth:] if matrix.removes(question, candidates)), None
+        (question for question in questions[depth:] if game.removes(question, candidates)), None
     )

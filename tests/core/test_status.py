@@ -17,7 +17,7 @@ from carole.proofs.trees import TreeProver
 from carole.search.codes.coverings import Covering
 from carole.search.codes.packings import Packing, Shortest
 from carole.search.covers.orderly import OrderlySolver
-from carole.search.games.game import higher_or_lower, matrix_of
+from carole.search.games.game import higher_or_lower
 from carole.search.games.wordle import wordle_game
 from carole.search.games.words import bit_game, mastermind_game
 from carole.search.liar.solver import LiarSolver
@@ -40,7 +40,7 @@ def beside_the_inputs(monkeypatch, tmp_path):
 
 def other_game(build):
     """A listed game's solver is handed another game."""
-    return Solver, lambda matrix, *rest: (build().under(matrix.stop, MEMORY), *rest)
+    return Solver, lambda game, *rest: (build().under(game.stop, MEMORY), *rest)
 
 
 def one_lie_fewer(problem, *rest):
@@ -52,7 +52,7 @@ def one_shorter(n, *rest):
 
 
 def small_table():
-    return matrix_of(table(rows_of("0011 0101")))
+    return table(rows_of("0011 0101"))
 
 
 # Each command that can say `proved`: its prover, and how to hand its search a neighbouring problem.
@@ -112,7 +112,7 @@ def test_a_search_that_solves_a_neighbouring_problem_gives_no_result(command, ru
 def test_a_users_own_game_is_held_to_its_replies_as_they_were_given():
     game = carole.Game(range(4), range(4), lambda question, secret: question == secret)
     assert carole.solve(game).value == 3
-    matrix_of(game).codes[0] = [0, 0, 1, 1]  # With this question, two would do.
+    game.codes[0] = [0, 0, 1, 1]  # With this question, two would do.
     with pytest.raises(carole.Rejected, match="Internal error"):
         carole.solve(game)
 

@@ -8,7 +8,6 @@ import re
 import pytest
 
 import carole
-from carole.search.games.game import matrix_of
 
 CLEAN = "name,legs,café\nant,6,no\nbee,6,yes\nØrn,2,no\n"
 ROWS = [["ant", "6", "no"], ["bee", "6", "yes"], ["Ørn", "2", "no"]]
@@ -17,7 +16,7 @@ ROWS = [["ant", "6", "no"], ["bee", "6", "yes"], ["Ørn", "2", "no"]]
 @pytest.fixture
 def read(write):
     def read(content, name="table.csv", **options):
-        problem = matrix_of(carole.read_table(write(content, name), **options)).problem()
+        problem = carole.read_table(write(content, name), **options).problem()
         return problem["questions"], problem["rows"]
 
     return read

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import carole
 from benchmarks.shared import SHARED
-from carole.search.games.game import game_of, tabulate, with_winning_reply
+from carole.search.games.game import tabulate, with_winning_reply
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
@@ -32,8 +32,8 @@ def rows_of(questions, names="abcdefghijklmnop"):
 def table(rows, win=None):
     """A game whose questions are 1, 2, ...: the place of the reply in a row."""
     names, *columns = zip(*rows, strict=True)
-    matrix = tabulate(names, range(1, len(rows[0])), columns, by_name=True)
-    return game_of(matrix if win is None else with_winning_reply(matrix, win))
+    game = tabulate(names, range(1, len(rows[0])), columns, by_name=True)
+    return game if win is None else with_winning_reply(game, win)
 
 
 def csv_text(rows):

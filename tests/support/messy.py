@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from carole.search.games.game import game_of, tabulate_cells, with_amounts
+from carole.search.games.game import tabulate_cells, with_amounts
 from tests.support.games import lopsided, rows_of, tables
 
 
@@ -20,9 +20,9 @@ class Messy(NamedTuple):
     def game(self):
         names, *columns = zip(*self.rows, strict=True)
         cells = [[tuple(cell) for cell in column] for column in columns]
-        matrix = tabulate_cells(names, range(1, len(columns) + 1), cells, by_name=True)
+        game = tabulate_cells(names, range(1, len(columns) + 1), cells, by_name=True)
         amounts = (given and [*map(Fraction, given)] for given in (self.weights, self.costs))
-        return game_of(with_amounts(matrix, *amounts))
+        return with_amounts(game, *amounts)
 
 
 def written(questions, **amounts):

@@ -97,13 +97,13 @@ def as_nexus(rows):
         f"{q} {quote(question)} / {' '.join(map(quote, replies))}"
         for q, (question, replies) in enumerate(zip(questions, states, strict=True), 1)
     )
-    matrix = "\n".join(
+    game = "\n".join(
         f"{quote(name)} {''.join(str(s.index(c)) for s, c in zip(states, cells, strict=True))}"
         for name, *cells in body
     )
     return (
         f"#NEXUS\nBEGIN DATA; DIMENSIONS NTAX={len(body)} NCHAR={len(questions)};\n"
-        f"CHARSTATELABELS {labels};\nMATRIX\n{matrix}\n;\nEND;\n"
+        f"CHARSTATELABELS {labels};\nMATRIX\n{game}\n;\nEND;\n"
     )
 
 

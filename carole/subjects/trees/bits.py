@@ -13,7 +13,7 @@ from carole.reading.strategies import read_strategy
 from carole.search.covers import orderly
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.bits import Numerals, Unlisted, unlisted_bits
-from carole.search.games.game import Matrix
+from carole.search.games.game import Game
 from carole.search.games.words import bit_game, mastermind_game
 from carole.search.trees import davis
 from carole.search.trees.given import Listing
@@ -39,23 +39,23 @@ class Bits(Subject):
 
     def within_reach(self, goal: Goal) -> bool:
         most = orderly.MOST_BITS if goal.minimize == "fixed" else MOST_BESIDE
-        return davis.length(self.matrix) <= most
+        return davis.length(self.game) <= most
 
-    def optimum(self, matrix: Matrix, task: Task, clock: Clock) -> Result:
-        n = davis.length(matrix)
+    def optimum(self, game: Game, task: Task, clock: Clock) -> Result:
+        n = davis.length(game)
         if task.goal.minimize == "fixed":
             solver = orderly.OrderlySolver(n, clock)
             prover = OrderlyProver(solver)
             outcome = certify(task.asked, prover, task.seconds, task.proof, task.check)
             outcome.require_certified(solver.guesses)
-            result = stated(matrix, task.goal, outcome, clock)
+            result = stated(game, task.goal, outcome, clock)
             if result.certificate and (kept := max([1, *solver.refutations])) < solver.lower:
                 note = f"The proof that {kept} do not suffice is too long for the certificate."
                 result = replace(result, _details=[note])
-            return with_set(result, FixedSet(matrix, solver.guesses, skips=True))
-        if isinstance(matrix, Unlisted):
-            matrix = bit_game(n, task.memory).under(matrix.stop, task.memory)
-        return super().optimum(matrix, task, clock)
+            return with_set(result, FixedSet(game, solver.guesses, skips=True))
+        if isinstance(game, Unlisted):
+            game = bit_game(n, task.memory).under(game.stop, task.memory)
+        return super().optimum(game, task, clock)
 
 
 def bits(
@@ -83,7 +83,7 @@ def bits(
         raise InputError("--decode needs --fixed.")
     if extend and (strategy is None or not fixed):
         raise InputError("--extend needs --fixed, and a set of guesses as --strategy.")
-    matrix = game_for(n, fixed, strategy, options.memory(settings.get("memory")))
+    game = game_for(n, fixed, strategy, options.memory(settings.get("memory")))
     if extend:
         settings["strategy"] = extended(read_strategy(strategy, True, PLAYERS), n)
     change = read_equivalence(n, mask, permute)
@@ -99,12 +99,12 @@ def bits(
         return replace(result, _graph=None) if n > MOST_IN_TREE else result
 
     try:
-        return finish(answer(Bits({"game": "bits", "n": str(n)}.copy, matrix, PLAYERS), **settings))
+        return finish(answer(Bits({"game": "bits", "n": str(n)}.copy, game, PLAYERS), **settings))
     except Interrupted as interruption:
         raise Interrupted(finish(interruption.result)) from None
 
 
-def game_for(n: int, fixed: bool, strategy: object, memory: int) -> Matrix:
+def game_for(n: int, fixed: bool, strategy: object, memory: int) -> Game:
     """The table of replies is built only for what needs it."""
     name = strategy if isinstance(strategy, str) else ""
     if not fixed and (strategy is None or name in HEURISTICS):
@@ -184,6 +184,6 @@ def mastermind(pegs: int | str, colors: int | str, **settings: Unpack[Options]) 
     4
     """
     sizes = options.count(pegs, "PEGS", least=1), options.count(colors, "COLORS", least=1)
-    matrix = mastermind_game(*sizes, options.memory(settings.get("memory")))
+    game = mastermind_game(*sizes, options.memory(settings.get("memory")))
     stated = {"game": "mastermind", "pegs": str(sizes[0]), "colors": str(sizes[1])}
-    return answer(Subject(stated.copy, matrix, HEURISTICS | {"knuth": knuth}), **settings)
+    return answer(Subject(stated.copy, game, HEURISTICS | {"knuth": knuth}), **settings)

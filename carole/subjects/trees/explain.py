@@ -43,12 +43,12 @@ def by_counting(shape: Shape, objects: int, bound: int) -> str:
 
 class Retelling:
     def __init__(self, listing: Listing, written: Any, worst: bool) -> None:
-        self.listing, self.game = listing, listing.game
-        self.adversary = adversary = Adversary(self.game, worst, lambda: None)
+        self.listing, self.rules = listing, listing.rules
+        self.adversary = adversary = Adversary(self.rules, worst, lambda: None)
         parts = written if type(written) is dict else {"lemmas": written}
         chain = parts.get("generators", []), parts.get("levels", [])
         sets = adversary.name_sets(
-            parts["lemmas"], read_symmetries(self.game, *chain, lambda: None)
+            parts["lemmas"], read_symmetries(self.rules, *chain, lambda: None)
         )
         self.covers: dict[tuple[int, int], Any] = {}  # by set and bound
         self.count = 0
@@ -63,12 +63,12 @@ class Retelling:
     def described(self, candidates: int) -> str:
         names = self.listing.names(candidates)
         examples = join_names(names if len(names) <= 6 else [*names[:3], "..."])
-        return f"{counted(self.game.objects(candidates), 'candidate')} ({examples})"
+        return f"{counted(self.rules.objects(candidates), 'candidate')} ({examples})"
 
     def questions(self, survey: Survey, passes: Callable[[int], bool]) -> dict[int, int]:
         """Of each set of useful questions that are symmetric, one that passes, and their number."""
         symmetries, seen = self.adversary.keeping.get(survey.candidates, []), set[int]()
-        objects, found = self.game.objects(survey.candidates), {}
+        objects, found = self.rules.objects(survey.candidates), {}
         for q in survey.questions(lambda sizes: True):
             useful = max(survey.sizes[q]) < objects or survey.candidates not in survey.parts(q)
             if useful and q not in seen:
@@ -80,13 +80,13 @@ class Retelling:
         return f'"{self.listing.question(question)}"' + f" (or {alike - 1:,} like it)" * (alike > 1)
 
     def reply(self, question: int, candidates: int, part: int) -> str:
-        replies = self.game.replies[question]
+        replies = self.rules.replies[question]
         given = next(i for i, reply in enumerate(replies) if reply & candidates == part)
         return f'"{self.listing.replies(question)[given]}"'
 
     def worst(self, candidates: int, bound: int, shape: Shape, level: int = 1) -> Iterator[str]:
         """Why some candidates need `bound` questions. `shape` is of these or of more."""
-        objects, known = self.game.objects(candidates), self.adversary.known
+        objects, known = self.rules.objects(candidates), self.adversary.known
         if shape.worst(objects) >= bound:
             yield by_counting(shape, objects, bound)
             return
@@ -99,8 +99,8 @@ class Retelling:
             yield from self.every_question(candidates, bound, level)
 
     def every_question(self, candidates: int, bound: int, level: int) -> Iterator[str]:
-        survey = Survey(self.game, candidates)
-        shape, objects = survey.shape, self.game.objects
+        survey = Survey(self.rules, candidates)
+        shape, objects = survey.shape, self.rules.objects
         if bound <= shape.worst(objects(candidates)):
             yield by_counting(shape, objects(candidates), bound)
             return
@@ -129,7 +129,7 @@ class Retelling:
         closest = [kinds[key] for key in sorted(kinds) if kinds[key]][:MOST_CASES]
         rest = sum(asked.values()) - sum(asked[q] for kind in closest for q in kind)
         opening = f"Whatever is asked {'first' if level == 1 else 'next'}, one of its replies"
-        if level == 1 and self.game.first is not None:
+        if level == 1 and self.rules.first is not None:
             opening = "The first question is prescribed, and one of its replies"
         yield (
             f"{opening} leaves candidates that need {bound - 1} more."
@@ -158,7 +158,7 @@ class Retelling:
     def by_cover(self, candidates: int, bound: int, cover: dict[str, Any]) -> str:
         listing, chosen = self.listing, sum(1 << secret for secret in cover["secrets"])
         left = cover["spare"] + 1
-        more = Survey(self.game, candidates).shape.worst(left)
+        more = Survey(self.rules, candidates).shape.worst(left)
         given = [(q, listing.replies(q)[reply]) for q, reply in enumerate(cover["replies"])]
         usual = Counter(text for _, text in given).most_common(1)[0][0]
         unusual = [f'"{text}" to "{listing.question(q)}"' for q, text in given if text != usual]
@@ -173,10 +173,10 @@ class Retelling:
         )
 
     def total(self, depth: int | None, bound: int) -> Iterator[str]:
-        everyone, adversary = self.game.everyone, self.adversary
-        survey, weight = Survey(self.game, everyone), self.game.weight(everyone)
+        everyone, adversary = self.rules.everyone, self.adversary
+        survey, weight = Survey(self.rules, everyone), self.rules.weight(everyone)
         shape, below = survey.shape, None if depth is None else depth - 1
-        counting = Adversary(self.game, False, lambda: None).bound(everyone, None, shape)
+        counting = Adversary(self.rules, False, lambda: None).bound(everyone, None, shape)
         yield (
             f"{widths(shape)} Even a tree that splits as widely as that at every step has a total "
             "of "
@@ -187,7 +187,7 @@ class Retelling:
         cases, deep = [], 0
 
         def bounds(q: int) -> list[int]:
-            least = [shape.total(size) for size in survey.sizes[q] if size > self.game.free]
+            least = [shape.total(size) for size in survey.sizes[q] if size > self.rules.free]
             if weight + sum(least) < bound:
                 least = [adversary.bound(part, below, shape) for part in survey.parts(q)]
             return sorted(least, reverse=True)
@@ -215,19 +215,19 @@ class Retelling:
 
 def argument(saved: Saved) -> list[str]:
     listing, (lower, _), goal = saved.listing, saved.bounds, saved.goal
-    game = listing.game
-    if game.finished(game.everyone) or lower == 0:
+    rules = listing.rules
+    if rules.finished(rules.everyone) or lower == 0:
         return ["No strategy asks fewer than 0 questions."]
     retelling = Retelling(listing, saved.parts["adversary"], goal.minimize == "worst")
     lines = []
-    if listing.matrix.inseparable() and game.free:
+    if listing.game.inseparable() and rules.free:
         lines.append("Objects that no question tells apart count here as one candidate.")
     if goal.minimize == "worst":
-        bound, shape = ceil(lower), Survey(game, game.everyone).shape
-        lines += retelling.worst(game.everyone, bound, shape)
+        bound, shape = ceil(lower), Survey(rules, rules.everyone).shape
+        lines += retelling.worst(rules.everyone, bound, shape)
         end = f"So every strategy can be made to ask {plural(bound, 'question')}."
     else:
-        weight = game.weight(game.everyone)
+        weight = rules.weight(rules.everyone)
         bound = ceil(lower * weight)
         lines.append(
             f"Add up the questions asked over all {weight:,} secrets, and call it the total."

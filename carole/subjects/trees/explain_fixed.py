@@ -17,7 +17,7 @@ def by_pairs(listing: Listing, adversary: dict[str, Any], bound: int) -> Iterato
     pairs = {1 << a | 1 << b: (a, b) for a, b in adversary["pairs"]}
     apart = {
         both: [
-            q for q, sets in enumerate(listing.game.replies) if all(both & s != both for s in sets)
+            q for q, sets in enumerate(listing.rules.replies) if all(both & s != both for s in sets)
         ]
         for both in pairs
     }
@@ -33,20 +33,20 @@ def by_pairs(listing: Listing, adversary: dict[str, Any], bound: int) -> Iterato
         texts = [f'"{listing.question(q)}"' for q in apart[both]]
         which = series(texts) if len(texts) <= 4 else f"{len(texts):,} questions"
         yield f"- Only {which} {'tells' if len(texts) == 1 else 'tell'} {names}."
-    used, separate, game = set[int](), [], listing.game
+    used, separate, rules = set[int](), [], listing.rules
     for both in hardest:
         if used.isdisjoint(apart[both]):
             used.update(apart[both])
-            separate.append(min((game.costs[q] for q in apart[both]), default=bound))
+            separate.append(min((rules.costs[q] for q in apart[both]), default=bound))
     if sum(separate) >= bound:
         yield (
             f"Among the pairs are {len(separate)} of which no question serves two."
-            + f" The cheapest for each come to {amount(game, sum(separate))}." * game.priced
+            + f" The cheapest for each come to {amount(rules, sum(separate))}." * rules.priced
         )
     else:
         yield (
             f"In {counted(len(adversary['steps']), 'step')} it goes through the questions that "
-            f"could serve these pairs, and finds that less than {amount(game, bound)} always "
+            f"could serve these pairs, and finds that less than {amount(rules, bound)} always "
             "misses some pair."
         )
 
@@ -73,12 +73,12 @@ def argument(saved: Saved) -> list[str]:
         bound = ceil(lower)
         lines = [*by_columns(int(saved.problem["n"]), adversary, bound - 1)] if adversary else []
     else:
-        game = saved.listing.game
-        bound = ceil(lower * game.unit)
+        rules = saved.listing.rules
+        bound = ceil(lower * rules.unit)
         if adversary is None:
-            lines = [by_prices(game, game.everyone)]
+            lines = [by_prices(rules, rules.everyone)]
         else:
             lines = [*by_pairs(saved.listing, adversary, bound)]
-        if game.priced:
-            return [*lines, f"So every fixed set has at least {amount(game, bound)}."]
+        if rules.priced:
+            return [*lines, f"So every fixed set has at least {amount(rules, bound)}."]
     return [*lines, f"So no fixed set of {plural(bound - 1, 'question')} will do."]

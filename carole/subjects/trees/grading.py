@@ -15,7 +15,7 @@ from carole.drawing import join_names
 from carole.proofs.trees import exact
 from carole.reading.strategies import Given
 from carole.search.covers.fixed_set import FixedSet
-from carole.search.games.game import Matrix
+from carole.search.games.game import Game
 from carole.search.trees.given import Function, Listing
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Player, Strategy
@@ -63,7 +63,7 @@ class Fixed(Graded):
     @cached_property
     def replies(self) -> list[tuple[Any, list[Any]]]:
         """Each secret, with its replies in order for as long as it is in doubt."""
-        secrets, stars = self._set.matrix.secrets, self._set.stars(Clock()).tolist()
+        secrets, stars = self._set.game.secrets, self._set.stars(Clock()).tolist()
         rows = self._set.replies(np.arange(len(secrets)))
         return [(s, row[:star]) for s, row, star in zip(secrets, rows, stars, strict=True)]
 
@@ -73,7 +73,7 @@ class Fixed(Graded):
 
     @property
     def _tabulates(self) -> bool:
-        small = len(self._set.matrix.secrets) <= MOST_ROWS
+        small = len(self._set.game.secrets) <= MOST_ROWS
         return small and self.histogram is not None and self.decoded is None
 
     def as_dict(self) -> dict[str, Any]:
@@ -106,7 +106,7 @@ class Fixed(Graded):
 
 
 def with_set(result: Result, asked: FixedSet) -> Fixed:
-    names = [asked.matrix.questions[question] for question in asked.questions]
+    names = [asked.game.questions[question] for question in asked.questions]
     return as_kind(Fixed, result, questions=names, _set=asked, _graph=asked.graph)
 
 
@@ -114,24 +114,24 @@ def with_set(result: Result, asked: FixedSet) -> Fixed:
 
 
 def grade(
-    matrix: Matrix, goal: Goal, strategy: str | Given, players: Mapping[str, Player], clock: Clock
+    game: Game, goal: Goal, strategy: str | Given, players: Mapping[str, Player], clock: Clock
 ) -> Graded:
     """If the clock stops the play, only the bounds that hold for any such strategy are known."""
     name = strategy if isinstance(strategy, str) else strategy.name
     # A built-in rule removes a candidate with every question.
-    slowest = exact((len(matrix.secrets) - matrix.free) * matrix.dearest, matrix.unit)
+    slowest = exact((len(game.secrets) - game.free) * game.dearest, game.unit)
     most = slowest if isinstance(strategy, str) else None
 
     def result(lower: Exact, upper: Exact | None) -> Graded:
         return Graded(
-            problem=describe_problem(matrix, goal) | {"strategy": name},
-            rules=describe_rules(matrix, goal),
+            problem=describe_problem(game, goal) | {"strategy": name},
+            rules=describe_rules(game, goal),
             status="computed" if lower == upper else "bounds",
             lower=lower,
             upper=upper,
             seconds=dict(clock.seconds),
-            inseparable=matrix.inseparable(),
-            _headline=describe_strategy(name, goal, lower, upper, bool(matrix.costs)),
+            inseparable=game.inseparable(),
+            _headline=describe_strategy(name, goal, lower, upper, bool(game.costs)),
         )
 
     # Ctrl-C must be able to break into a user's function.
@@ -139,31 +139,31 @@ def grade(
     try:
         with watch, clock.phase("search", lambda: f"playing the strategy {name}"):
             if isinstance(strategy, Listing):
-                asked = FixedSet(matrix, strategy.find(matrix))
+                asked = FixedSet(game, strategy.find(game))
                 counts = np.bincount(stars := asked.stars(clock, strategy.title)).tolist()
                 histogram = {depth: count for depth, count in enumerate(counts) if count}
             else:
                 player = players[strategy] if isinstance(strategy, str) else strategy
-                played = player(matrix, clock)
+                played = player(game, clock)
                 histogram = played.histogram
     except (Stop, KeyboardInterrupt) as stop:
         clock.interrupted |= isinstance(stop, KeyboardInterrupt)
-        return result(int(not (isinstance(strategy, Listing) or matrix.costs)), most)
+        return result(int(not (isinstance(strategy, Listing) or game.costs)), most)
     worst, total = max(histogram), sum(depth * count for depth, count in histogram.items())
     if isinstance(strategy, Listing):
-        spent = [0, *accumulate(map(matrix.cost, asked.questions))]
-        if matrix.is_general(worst=False):
-            weights = matrix.weights.counts if matrix.weights else [1] * len(stars)
+        spent = [0, *accumulate(map(game.cost, asked.questions))]
+        if game.is_general(worst=False):
+            weights = game.weights.counts if game.weights else [1] * len(stars)
             worst, total = spent[worst], sum(map(mul, weights, (spent[star] for star in stars)))
-        value = exact(spent[-1], matrix.unit)
+        value = exact(spent[-1], game.unit)
         graded: Graded = with_set(result(value, value), asked)
     else:
-        if isinstance(played, Strategy) and matrix.is_general(worst=False):
+        if isinstance(played, Strategy) and game.is_general(worst=False):
             worst, total = played.worst, played.total
-        value = figures(matrix, worst, total)[goal.minimize]
+        value = figures(game, worst, total)[goal.minimize]
         graded = replace(result(value, value), _graph=played.graph)
-        if isinstance(played, Strategy) and matrix.overlaps:
+        if isinstance(played, Strategy) and game.overlaps:
             graded = replace(graded, inseparable=played.mixed_leaves())
     listed = ", ".join(f"{count} after {depth}" for depth, count in histogram.items())
-    details = [f"Secrets found{', at the latest' * bool(matrix.overlaps)}: {listed}."]
-    return replace(graded, **figures(matrix, worst, total), histogram=histogram, _details=details)
+    details = [f"Secrets found{', at the latest' * bool(game.overlaps)}: {listed}."]
+    return replace(graded, **figures(game, worst, total), histogram=histogram, _details=details)

@@ -24,7 +24,7 @@ from carole.core.playing import (
 )
 from carole.drawing.figure import counted, label
 from carole.proofs.checker.game import members
-from carole.search.games.game import Matrix
+from carole.search.games.game import Game
 from carole.search.games.sets import as_set
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.bitset.explorer import Explorer
@@ -50,7 +50,7 @@ class Listed(State):
 
     def fitting(self, said: tuple[Exchange, ...]) -> int:
         sets = (self.listing.giving(*exchange) for exchange in said)
-        return reduce(and_, sets, self.listing.game.everyone)
+        return reduce(and_, sets, self.listing.rules.everyone)
 
     def candidates(self) -> str:
         return f"{self.listing.some_names(self.fitting(self.said), SHOWN_NAMES)}."
@@ -65,7 +65,7 @@ class Listed(State):
         return f"No question is sure to narrow it down further. It is one of: {self.candidates()}"
 
     def game_words(self) -> str:
-        words = self.listing.matrix.words
+        words = self.listing.game.words
         return f"{words[0].upper()}{words[1:]}."
 
 
@@ -91,8 +91,8 @@ class Finding(Listed):
         return f"{self.listing.question(self.question)} [{offered(self.words)}]"
 
     def opening(self) -> list[str]:
-        among = self.listing.some_names(self.listing.game.everyone, 24)
-        what = "a secret" if self.listing.matrix.prompt else f"one of: {among}"
+        among = self.listing.some_names(self.listing.rules.everyone, 24)
+        what = "a secret" if self.listing.game.prompt else f"one of: {among}"
         most = plural(max(node.depth for node in self.strategy.nodes), "question")
         return [f"{self.game_words()} Think of {what}. I need at most {most}."]
 
@@ -130,12 +130,12 @@ class Finding(Listed):
 class Adversary:
     """It searches for the worst case of each reply, with one memo for the whole game."""
 
-    matrix: Matrix
+    game: Game
     clock: Clock = field(default_factory=Clock)
 
     @cached_property
     def explorer(self) -> Prober:
-        engine = Engine(self.matrix, Goal("worst"), options.DEFAULT_MEMORY, self.clock)
+        engine = Engine(self.game, Goal("worst"), options.DEFAULT_MEMORY, self.clock)
         explorer = engine.new_explorer(worst=True)
         explorer.begin()
         return explorer
@@ -143,7 +143,7 @@ class Adversary:
     def hardest(self, parts: list[int]) -> tuple[int, int, bool]:
         """The first of the hardest of some unfinished sets, its worst case, and if that is sure."""
         # The kernels for a dense game take neither a lone secret nor a depth of 0.
-        best, needs = 0, int(self.matrix.dense is not None)
+        best, needs = 0, int(self.game.dense is not None)
         with suppress(Stop), self.clock.running():
             self.clock.allow(self.clock.now() + THINKING_SECONDS)
             self.clock.status = lambda: "thinking"
@@ -175,35 +175,35 @@ class Hiding(Listed):
 
     @property
     def words(self) -> list[str]:
-        return [*map(label, self.listing.matrix.questions)]
+        return [*map(label, self.listing.game.questions)]
 
     @property
     def numbered(self) -> bool:
         """May a question be asked by its place in the list?"""
-        return not self.listing.matrix.prompt and not any(map(str.isdecimal, self.words))
+        return not self.listing.game.prompt and not any(map(str.isdecimal, self.words))
 
     @property
     def prompt(self) -> str | None:
         won = bool(self.said) and self.listing.wins(*self.said[-1])
-        if won or self.listing.game.finished(self.fitting(self.said)):
+        if won or self.listing.rules.finished(self.fitting(self.said)):
             return None
-        return self.listing.matrix.prompt.strip().capitalize() or "Ask"
+        return self.listing.game.prompt.strip().capitalize() or "Ask"
 
     def opening(self) -> list[str]:
-        aim = "one candidate is left" if self.listing.game.free else "you have named it"
+        aim = "one candidate is left" if self.listing.rules.free else "you have named it"
         lines = [f"{self.game_words()} I have a secret. Ask until {aim}."]
-        if self.listing.matrix.prompt:
+        if self.listing.game.prompt:
             return [*lines, f"Type a guess, such as {self.words[len(self.words) // 3]}."]
         marks = (f"{i:>3}." if self.numbered else " " for i in range(1, len(self.words) + 1))
         listed = [f"{mark} {word}" for mark, word in zip(marks, self.words, strict=True)]
-        if (game := self.listing.game).priced:
-            costs = (Fraction(cost, game.unit) for cost in game.costs)
+        if (rules := self.listing.rules).priced:
+            costs = (Fraction(cost, rules.unit) for cost in rules.costs)
             listed = [f"{line} (cost {cost})" for line, cost in zip(listed, costs, strict=True)]
         how = f"Type a question, or part of it{', or its number' * self.numbered}:"
         return [*lines, how, *listed[:SHOWN_NAMES], *["  ..."] * (len(listed) > SHOWN_NAMES)]
 
     def question_in(self, typed: str) -> int:
-        words, guessing = self.words, bool(self.listing.matrix.prompt)
+        words, guessing = self.words, bool(self.listing.game.prompt)
         if self.numbered and re.fullmatch(r"[0-9]{1,9}", typed) and 0 < int(typed) <= len(words):
             return int(typed) - 1
         if guessing:
@@ -211,7 +211,7 @@ class Hiding(Listed):
             typed = re.sub(r"[ ,]+", gap, re.sub(r"(?i)^guess\b", "", typed).strip()) or typed
         if (question := pick(typed, words, "whole" if guessing else "part")) is None:
             raise Refused(f"{shown(typed)} is not a question of this game. Type help to see them.")
-        if not self.said and (first := self.listing.game.first) not in (None, question):
+        if not self.said and (first := self.listing.rules.first) not in (None, question):
             raise Refused(f"In this game the first guess must be {words[first]}.")
         return question
 
@@ -221,7 +221,7 @@ class Hiding(Listed):
         parts = {r: part for r in range(len(texts)) if (part := left & listing.giving(question, r))}
         order = sorted(parts, key=lambda r: (listing.wins(question, r), -parts[r].bit_count()))
         reply, needs, sure = order[0], 0, True
-        ending = {r for r in order if listing.wins(question, r) or listing.game.finished(parts[r])}
+        ending = {r for r in order if listing.wins(question, r) or listing.rules.finished(parts[r])}
         if going_on := [r for r in order if r not in ending]:
             i, needs, sure = self.adversary.hardest([parts[r] for r in going_on])
             reply = going_on[i]
@@ -234,9 +234,9 @@ class Hiding(Listed):
 
     def spent(self, said: tuple[Exchange, ...], more: int = 0) -> Fraction:
         """`more` is in the game's units."""
-        game = self.listing.game
-        return Fraction(sum(game.costs[question] for question, _ in said) + more, game.unit)
+        rules = self.listing.rules
+        return Fraction(sum(rules.costs[question] for question, _ in said) + more, rules.unit)
 
     def closing(self) -> list[str]:
-        grade = verdict(self.spent(self.said), self.best, self.slip, self.listing.game.priced)
+        grade = verdict(self.spent(self.said), self.best, self.slip, self.listing.rules.priced)
         return [f"{self.found()} {grade}"]

@@ -18,7 +18,7 @@ from carole.search.covers.fixed import FixedSolver
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.covers.priced import PricedSolver
 from carole.search.games.amounts import exactly
-from carole.search.games.game import Game, Matrix, higher_or_lower, matrix_of
+from carole.search.games.game import Game, higher_or_lower
 from carole.search.parallel.workers import cores, workers
 from carole.search.trees.engine import Engine
 from carole.search.trees.given import Listing
@@ -111,7 +111,7 @@ def solve(
             f"solve takes a Game, not {shown(game)}. read_table makes one from a file."
         )
     return answer(
-        Subject(matrix_of(game).problem, matrix_of(game), HEURISTICS),
+        Subject(game.problem, game, HEURISTICS),
         minimize=minimize,
         depth=depth,
         stop=stop,
@@ -132,7 +132,7 @@ class Subject:
     """A game, the strategies that it knows by name, and how its optimum is found."""
 
     stated: Callable[[], Problem]  # the game as the user gave it
-    matrix: Matrix
+    game: Game
     players: Mapping[str, Player]
     patience: float = 10  # seconds for the optimum beside a strategy, if no time limit is given
 
@@ -140,43 +140,43 @@ class Subject:
         """Whether to look for the optimum beside a strategy."""
         return True
 
-    def optimum(self, matrix: Matrix, task: Task, clock: Clock) -> Result:
+    def optimum(self, game: Game, task: Task, clock: Clock) -> Result:
         """`matrix` is the game under its stop rule."""
         fixed = task.goal.minimize == "fixed"
-        kind = Engine if not fixed else PricedSolver if matrix.costs else FixedSolver
-        solver = kind(matrix, task.goal, task.memory, clock)
+        kind = Engine if not fixed else PricedSolver if game.costs else FixedSolver
+        solver = kind(game, task.goal, task.memory, clock)
         with ExitStack() as stack:
             if isinstance(solver, Engine):
                 solver.jobs = task.jobs
                 if task.checkpoint is not None:
                     folder = stack.enter_context(locked(task.checkpoint))
-                    words = describe_rules(matrix, task.goal)
+                    words = describe_rules(game, task.goal)
                     solver.keeper = Checkpoint(folder, solver.problem(), words)
                 if task.scheduler is not None:
                     solver.cluster = stack.enter_context(workers(scheduler=task.scheduler))
             prover = TreeProver(solver)
             outcome = certify(task.asked, prover, task.seconds, task.proof, task.check, task.jobs)
-        result, questions = stated(matrix, task.goal, outcome, clock), solver.strategy
+        result, questions = stated(game, task.goal, outcome, clock), solver.strategy
         if questions is None:
             return result
         outcome.require_certified(questions)
         if fixed:
-            return with_set(result, FixedSet(matrix, questions, skips=True))
-        costs = figures(matrix, solver.worst, solver.total)
+            return with_set(result, FixedSet(game, questions, skips=True))
+        costs = figures(game, solver.worst, solver.total)
         if costs[task.goal.minimize] != outcome.upper:
             raise InternalError("the strategy to be shown does not reach the upper bound.")
 
         @cache
         def played() -> Strategy:
-            strategy = play_out(matrix, solver.kinds, listed(questions))
-            if figures(matrix, strategy.worst, strategy.total) != costs:
+            strategy = play_out(game, solver.kinds, listed(questions))
+            if figures(game, strategy.worst, strategy.total) != costs:
                 raise InternalError("the strategy does not cost what the search reported.")
             return strategy
 
         return replace(
             result,
             **costs,
-            inseparable=played().mixed_leaves() if matrix.overlaps else result.inseparable,
+            inseparable=played().mixed_leaves() if game.overlaps else result.inseparable,
             _graph=lambda: played().graph(),
         )
 
@@ -184,8 +184,8 @@ class Subject:
 def answer(subject: Subject, **settings: Unpack[Options]) -> Result:
     if unknown := set(settings) - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    get, goal = settings.get, read_goal(settings, bool(subject.matrix.costs))
-    if goal.minimize == "mean" and (overlaps := subject.matrix.overlaps):
+    get, goal = settings.get, read_goal(settings, bool(subject.game.costs))
+    if goal.minimize == "mean" and (overlaps := subject.game.overlaps):
         raise InputError(
             f"{overlaps.example} Nothing says how likely each is, so there is no mean. "
             "With --literal, each cell is one reply as it is written."
@@ -195,7 +195,7 @@ def answer(subject: Subject, **settings: Unpack[Options]) -> Result:
     jobs = cores() if get("jobs") is None else min(options.count(get("jobs"), "--jobs"), cores())
     proof, check = bool(get("proof", True)), bool(get("check", True))
     places = settings.get("checkpoint"), settings.get("scheduler")
-    default = "know" if fixed else subject.matrix.stop
+    default = "know" if fixed else subject.game.stop
     stop = options.choice(get("stop") or default, "--stop", "know", "name")
 
     def asked() -> Problem:
@@ -205,21 +205,21 @@ def answer(subject: Subject, **settings: Unpack[Options]) -> Result:
         return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
 
     task = Task(asked, goal, seconds, memory, proof, check, jobs, *places)
-    matrix = subject.matrix.under(stop, memory)
+    game = subject.game.under(stop, memory)
     clock = Clock()
     if get("strategy") is None:
         with clock.running():
-            result = subject.optimum(matrix, task, clock)
+            result = subject.optimum(game, task, clock)
     else:
         strategy = read_strategy(get("strategy"), fixed, subject.players)
         clock.allow(seconds)
-        result = grade(matrix, goal, strategy, subject.players, clock)
+        result = grade(game, goal, strategy, subject.players, clock)
         if subject.within_reach(goal) and not clock.interrupted:
             left = subject.patience if seconds == inf else max(seconds - clock.now(), 0)
             clock = Clock()
             # A game too large to search has still been graded.
             with suppress(InputError), clock.running():
-                best = subject.optimum(matrix, replace(task, seconds=left), clock)
+                best = subject.optimum(game, replace(task, seconds=left), clock)
                 result = replace(result, optimum=best, certificate=best.certificate)
     if clock.interrupted:
         raise Interrupted(result)
@@ -256,13 +256,13 @@ def read_goal(settings: Options, priced: bool = False) -> Goal:
     return Goal("fixed" if fixed else minimize, limit)
 
 
-def stated(matrix: Matrix, goal: Goal, outcome: Outcome, clock: Clock) -> Result:
+def stated(game: Game, goal: Goal, outcome: Outcome, clock: Clock) -> Result:
     return result_of(
         outcome,
         clock,
-        problem=describe_problem(matrix, goal),
-        rules=describe_rules(matrix, goal),
+        problem=describe_problem(game, goal),
+        rules=describe_rules(game, goal),
         # For a tree with overlaps, its leaves will say.
-        inseparable=[] if matrix.overlaps and goal.minimize != "fixed" else matrix.inseparable(),
-        _headline=describe_optimum(goal, outcome.lower, outcome.upper, bool(matrix.costs)),
+        inseparable=[] if game.overlaps and goal.minimize != "fixed" else game.inseparable(),
+        _headline=describe_optimum(goal, outcome.lower, outcome.upper, bool(game.costs)),
     )

@@ -6,7 +6,7 @@ from carole.core.certificate import Certificate
 from carole.core.result import Result
 from carole.proofs.certify import Outcome
 from carole.proofs.trees import exact
-from carole.search.games.game import Matrix
+from carole.search.games.game import Game
 from carole.search.trees.solver import Goal
 from carole.support.clock import Clock
 from carole.support.numbers import Exact
@@ -32,22 +32,22 @@ def result_of(outcome: Outcome, clock: Clock, **more: Any) -> Result:
     )
 
 
-def describe_problem(matrix: Matrix, goal: Goal) -> dict[str, Any]:
+def describe_problem(game: Game, goal: Goal) -> dict[str, Any]:
     fixed = goal.minimize == "fixed"
-    problem: dict[str, Any] = dict(matrix.summary)
+    problem: dict[str, Any] = dict(game.summary)
     problem |= {
         "minimize": "worst" if fixed else goal.minimize,
-        "stop": matrix.stop,
+        "stop": game.stop,
         "fixed": fixed,
     }
     return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
 
 
-def describe_rules(matrix: Matrix, goal: Goal) -> str:
-    sentences = [f"{matrix.words[0].upper()}{matrix.words[1:]}.", *matrix.notes]
-    if matrix.costs:
+def describe_rules(game: Game, goal: Goal) -> str:
+    sentences = [f"{game.words[0].upper()}{game.words[1:]}.", *game.notes]
+    if game.costs:
         sentences.append("Each question counts for its cost.")
-    if goal.minimize == "fixed" and matrix.overlaps:
+    if goal.minimize == "fixed" and game.overlaps:
         sentences.append(
             "The questions must be sure to tell apart any two rows of different objects that some "
             "question is sure to."
@@ -55,12 +55,12 @@ def describe_rules(matrix: Matrix, goal: Goal) -> str:
     elif goal.minimize == "fixed":
         sentences.append("The questions must tell apart any two objects that some question does.")
     else:
-        sentences.append(STOPS[matrix.stop])
+        sentences.append(STOPS[game.stop])
     if goal.minimize == "mean":
-        unit = "row" if matrix.summary["game"] == "table" else "secret"
-        likely = "as likely as its weight says" if matrix.weights else "equally likely"
+        unit = "row" if game.summary["game"] == "table" else "secret"
+        likely = "as likely as its weight says" if game.weights else "equally likely"
         sentences.append(f"Every {unit} is {likely}.")
-    if goal.depth is not None and matrix.costs:
+    if goal.depth is not None and game.costs:
         sentences.append(f"The questions asked may never cost more than {goal.depth}.")
     elif goal.depth is not None:
         sentences.append(f"No more than {plural(goal.depth, 'question')} may be asked.")
@@ -71,13 +71,13 @@ def questions(count: Exact) -> str:
     return f"{with_decimals(count)} question{'s' * (count != 1)}"
 
 
-def figures(matrix: Matrix, worst: int, total: int) -> dict[str, Any]:
+def figures(game: Game, worst: int, total: int) -> dict[str, Any]:
     """A strategy's worst case, total and mean, from the first two in the game's units."""
-    found: dict[str, Any] = {"worst": exact(worst, matrix.unit), "total": None, "mean": None}
-    if not matrix.overlaps:
-        scale = matrix.weights.scale if matrix.weights else 1
-        found["total"] = exact(total, matrix.unit * scale)
-        found["mean"] = exact(total, matrix.unit * matrix.mass)
+    found: dict[str, Any] = {"worst": exact(worst, game.unit), "total": None, "mean": None}
+    if not game.overlaps:
+        scale = game.weights.scale if game.weights else 1
+        found["total"] = exact(total, game.unit * scale)
+        found["mean"] = exact(total, game.unit * game.mass)
     return found
 
 

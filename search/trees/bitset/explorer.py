@@ -156,8 +156,8 @@ class Explorer(Remembering):
 
 @once
 def rehearse(clock: Clock) -> None:
-    matrix, memory = higher_or_lower(3), 2**20
-    board = pack_board(matrix, Kinds.of(matrix), True, memory, clock)
+    game, memory = higher_or_lower(3), 2**20
+    board = pack_board(game, Kinds.of(game), True, memory, clock)
     for worst, bound in ((True, 2), (False, 5)):
         explorer = Explorer(board, worst, memory, clock)
         explorer.begin()

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from carole.search.games.game import Kinds, Matrix, require_memory
+from carole.search.games.game import Game, Kinds, require_memory
 from carole.search.kernels.board import Board
 from carole.support.clock import Clock
 from carole.support.jit.machine import LANES, Ints
@@ -19,8 +19,8 @@ def pack_bits(bits: NDArray[np.bool]) -> Ints:
     return packed.view("<i8")
 
 
-def pack_board(matrix: Matrix, kinds: Kinds, weighted: bool, memory: int, clock: Clock) -> Board:
-    widths = np.array([len(replies) for replies in matrix.replies])
+def pack_board(game: Game, kinds: Kinds, weighted: bool, memory: int, clock: Clock) -> Board:
+    widths = np.array([len(replies) for replies in game.replies])
     origins = np.argsort(-widths, kind="stable")
     seats, fillers = np.argsort(origins), -len(origins) % LANES
     widths = np.concatenate([widths[origins], np.ones(fillers, np.int64)])
@@ -34,16 +34,16 @@ def pack_board(matrix: Matrix, kinds: Kinds, weighted: bool, memory: int, clock:
     reply, lane = np.divmod(np.arange(slots) - blocks[block], LANES)
     question = block * LANES + lane
     rows = kinds.rows
-    in_order = np.array_equal(rows, np.arange(len(matrix.secrets)))
-    masks, stride = np.empty((words, slots), np.int64), CELLS_PER_TICK // len(matrix.secrets)
+    in_order = np.array_equal(rows, np.arange(len(game.secrets)))
+    masks, stride = np.empty((words, slots), np.int64), CELLS_PER_TICK // len(game.secrets)
     for start in range(0, slots, stride):
         clock.tick()
         chunk = slice(start, start + stride)
-        codes = matrix.codes[origins[question[chunk]]]
+        codes = game.codes[origins[question[chunk]]]
         given = (codes if in_order else codes[:, rows]) == reply[chunk, None].astype(codes.dtype)
         masks[:, chunk] = pack_bits(given).T
-    if matrix.wins is not None:
-        masks[:, reply == matrix.wins[origins[question]]] = 0
+    if game.wins is not None:
+        masks[:, reply == game.wins[origins[question]]] = 0
     # A block is filled up with questions to which every secret gives the first reply.
     masks[:, question >= len(seats)] = 0
     masks[:, (question >= len(seats)) & (reply == 0)] = pack_bits(rows >= 0)[:, None]
@@ -64,6 +64,6 @@ def pack_board(matrix: Matrix, kinds: Kinds, weighted: bool, memory: int, clock:
         pack_bits(related),
         pack_bits(special),
         pack_bits(planes == 1),
-        matrix.free,
+        game.free,
         not special.any(),
     )

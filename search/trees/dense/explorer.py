@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from carole.search.games.game import Dense, Indexes, Matrix, Symmetries
+from carole.search.games.game import Dense, Game, Indexes, Symmetries
 from carole.search.kernels import DONE, FORGOTTEN, MEMO_FULL, PAUSED
 from carole.search.kernels.sharing import ENTRY
 from carole.search.kernels.text import drain, new_text
@@ -40,15 +40,15 @@ CELLS_PER_PLACE = 8
 FIRST_CELLS, MOST_CELLS, CELLS_PER_TICK = 2**18, 2**31 - 1, 2**21
 
 
-def grid_of(matrix: Matrix, dense: Dense) -> Grid:
-    columns = np.ascontiguousarray(matrix.codes)
+def grid_of(game: Game, dense: Dense) -> Grid:
+    columns = np.ascontiguousarray(game.codes)
     questions, secrets = columns.shape
     codes = columns if dense.mirrored else columns.T
     if questions % BLOCK or not dense.mirrored:
         codes = np.ascontiguousarray(np.pad(codes, ((0, 0), (0, -questions % BLOCK)), "edge"))
-    reach = np.full(secrets, questions) if dense.reach is None else dense.reach[matrix.stop]
-    win = NONE if matrix.wins is None else int(matrix.wins[0])
-    winners, replies = dense.winners.astype(np.int32), len(matrix.replies[0])
+    reach = np.full(secrets, questions) if dense.reach is None else dense.reach[game.stop]
+    win = NONE if game.wins is None else int(game.wins[0])
+    winners, replies = dense.winners.astype(np.int32), len(game.replies[0])
     return Grid(
         codes,
         columns,
@@ -56,19 +56,17 @@ def grid_of(matrix: Matrix, dense: Dense) -> Grid:
         reach.astype(np.int32),
         replies,
         win,
-        matrix.free,
+        game.free,
         int(dense.parity),
         NONE if dense.first is None else dense.first,
     )
 
 
 class DenseExplorer(Prober):
-    def __init__(
-        self, matrix: Matrix, dense: Dense, worst: bool, memory: int, clock: Clock
-    ) -> None:
-        super().__init__(matrix.free, worst, memory, clock)
-        secrets = len(matrix.secrets)
-        self.grid, self.chain = grid_of(matrix, dense), Chain.of(dense.symmetries, secrets)
+    def __init__(self, game: Game, dense: Dense, worst: bool, memory: int, clock: Clock) -> None:
+        super().__init__(game.free, worst, memory, clock)
+        secrets = len(game.secrets)
+        self.grid, self.chain = grid_of(game, dense), Chain.of(dense.symmetries, secrets)
         self.everyone = np.arange(secrets, dtype=np.int32)
         self.scratch: list[Tools] = []  # [thread]
         self.add_thread()

@@ -9,7 +9,7 @@ import numpy as np
 
 from carole.search import kernels as sorting
 from carole.search.games.amounts import Amounts
-from carole.search.games.game import Kinds, Matrix, require_memory
+from carole.search.games.game import Game, Kinds, require_memory
 from carole.search.games.sets import Sets, as_set
 from carole.search.kernels import INFINITY
 from carole.search.kernels.memo import NO_QUESTION, VACANCIES
@@ -24,21 +24,21 @@ SLOWNESS = 150  # of the kernels when they are not compiled
 ENTRY_BYTES = 400  # of a dictionary's, without its set
 
 
-def ceiling(matrix: Matrix, worst: bool) -> int:
+def ceiling(game: Game, worst: bool) -> int:
     """No sum that a search forms reaches this."""
-    steps = len(matrix.secrets) + len(matrix.questions) + 1
-    return 4 * steps * max(matrix.dearest, 1) * (1 if worst else matrix.mass)
+    steps = len(game.secrets) + len(game.questions) + 1
+    return 4 * steps * max(game.dearest, 1) * (1 if worst else game.mass)
 
 
-def is_wide(matrix: Matrix, worst: bool) -> bool:
+def is_wide(game: Game, worst: bool) -> bool:
     """May the sums outgrow a machine word?"""
-    return ceiling(matrix, worst) >= INFINITY
+    return ceiling(game, worst) >= INFINITY
 
 
-def rounded(matrix: Matrix) -> Matrix:
+def rounded(game: Game) -> Game:
     """Nearly the same game, with sums that fit a machine word."""
-    steps = len(matrix.secrets) + len(matrix.questions) + 1
-    bits = max(1, (56 - (steps * len(matrix.secrets)).bit_length()) // 2)
+    steps = len(game.secrets) + len(game.questions) + 1
+    bits = max(1, (56 - (steps * len(game.secrets)).bit_length()) // 2)
 
     def shortened(amounts: Amounts | None) -> Amounts | None:
         if amounts is None:
@@ -46,46 +46,46 @@ def rounded(matrix: Matrix) -> Matrix:
         excess = max(0, max(amounts.counts).bit_length() - bits)
         return replace(amounts, counts=tuple(-(-count >> excess) for count in amounts.counts))
 
-    return replace(matrix, weights=shortened(matrix.weights), costs=shortened(matrix.costs))
+    return game.changed(weights=shortened(game.weights), costs=shortened(game.costs))
 
 
 class Packed:
     """A layout, and its sets as integers. `by` sorts the kinds, if not their weights."""
 
     def __init__(
-        self, matrix: Matrix, kinds: Kinds, worst: bool, memory: int, clock: Clock, by: Any = None
+        self, game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock, by: Any = None
     ) -> None:
-        self.wide, size = is_wide(matrix, worst), len(kinds.rows)
+        self.wide, size = is_wide(game, worst), len(kinds.rows)
         self.kind: Any = object if self.wide else np.int64
         self.words = 1 if self.wide else -(-size // 64)
-        starts = np.cumsum([0, *map(len, matrix.replies)])
-        require_memory(int(starts[-1] + size * bool(matrix.overlaps)) * size // 4, memory)
+        starts = np.cumsum([0, *map(len, game.replies)])
+        require_memory(int(starts[-1] + size * bool(game.overlaps)) * size // 4, memory)
         # The checker picks separable secrets in the first order. The second spares Huffman a sort.
         by = kinds.weights if by is None else by
-        if matrix.overlaps:
-            cells = zip(matrix.overlaps.allows, matrix.codes, strict=True)
+        if game.overlaps:
+            cells = zip(game.overlaps.allows, game.codes, strict=True)
             by = sum(allows.sum(axis=1)[codes[kinds.rows]] for allows, codes in cells)
         keys = [*zip(by.tolist(), kinds.rows.tolist(), strict=True)]
         self.order = np.array(sorted(range(size), key=keys.__getitem__))  # [secret]: its kind
-        self.sets = sets = Sets(matrix, kinds.rows[self.order], kinds.owners[self.order])
+        self.sets = sets = Sets(game, kinds.rows[self.order], kinds.owners[self.order])
         self.masks: list[int] = []
-        for question in range(len(matrix.questions)):
+        for question in range(len(game.questions)):
             clock.tick()
             self.masks += sets.replies(question)
         self.starts: list[int] = starts.tolist()
-        self.costs = [*map(matrix.cost, range(len(matrix.questions)))]
+        self.costs = [*map(game.cost, range(len(game.questions)))]
         circles, close = np.zeros(size, np.int64), dict[int, int]()
         tangled = np.zeros(size, bool)
         self.close = [0] * size  # [secret]: as in the layout, if it is tangled
         for secret in range(size):
             clock.tick()
             circle = sets.kin.get(int(sets.owners[secret]), 0)
-            if matrix.overlaps and (others := sets.confusable(secret, range(len(self.costs)))):
+            if game.overlaps and (others := sets.confusable(secret, range(len(self.costs)))):
                 circle = others | sets.forms(secret)
             if circle:
                 tangled[secret], circles[secret] = True, close.setdefault(circle, len(close))
                 self.close[secret] = circle
-        winning = np.zeros(len(self.costs), bool) if matrix.wins is None else matrix.wins >= 0
+        winning = np.zeros(len(self.costs), bool) if game.wins is None else game.wins >= 0
         self.layout = Layout(
             self.rows_of(self.masks),
             starts.astype(self.kind),
@@ -97,10 +97,10 @@ class Packed:
             self.rows_of([as_set(tangled)])[0],
             circles,
             self.rows_of([*close]),
-            matrix.dearest,
-            matrix.free,
+            game.dearest,
+            game.free,
             worst,
-            bool(matrix.overlaps),
+            bool(game.overlaps),
         )
 
     def rows_of(self, sets: list[int]) -> Ints:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from carole.search.games.game import Indexes, Kinds, Matrix
+from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.games.sets import as_set, members
 from carole.search.kernels import ANY_DEPTH, INFINITY
 from carole.search.kernels.memo import NO_QUESTION
@@ -43,18 +43,18 @@ def cap_of(depth: int) -> int:
 
 class GeneralExplorer(Remembering):
     def __init__(
-        self, matrix: Matrix, kinds: Kinds, worst: bool, memory: int, clock: Clock, by: Any = None
+        self, game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock, by: Any = None
     ) -> None:
-        self.packed = packed = Packed(matrix, kinds, worst, memory, clock, by)
-        super().__init__(packed.words + 1, matrix.free, worst, memory, clock)
-        self.matrix, self.layout, self.everyone = matrix, packed.layout, packed.sets.everyone
+        self.packed = packed = Packed(game, kinds, worst, memory, clock, by)
+        super().__init__(packed.words + 1, game.free, worst, memory, clock)
+        self.game, self.layout, self.everyone = game, packed.layout, packed.sets.everyone
         self.infinity, self.kernels = INFINITY, search
         self.wide_memo: WideMemo | None = None
         self.guide = self  # it chooses where the memo has no question
         if packed.wide:
-            near = rounded(matrix)
+            near = rounded(game)
             self.guide = GeneralExplorer(near, Kinds.of(near), worst, memory, clock, kinds.weights)
-            self.infinity = ceiling(matrix, worst)
+            self.infinity = ceiling(game, worst)
             self.kernels = wide_kernels(self.infinity, clock.tick)  # type: ignore[assignment]
             self.wide_memo = WideMemo(len(kinds.rows), self.infinity, memory)
         self.scratch: list[Scratch] = []  # [thread]
@@ -78,7 +78,7 @@ class GeneralExplorer(Remembering):
             self.numbers(height + 1, self.packed.words + 1),
             self.numbers(height, questions),
             self.numbers(height, questions),
-            self.records(PART, height, max(map(len, self.matrix.replies))),
+            self.records(PART, height, max(map(len, self.game.replies))),
             np.ones(questions, np.int64),
             self.numbers(height, slots, 2),
             self.numbers(height, questions),
@@ -159,7 +159,7 @@ class GeneralExplorer(Remembering):
     def is_over(self, candidates: int) -> bool:
         if not candidates or not self.free:
             return not candidates
-        sets, overlaps = self.packed.sets, self.matrix.overlaps
+        sets, overlaps = self.packed.sets, self.game.overlaps
         if not candidates & ~sets.forms(candidates.bit_length() - 1):
             return True
         rows = (sets.rows[secret] for secret in members(candidates))
@@ -182,7 +182,7 @@ class GeneralExplorer(Remembering):
                 forced = None if questions or first == NO_QUESTION else first
                 question = self.choose(candidates, cap) if forced is None else forced
                 branch = question, *self.split(candidates, question)
-                if self.matrix.overlaps:  # or else no set comes twice
+                if self.game.overlaps:  # or else no set comes twice
                     branches[candidates, cap] = branch
             question, parts, ending = branch
             questions.append(question)

@@ -11,7 +11,6 @@ import carole
 from carole.proofs.checker import columns
 from carole.search.covers import orderly
 from carole.search.covers.orderly_kernels import new_orderly, search_columns
-from carole.search.games.game import game_of
 from carole.search.games.words import bit_game
 from carole.search.kernels import DONE
 from tests.support.forging import GONE, altered, mutate
@@ -107,7 +106,7 @@ def test_nine_guesses(n):
 
 @pytest.mark.parametrize("n", range(1, 6))
 def test_the_general_solver_agrees(n):
-    solved = carole.solve(game_of(bit_game(n, 2**30)), fixed=True, proof=False)
+    solved = carole.solve(bit_game(n, 2**30), fixed=True, proof=False)
     assert solved.value == carole.bits(n, fixed=True).value
 
 

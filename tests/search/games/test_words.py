@@ -11,7 +11,7 @@ import pytest
 
 import carole
 from benchmarks.shared import SHARED
-from carole.search.games.game import Dense, game_of
+from carole.search.games.game import Dense
 from carole.search.games.words import bit_game, mastermind_game
 from tests.support import brute
 from tests.support.games import needs_shared, slow
@@ -55,28 +55,28 @@ def assert_plays(result, words, reply):
     ids=str,
 )
 def test_brute_force(sizes, minimize, stop):
-    matrix, words, reply = rules(*sizes)
+    game, words, reply = rules(*sizes)
     rows = [[secret, *(reply(guess, secret) for guess in words)] for secret in words]
     expected = brute.optimum(rows, minimize, stop, win=reply(words[0], words[0]))
-    result = carole.solve(game_of(matrix), minimize=minimize, stop=stop)
+    result = carole.solve(game, minimize=minimize, stop=stop)
     assert result.status == "proved"
     assert expected == (result.worst if minimize == "worst" else result.total)
     assert_plays(result, words, reply)
 
 
-def variants(matrix):
+def variants(game):
     """As it is; with no symmetry; with nothing lent but the table; and as any other game."""
-    plain = Dense(matrix.dense.winners)
-    for dense in (matrix.dense, replace(matrix.dense, symmetries=None), plain, None):
-        yield game_of(replace(matrix, dense=dense))
+    plain = Dense(game.dense.winners)
+    for dense in (game.dense, replace(game.dense, symmetries=None), plain, None):
+        yield game.changed(dense=dense)
 
 
 @each_objective
 @each_stop
 @pytest.mark.parametrize("sizes", [(5,), (2, 6), (3, 3), (3, 4), *slow((6,), (6, 2))], ids=str)
 def test_symmetry_on_and_off(sizes, minimize, stop):
-    matrix, words, reply = rules(*sizes)
-    results = [carole.solve(game, minimize=minimize, stop=stop) for game in variants(matrix)]
+    game, words, reply = rules(*sizes)
+    results = [carole.solve(game, minimize=minimize, stop=stop) for game in variants(game)]
     assert {(result.status, result.value) for result in results} == {("proved", results[0].value)}
     assert_plays(results[0], words, reply)
 
@@ -84,13 +84,13 @@ def test_symmetry_on_and_off(sizes, minimize, stop):
 @each_stop
 @pytest.mark.parametrize("sizes", [(5,), (2, 7), (3, 4), *slow((6,))], ids=str)
 def test_within_a_depth(sizes, stop):
-    matrix = rules(*sizes)[0]
-    least = carole.solve(game_of(matrix), stop=stop).value
+    game = rules(*sizes)[0]
+    least = carole.solve(game, stop=stop).value
     options = {"minimize": "mean", "stop": stop, "depth": least}
-    results = [carole.solve(game, **options) for game in variants(matrix)]
+    results = [carole.solve(game, **options) for game in variants(game)]
     assert {(r.status, r.value, r.worst) for r in results} == {("proved", results[0].value, least)}
     with pytest.raises(carole.InputError, match="No strategy always finishes"):
-        carole.solve(game_of(matrix), **options | {"depth": least - 1})
+        carole.solve(game, **options | {"depth": least - 1})
 
 
 @each_objective
@@ -99,9 +99,9 @@ def test_a_memo_that_forgets_changes_no_value(minimize, stop, monkeypatch):
     monkeypatch.setattr("carole.search.trees.explorer.FIRST_HEIGHT", 1)
     monkeypatch.setattr("carole.search.trees.dense.explorer.FIRST_CELLS", 1)
     for sizes in [(8,), (3, 6)]:
-        matrix, words, reply = rules(*sizes)
+        game, words, reply = rules(*sizes)
         roomy, cramped = (
-            carole.solve(game_of(matrix), minimize=minimize, stop=stop, memory=memory)
+            carole.solve(game, minimize=minimize, stop=stop, memory=memory)
             for memory in (None, 1024)
         )
         assert (cramped.status, cramped.value) == ("proved", roomy.value)
@@ -110,9 +110,9 @@ def test_a_memo_that_forgets_changes_no_value(minimize, stop, monkeypatch):
 
 def test_many_replies():
     """Too many to count in registers."""
-    matrix, words, reply = rules(8, 2)
-    result = carole.solve(game_of(matrix), minimize="mean")
-    assert len(matrix.replies[0]) > 32
+    game, words, reply = rules(8, 2)
+    result = carole.solve(game, minimize="mean")
+    assert len(game.replies[0]) > 32
     assert result.status == "proved"
     assert_plays(result, words, reply)
 

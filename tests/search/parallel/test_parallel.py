@@ -8,7 +8,6 @@ import pytest
 
 import carole
 from carole.proofs import checker
-from carole.search.games.game import game_of
 from carole.search.games.words import bit_game, mastermind_game
 from carole.search.parallel.workers import Lost, Workers
 from carole.search.trees.farm import farm_out
@@ -18,8 +17,8 @@ from tests.support.games import lopsided, table
 GAMES = {
     "table": lambda: table(lopsided(60, 24, 1, 0.2)),
     "named": lambda: table(lopsided(80, 14, 2, 0.3, names=50, replies=3)),
-    "bits": lambda: game_of(bit_game(9, 0)),
-    "mastermind": lambda: game_of(mastermind_game(3, 7, 0)),
+    "bits": lambda: bit_game(9, 0),
+    "mastermind": lambda: mastermind_game(3, 7, 0),
 }
 each_game = pytest.mark.parametrize("name", GAMES)
 each_objective = pytest.mark.parametrize("minimize", ["worst", "mean"])

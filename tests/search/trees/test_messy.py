@@ -13,7 +13,7 @@ import carole
 from benchmarks.shared import SHARED
 from carole.reading.formats import describe
 from carole.reading.settings import read_settings
-from carole.search.games import matrix_from
+from carole.search.games import game_from
 from carole.search.trees.general.board import is_wide
 from tests.search.parallel.test_parallel import (
     Unreliable,
@@ -189,7 +189,7 @@ def test_priors_that_overflow_once_scaled():
     priors = [Fraction(1, n) for n in range(1, 44)]
     table = Messy([[n, *f"{n:06b}"] for n in range(43)], priors)
     result = assert_optimal(table, "mean", jobs=2)
-    assert is_wide(matrix_from(json.loads(bytes(result.certificate))["problem"]), worst=False)
+    assert is_wide(game_from(json.loads(bytes(result.certificate))["problem"]), worst=False)
 
 
 def test_wide_totals_refuse_a_checkpoint(tmp_path):
