@@ -17,8 +17,8 @@ from carole.search.covers.orderly import MOST_STEPS
 from carole.search.covers.orderly_kernels import new_orderly, search_columns
 from carole.search.games.bits import unlisted_bits
 from carole.search.kernels import DONE
+from carole.search.solver import SLICE
 from carole.search.trees.davis import STRATEGIES
-from carole.search.trees.solver import SLICE
 from carole.support.clock import Clock
 
 SAT_SECONDS = 30

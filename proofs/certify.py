@@ -4,16 +4,15 @@ A search never states its own problem. Its evidence is put beside the problem th
 so a search that solved another problem has written a certificate that the checker rejects.
 """
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from carole.proofs import checker
 from carole.proofs.checker.reading import has_more_nodes
+from carole.search.solver import Evidence, Solver, compact
 from carole.support.clock import Clock, Stop, log
 from carole.support.numbers import Exact
 
@@ -28,33 +27,6 @@ class InternalError(checker.Rejected):
 
     def __str__(self) -> str:
         return f"Internal error, which is a bug in carole: {self.args[0]}"
-
-
-class Evidence(NamedTuple):
-    """A search's part of a certificate: all but the problem."""
-
-    lower: Exact
-    upper: Exact
-    strategy: Any
-    adversary: bytes  # as JSON, since a long proof is never held as Python objects
-
-
-class Prover(Protocol):
-    """A search for one problem, and the evidence that it can write."""
-
-    @property
-    def clock(self) -> Clock: ...
-
-    def run(self) -> None:
-        """Search until the bounds meet, or the clock raises Stop."""
-
-    def conclude(self) -> None:
-        """After a Stop, make what was learnt into better bounds if possible."""
-
-    def bounds(self) -> tuple[Exact, Exact | None]: ...
-
-    def certificates(self) -> Iterator[Evidence]:
-        """Ever stronger evidence, each piece written when it is asked for."""
 
 
 @dataclass
@@ -72,11 +44,6 @@ class Outcome:
         """The strategy that is shown beside a certificate must be the one that it holds."""
         if self.certificate is not None and strategy != self.strategy:
             raise InternalError("the strategy to be shown is not the one in the certificate.")
-
-
-def compact(value: object) -> bytes:
-    """JSON with no spaces."""
-    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def envelope(problem: Problem, evidence: Evidence) -> bytes:
@@ -139,7 +106,8 @@ def problem_of(command: Callable[[], object]) -> Problem | None:
 
 def certify(
     asked: Callable[[], Problem] | None,
-    prover: Prover,
+    solver: Solver,
+    clock: Clock,
     time_limit: float,
     proof: bool,
     check: bool,
@@ -151,38 +119,36 @@ def certify(
     """
     if posing.get():
         raise Posed(asked and asked())
-    clock = prover.clock
-
-    def progress() -> str:
-        texts = (f"{float(b):.6g}" if isinstance(b, Fraction) else b for b in prover.bounds())
-        return "searching; at least {}, at most {}".format(*texts).replace("None", "?")
-
-    with clock.phase("search", progress):
+    with clock.phase("search", solver.progress):
         try:
             clock.allow(SEARCH_SHARE * time_limit)
-            prover.run()
+            solver.run()
         except Stop:
             with suppress(Stop):
                 clock.wind_up(time_limit, GRACE)
-                prover.conclude()
+                solver.conclude()
         else:
             clock.wind_up(time_limit, GRACE)
-    lower, upper = prover.bounds()
+    lower, upper = solver.bounds()
     outcome = Outcome(lower, upper, judge(None, lower, upper, None))
     if proof and asked is not None:
         with suppress(Stop):
-            gather(outcome, asked, prover, check, jobs)
+            gather(outcome, asked, solver, clock, check, jobs)
     if (text := outcome.certificate) and (len(text) > checker.MAX_BYTES or has_more_nodes(text)):
         log.warning("The certificate is so large that `carole verify` will need --max-size.")
     return outcome
 
 
 def gather(
-    outcome: Outcome, asked: Callable[[], Problem], prover: Prover, check: bool, jobs: int
+    outcome: Outcome,
+    asked: Callable[[], Problem],
+    solver: Solver,
+    clock: Clock,
+    check: bool,
+    jobs: int,
 ) -> None:
     """Put ever stronger certificates into the outcome, which is true whenever the clock stops."""
-    clock = prover.clock
-    pieces = prover.certificates()
+    pieces = solver.certificates()
     problem = None
     while True:
         with clock.phase("proof", lambda: "writing the proof"):

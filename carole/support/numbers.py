@@ -21,6 +21,12 @@ SIZE = re.compile(r"(.*?) *(?:([kmgt])i?)?b?", re.IGNORECASE | re.DOTALL)
 NOT_A_NUMBER = "is not a number. Write it as 20, 1,000 or 2^10."
 
 
+def exact(numerator: Exact | str, denominator: int = 1) -> Exact:
+    """A quotient, as an integer if it is whole."""
+    value = Fraction(numerator) / denominator
+    return value.numerator if value.denominator == 1 else value
+
+
 def parse_number(text: str, what: str, otherwise: str = NOT_A_NUMBER) -> Fraction:
     """A number that is not negative. `what` names it in an error.
 

@@ -12,7 +12,6 @@ from carole.exact.codes.field import prime_power
 from carole.exact.codes.listed import ListedCode
 from carole.exact.codes.vasilev import vasilev
 from carole.proofs.certify import InternalError, Problem
-from carole.proofs.coding import CoverProver
 from carole.proofs.theorems.entry import Case, Cases, Formula, Point, Span, Tried, entry, equal
 from carole.proofs.theorems.searches import Searches, Solved
 from carole.proofs.theorems.witnesses import Finding
@@ -47,7 +46,7 @@ def as_cover(searches: Searches, code: Code, radius: int, problem: Problem) -> S
     search = Covering(code.length, radius, code.base, searches.memory, searches.clock)
     search.blocks = [Block(Cosets.listed(code.base, code.array().astype(np.uint8)), radius)]
     search.cost = code.size
-    return Solved(problem, CoverProver(search))
+    return Solved(problem, search, searches.clock)
 
 
 def covering(n: int, radius: int, base: int) -> Problem:

@@ -8,17 +8,16 @@ from operator import add, sub
 
 from carole.exact.liar import Position
 from carole.proofs import checker
-from carole.proofs.certify import InternalError, Problem, Prover, accepted, envelope, judge
-from carole.proofs.liar import LiarProver
-from carole.proofs.orderly import OrderlyProver
-from carole.proofs.trees import TreeProver
+from carole.proofs.certify import InternalError, Problem, accepted, envelope, judge
 from carole.search.covers.orderly import OrderlySolver
 from carole.search.games.game import Game
 from carole.search.games.words import bit_game
 from carole.search.liar.kernels import OPEN, WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle
 from carole.search.liar.positions import sums_of
+from carole.search.liar.solver import LiarSolver
 from carole.search.liar.solver import Problem as LiarProblem
+from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import Goal
 from carole.support.clock import Clock
@@ -32,23 +31,24 @@ class Solved:
     """A search that has run to its end, beside the problem that an entry asked."""
 
     problem: Problem
-    prover: Prover
+    solver: Solver
+    clock: Clock
 
     @cached_property
     def certificate(self) -> bytes:
-        *_, strongest = self.prover.certificates()
+        *_, strongest = self.solver.certificates()
         return envelope(self.problem, strongest)
 
     @cached_property
     def claim(self) -> checker.Claim:
-        claim = accepted(self.certificate, self.prover.clock)
-        if judge(self.problem, *self.prover.bounds(), claim) != "proved":
+        claim = accepted(self.certificate, self.clock)
+        if judge(self.problem, *self.solver.bounds(), claim) != "proved":
             raise InternalError(f"a finished search proved only bounds. {claim}")
         return claim
 
     @property
     def unchecked(self) -> Exact:
-        return self.prover.bounds()[0]
+        return self.solver.bounds()[0]
 
     @property
     def value(self) -> Exact:
@@ -65,17 +65,17 @@ class Searches:
         self.played: dict[tuple[Position, int], bool] = {}
         self.latest: dict[bool, Solved] = {}  # at most one, under its value of `theorems`
 
-    def solve(self, problem: Problem, start: Callable[[], Prover], theorems: bool = True) -> Solved:
+    def solve(self, problem: Problem, start: Callable[[], Solver], theorems: bool = True) -> Solved:
         """Run a search to its end. The latest is kept, since a witness poses its problem again."""
         if theorems not in self.latest or self.latest[theorems].problem != problem:
             self.latest.clear()  # Its memory is freed before the next search takes its own.
-            prover = start()
-            prover.run()
-            self.latest[theorems] = Solved(problem, prover)
+            solver = start()
+            solver.run()
+            self.latest[theorems] = Solved(problem, solver, self.clock)
         return self.latest[theorems]
 
     def liar_game(self, stated: Problem, problem: LiarProblem, theorems: bool) -> Solved:
-        start = partial(LiarProver, problem, theorems, self.memory, self.clock)
+        start = partial(LiarSolver, problem, theorems, self.memory, self.clock)
         return self.solve(stated, start, theorems)
 
     def most_numbers(self, q: int, k: int, theorems: bool = True) -> Solved:
@@ -109,28 +109,28 @@ class Searches:
             )
         return self.played[position, q]
 
-    def tree_prover(self, game: Game, minimize: str, stop: str) -> Prover:
+    def tree_solver(self, game: Game, minimize: str, stop: str) -> Solver:
         game = game.under(stop, self.memory)
-        return TreeProver(Engine(game, Goal(minimize), self.memory, self.clock))
+        return Engine(game, Goal(minimize), self.memory, self.clock)
 
     def best_tree(self, game: Game, minimize: str, stop: str = "know") -> Solved:
         stated = game.problem() | {"minimize": minimize, "stop": stop}
-        return self.solve(stated, partial(self.tree_prover, game, minimize, stop))
+        return self.solve(stated, partial(self.tree_solver, game, minimize, stop))
 
     def best_for_bits(self, n: int, minimize: str) -> Solved:
-        def start() -> Prover:
+        def start() -> Solver:
             game = bit_game(n, self.memory)
             # Small games are quick as plain tables, which spares `--all` compiling a second engine.
             if n <= PLAIN_BITS[minimize]:
                 game = game.changed(dense=None)
-            return self.tree_prover(game, minimize, "know")
+            return self.tree_solver(game, minimize, "know")
 
         stated = {"game": "bits", "n": str(n), "minimize": minimize, "stop": "know"}
         return self.solve(stated, start)
 
     def fewest_fixed(self, n: int) -> Solved:
         stated = {"game": "bits", "n": str(n), "minimize": "fixed", "stop": "know"}
-        return self.solve(stated, lambda: OrderlyProver(OrderlySolver(n, self.clock)))
+        return self.solve(stated, lambda: OrderlySolver(n, self.clock))
 
 
 def outcomes(position: Position) -> Iterator[tuple[Position, Position]]:

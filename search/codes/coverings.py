@@ -1,8 +1,8 @@
 """The cheapest code that has every word within a radius: the fewest words, or the least likely."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from fractions import Fraction
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,9 @@ from carole.search.codes.constructions import dimension_for
 from carole.search.codes.cosets import Cosets, digits_of, numbers_of, zeros
 from carole.search.codes.exhaust import MOST_WORDS, Exhaustion, Verdict
 from carole.search.codes.trials import MOST_POINTS, Trials, masses, most_checks, patience
+from carole.search.solver import Evidence, Solver, compact
 from carole.support.clock import Clock
+from carole.support.numbers import Exact
 
 FAIR = Fraction(1, 2)
 SEARCHED = 12  # the most binary digits of a code that is searched for, to be lengthened
@@ -76,8 +78,8 @@ def lengthened(code: Cosets, n: int) -> Cosets:
     return padded(code, n)
 
 
-class Covering:
-    """`blocks` cost `cost`, and `bounds` rise; all hold at any moment.
+class Covering(Solver):
+    """`blocks` cost `cost`, and `lower_bounds` rise; all hold at any moment.
 
     With a bias a/b, a word costs its chance times b^n. Otherwise every word costs 1.
     """
@@ -97,11 +99,11 @@ class Covering:
         else:
             self.blocks = direct_sum(n, self.radius, q)
         self.cost = prod(self.cost_of(block.code) for block in self.blocks)
-        self.bounds = [covering_bound(n, self.radius, q) if bias == FAIR else Bound(0, None)]
+        self.lower_bounds = [covering_bound(n, self.radius, q) if bias == FAIR else Bound(0, None)]
 
     @property
     def lower(self) -> int:
-        return self.bounds[-1].value
+        return self.lower_bounds[-1].value
 
     def cost_of(self, code: Cosets) -> int:
         if self.bias == FAIR:
@@ -116,7 +118,7 @@ class Covering:
 
     def run(self) -> None:
         if self.bias != FAIR and self.cost:
-            self.bounds = [biased_bound(self.costs, self.clock.tick)]
+            self.lower_bounds = [biased_bound(self.costs, self.clock.tick)]
         # Take turns by the work done, until both give up.
         spent = {self.improving(): 0, self.refuting(): 0}
         while spent and self.lower < self.cost:
@@ -127,6 +129,24 @@ class Covering:
                 del spent[worker]
             else:
                 spent[worker] = work
+
+    def claim(self, lower: int) -> tuple[Exact, Exact]:
+        """The bounds on the answer that go with a lower bound on the cost."""
+        return lower, self.cost
+
+    def bounds(self) -> tuple[Exact, Exact]:
+        return self.claim(self.lower)
+
+    def written(self) -> list[dict[str, object]]:
+        """The code, as a certificate holds it."""
+        return [{"radius": str(block.radius), **block.code.written()} for block in self.blocks]
+
+    def certificates(self) -> Iterator[Evidence]:
+        """The best bound. Under a limit, the weaker ones come first."""
+        blocks = self.written()
+        for bound in self.lower_bounds if self.clock.deadline < inf else self.lower_bounds[-1:]:
+            self.clock.tick()
+            yield Evidence(*self.claim(bound.value), blocks, compact(bound.reason))
 
     def improving(self) -> Generator[int, None, None]:
         n, q, trials = self.n, self.q, Trials(self.q)
@@ -158,7 +178,7 @@ class Covering:
                 except StopIteration as end:
                     verdict: Verdict = end.value
                     self.keep(verdict.code)
-                    self.bounds.append(Bound(verdict.limit, {"steps": verdict.steps}))
+                    self.lower_bounds.append(Bound(verdict.limit, {"steps": verdict.steps}))
                     break
                 work += CASE_WORK * words
                 yield work
@@ -167,3 +187,16 @@ class Covering:
             else:
                 return
             yield work
+
+
+class Hats(Covering):
+    """The hat game. A team loses on a covering code, and wins on all the other deals."""
+
+    def __init__(self, n: int, bias: Fraction, memory: int, clock: Clock) -> None:
+        super().__init__(n, 1, 2, memory, clock, bias)
+
+    def claim(self, lower: int) -> tuple[Exact, Exact]:
+        total = self.bias.denominator**self.n
+        least = 1 - Fraction(self.cost, total)
+        most = 1 - Fraction(lower, total)
+        return (1 if least == 1 else least), (1 if most == 1 else most)

@@ -5,14 +5,24 @@ from collections.abc import Iterator
 from itertools import chain
 
 from carole.exact.codes.bounds import Bound, packing_bound, program_bounds
+from carole.exact.codes.counting import ball
 from carole.search.codes import constructions
 from carole.search.codes.constructions import LARGEST_HADAMARD, TABLE_WORK, dimension_for
 from carole.search.codes.cosets import Cosets
 from carole.search.codes.trials import MOST_POINTS, Trials, most_checks, patience
-from carole.support.clock import Clock
+from carole.search.solver import Evidence, Solver, compact
+from carole.support.clock import Clock, log
+
+CHECKED_PAIRS = 2**24  # of words: a few seconds for the checker
 
 
-class Packing:
+def checkable(code: Cosets, d: int) -> bool:
+    """Can the checker confirm the distance soon? A syndrome costs it as much as eight pairs."""
+    each = min(code.size, 8 * ball(code.length, d // 2, code.q))
+    return len(code.offsets) * each <= CHECKED_PAIRS
+
+
+class Packing(Solver):
     """`code` and `bound` are the best so far, and hold at any moment."""
 
     def __init__(self, n: int, d: int, q: int, memory: int, clock: Clock) -> None:
@@ -32,6 +42,17 @@ class Packing:
         self.construct()
         self.tighten()
         self.search()
+
+    def bounds(self) -> tuple[int, int]:
+        return self.best.size, self.bound.value
+
+    def certificates(self) -> Iterator[Evidence]:
+        (n, d), (upper, reason), code = self.asked, self.bound, self.code
+        if not checkable(code, d):
+            log.warning("The code is too large to check, so the certificate holds a part of it.")
+            rows = max(k for k in range(25) if len(code.offsets) ** 2 * code.q**k <= 2**20 or not k)
+            code = Cosets(code.q, code.rows[:rows], code.offsets[: 2**10]).resized(n)
+        yield Evidence(code.size, upper, code.written(), compact(reason))
 
     def reached(self, wanted: int | None) -> bool:
         return self.best.size >= (wanted or self.bound.value) or self.bound.value < (wanted or 0)
@@ -85,7 +106,7 @@ class Packing:
                 self.keep(code.shortened(n))
 
 
-class Shortest:
+class Shortest(Solver):
     """The least length of `size` binary words at an odd distance d.
 
     `code` has enough words, and `refuted` shows that a length of `lower` - 1 has too few.
@@ -122,6 +143,16 @@ class Shortest:
             else:
                 high = n
         self.descend(searching=True)
+
+    def bounds(self) -> tuple[int, int]:
+        return self.lower, self.code.length
+
+    def certificates(self) -> Iterator[Evidence]:
+        if checkable(self.code, self.d):
+            reason = compact(self.refuted and self.refuted.reason)
+            yield Evidence(*self.bounds(), self.code.written(), reason)
+        else:
+            log.warning("The code is too large to check, so there is no certificate.")
 
     def descend(self, searching: bool) -> None:
         while self.lower < self.code.length:

@@ -16,18 +16,19 @@ from carole.search.games.sets import Sets, as_set, members
 from carole.search.kernels import DONE
 from carole.search.kernels.cover import Cover, new_cover, search_cover
 from carole.search.kernels.text import drain, new_text
+from carole.search.solver import SLICE
 from carole.search.trees.bitset.explorer import Explorer, rehearse
 from carole.search.trees.bitset.packing import pack_bits, pack_board
 from carole.search.trees.explorer import Prober
 from carole.search.trees.general.explorer import GeneralExplorer
-from carole.search.trees.solver import SLICE, Solver
+from carole.search.trees.solver import GameSolver
 
 Pair = tuple[int, int]  # of kinds
 COMPARISONS = 2**24  # of replies, for one look at the confused pairs
 FIRST_PAIRS, MORE_PAIRS = 256, 64
 
 
-class FixedSolver(Solver):
+class FixedSolver(GameSolver):
     def run(self) -> None:
         self.refuted: dict[int, list[Pair]] = {}  # by lower bound, the pairs that show it
         if self.over:
@@ -163,7 +164,7 @@ class FixedSolver(Solver):
                 hardest[questions] = (int(pairs[i, 0]), int(pairs[i, 1]))
         return list(hardest.values())
 
-    def conclude(self) -> None:
+    def improve(self) -> None:
         """Every set that was found has been kept already."""
 
     def adversary(self, bound: int) -> bytes:

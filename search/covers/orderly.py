@@ -4,12 +4,13 @@ Write q guesses one below another. Each position is then a column of q bits, and
 just when the columns are independent. docs/fixed-guesses.md proves that, and describes the search.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
+from math import inf
 
 from carole.search.covers.orderly_kernels import NO_MASK, new_orderly, search_columns
 from carole.search.kernels import DONE
-from carole.search.trees.solver import SLICE
+from carole.search.solver import SLICE, Evidence, Solver, compact
 from carole.support.clock import Clock
 from carole.support.jit.machine import Ints
 
@@ -42,7 +43,7 @@ def guesses_of(columns: Sequence[int], q: int) -> list[int]:
     return sorted(sum((c >> i & 1) << place for place, c in enumerate(columns)) for i in range(q))
 
 
-class OrderlySolver:
+class OrderlySolver(Solver):
     """`guesses` work, and fewer than `lower` do not."""
 
     def __init__(self, n: int, clock: Clock) -> None:
@@ -62,6 +63,15 @@ class OrderlySolver:
                 if (steps := search.run["steps"][0]) <= MOST_STEPS:
                     self.refutations[q + 1] = search.steps[:steps].copy()
                 self.lower += 1
+
+    def bounds(self) -> tuple[int, int]:
+        return self.lower, len(self.guesses)
+
+    def certificates(self) -> Iterator[Evidence]:
+        """The best bound whose steps were kept. Under a limit, the weaker ones come first."""
+        bounds = [1, *self.refutations]
+        for bound in bounds if self.clock.deadline < inf else bounds[-1:]:
+            yield Evidence(bound, len(self.guesses), self.guesses, compact(self.adversary(bound)))
 
     def adversary(self, bound: int) -> list[object] | None:
         if bound == 1:

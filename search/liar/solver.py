@@ -1,5 +1,6 @@
 """The fewest questions for a position, or the most numbers for so many questions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,9 @@ from carole.search.liar.kernels import LOST, OPEN, WON
 from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired, rehearse
 from carole.search.liar.plan import Plan
 from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
-from carole.search.liar.refutation import Refutation
-from carole.support.clock import Clock
+from carole.search.liar.refutation import Refutation, TooLong
+from carole.search.solver import Evidence, Solver, compact
+from carole.support.clock import Clock, log
 
 CAUTIONS = (4, 12)
 FUEL = 2**13  # of an attempt, for each unit of effort
@@ -30,7 +32,7 @@ class Problem:
         return (value,) * len(self.position), self.questions
 
 
-class LiarSolver:
+class LiarSolver(Solver):
     """Paul wins at the value `won` and loses at `lost`; the optimum is `won` once they are next."""
 
     def __init__(self, problem: Problem, theorems: bool, memory: int, clock: Clock) -> None:
@@ -104,6 +106,16 @@ class LiarSolver:
                 return WON, plan
         verdict = self.oracle.decide(sums, q, effort) if horizon >= 0 else OPEN
         return verdict, Plan(self.oracle, sums, q, q, 0)
+
+    def certificates(self) -> Iterator[Evidence]:
+        try:
+            adversary = compact(self.adversary()) if self.plans else b""
+        except TooLong:
+            log.warning("The search refuted a position whose refutation is too long to write.")
+            return
+        settled = self.lost + self.easier == self.won
+        for value in list(self.plans)[-1:] if settled else self.plans:
+            yield Evidence(*self.bounds(value), self.strategy(value), adversary)
 
     def strategy(self, value: int) -> list[Any]:
         """The steps that win at a value which has a plan, as a certificate has them."""

@@ -5,8 +5,10 @@
 
 import numpy as np
 
+from carole.exact.liar import pelc, volume_bound
 from carole.search.kernels import DONE, MEMO_FULL
 from carole.search.kernels.memory import FIRST_SIZE, GREATEST_SIZE, GROWTH, next_size
+from carole.search.liar.solver import Problem
 from carole.search.liar.threshold_kernels import (
     ENTRY,
     FRAME,
@@ -18,6 +20,7 @@ from carole.search.liar.threshold_kernels import (
     begin,
     carry_over,
 )
+from carole.search.solver import Solver
 from carole.support.clock import Clock
 from carole.support.errors import InputError
 from carole.support.jit.machine import Records
@@ -140,3 +143,32 @@ class ThresholdSearch:
         for start in range(0, len(entries), ENTRIES_PER_TICK):
             carry_over(entries[start : start + ENTRIES_PER_TICK], cheap, self.memo)
             self.clock.tick()
+
+
+class ThresholdSolver(Solver):
+    """One lie, and only the questions "Is it at most m?"."""
+
+    def __init__(self, problem: Problem, memory: int, clock: Clock) -> None:
+        self.problem, self.clock, self.search = problem, clock, ThresholdSearch(memory, clock)
+        # Any subsets would do no worse; and Paul can ask each question of a bisection thrice.
+        if (q := problem.questions) is None:
+            self.lower, self.upper = pelc(n := problem.position[0]), 3 * (n - 1).bit_length()
+        else:
+            self.lower, self.upper = 2 ** (q // 3), max(1, volume_bound(q, 1))
+
+    def run(self) -> None:
+        if self.problem.questions is not None:
+            self.lower = self.upper = self.search.largest(self.problem.questions)
+        while self.lower < self.upper:
+            if self.search.wins(self.problem.position[0], self.lower):
+                self.upper = self.lower
+            else:
+                self.lower += 1
+
+    def conclude(self) -> None:
+        if self.problem.questions is not None:
+            self.lower = max(self.lower, self.search.lower)
+            self.upper = min(self.upper, self.search.upper)
+
+    def bounds(self) -> tuple[int, int]:
+        return self.lower, self.upper

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from time import perf_counter
 
 from carole.search.kernels import PAUSED
-from carole.search.trees.solver import SLICE
+from carole.search.solver import SLICE
 
 SPELL = 0.25  # seconds between two meetings
 STRIDE = SLICE // 16  # fuel between two looks at whether a meeting is called

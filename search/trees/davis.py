@@ -10,6 +10,7 @@ import numpy as np
 
 from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.kernels import DONE
+from carole.search.solver import SLICE
 from carole.search.trees.davis_kernels import (
     CLOSE,
     Words,
@@ -18,7 +19,6 @@ from carole.search.trees.davis_kernels import (
     play_round,
     score_guesses,
 )
-from carole.search.trees.solver import SLICE
 from carole.search.trees.strategy import Player, Strategy, listed, play_out
 from carole.support.clock import Clock
 

@@ -15,11 +15,12 @@ from carole.search.kernels import ANY_DEPTH
 from carole.search.kernels.memo import NO_QUESTION
 from carole.search.parallel.threads import Team
 from carole.search.parallel.workers import Workers
+from carole.search.solver import SLICE
 from carole.search.trees.explorer import Entries, Grown, Probe, Prober
 from carole.search.trees.families import new_explorer
 from carole.search.trees.farm import Report, farm_out, try_first
 from carole.search.trees.general.board import is_wide
-from carole.search.trees.solver import SLICE, Solver
+from carole.search.trees.solver import GameSolver
 from carole.search.trees.strategy import listed, play_out
 from carole.support.clock import log
 from carole.support.errors import InputError
@@ -39,7 +40,7 @@ class Keeper(Protocol):
     def save(self, strategy: list[int] | None, entries: Entries) -> None: ...
 
 
-class Engine(Solver):
+class Engine(GameSolver):
     jobs = 1
     cluster: Workers | None = None
     keeper: Keeper | None = None
@@ -137,7 +138,7 @@ class Engine(Solver):
                 continue
             elif explorer.work > 2 * regrown + 8 * SLICE or self.is_outdone(self.beating):
                 regrown = explorer.work
-                self.conclude()
+                self.improve()
 
     def is_outdone(self, probe: Probe) -> bool:
         """Has a probe found a better total since the last look?"""
@@ -146,7 +147,7 @@ class Engine(Solver):
 
     def delegate(self, explorer: Prober, cluster: Workers, questions: list[int]) -> None:
         """Have the workers try the first questions. For the worst case, until one is better."""
-        self.conclude()
+        self.improve()
         problem, before = json.dumps(self.problem()), self.upper
 
         def submit(batch: list[int]) -> Future[Report]:
@@ -194,7 +195,7 @@ class Engine(Solver):
         strategy = play_out(self.game, self.kinds, choose)
         self.keep(strategy.questions, strategy.worst, strategy.total)
 
-    def conclude(self) -> None:
+    def improve(self) -> None:
         if self.explorer and self.beating:
             if (first := int(self.beating.root["question"])) != NO_QUESTION:
                 self.offer(self.explorer.grow(self.depth, first))

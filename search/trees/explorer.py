@@ -11,7 +11,7 @@ from carole.search.games.game import Indexes
 from carole.search.kernels import ANY_DEPTH, DONE, MEMO_FULL, STACK_FULL
 from carole.search.kernels.sharing import LEVELS
 from carole.search.parallel.threads import Team
-from carole.search.trees.solver import SLICE
+from carole.search.solver import SLICE
 from carole.support.clock import Clock
 from carole.support.jit.machine import Ints, Record, Records
 

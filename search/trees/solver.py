@@ -1,17 +1,19 @@
-"""What is asked of a solver, and what it has to show at any moment."""
+"""What is asked about a game whose secrets are listed, and what its solvers have in common."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
-from math import floor
+from math import floor, inf
 from typing import Any
 
 import numpy as np
 
 from carole.search.games.game import Game, Kinds
+from carole.search.solver import Evidence, Solver
 from carole.support.clock import Clock
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, exact
 
-SLICE = 2**23  # fuel between two looks at the clock: a few hundredths of a second
+RUNG_RATIO = 3  # each lower bound that is certified took so many times the work of the one before
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Goal:
     depth: Exact | None = None  # a limit on the worst case
 
 
-class Solver(ABC):
+class GameSolver(Solver):
     """`lower` and `upper` bound the worst case, the total, or the cost of a fixed set.
 
     They are whole numbers, in the units of the game's costs and weights.
@@ -48,13 +50,52 @@ class Solver(ABC):
             problem.pop("win", None)
         return problem if self.goal.depth is None else problem | {"depth": str(self.goal.depth)}
 
-    @abstractmethod
-    def run(self) -> None:
-        """Search until the bounds meet, or the clock raises Stop."""
+    def in_questions(self, cost: int) -> Exact:
+        """A cost as it is shown. For the mean, it is divided by the weight of all the secrets."""
+        mass = self.game.mass if self.goal.minimize == "mean" else 1
+        return exact(cost, self.game.unit * mass)
+
+    def bounds(self) -> tuple[Exact, Exact | None]:
+        unknown = self.strategy is None and self.goal.depth is not None
+        return self.in_questions(self.lower), None if unknown else self.in_questions(self.upper)
+
+    def conclude(self) -> None:
+        clock = self.clock
+        deadline = clock.deadline
+        if self.game.is_general(self.goal.minimize != "mean"):
+            # Such a game's tree is slow to read, and the check must have time too.
+            clock.deadline = (clock.now() + deadline) / 2
+        try:
+            self.improve()
+        finally:
+            if clock.deadline != -inf:  # Or else Ctrl-C was pressed meanwhile.
+                clock.deadline = deadline
+
+    def ladder(self) -> list[int]:
+        """The lower bounds to certify, in turn."""
+        if self.lower == self.upper:
+            # A proof may take many times as long as its search, so a limit may cut it short.
+            if self.clock.deadline < inf and self.counted < self.lower:
+                return [self.counted, self.lower]
+            return [self.lower]
+        rungs: list[int] = []
+        ceiling = inf
+        for bound, work in reversed(self.milestones):
+            if work < ceiling:
+                rungs.insert(0, bound)
+                ceiling = work / RUNG_RATIO
+        return [self.counted, *rungs]
+
+    def certificates(self) -> Iterator[Evidence]:
+        if self.strategy is None:
+            return
+        upper = self.in_questions(self.upper)
+        for lower in self.ladder():
+            yield Evidence(self.in_questions(lower), upper, self.strategy, self.adversary(lower))
 
     @abstractmethod
-    def conclude(self) -> None:
-        """After a Stop, make what was learnt into a better strategy if possible."""
+    def improve(self) -> None:
+        """Make what has been learnt so far into a better strategy, if possible."""
 
     @abstractmethod
     def adversary(self, bound: int) -> bytes:

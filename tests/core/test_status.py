@@ -10,10 +10,6 @@ import pytest
 import carole
 from carole.proofs import certify
 from carole.proofs.checker.manifest import digest
-from carole.proofs.coding import CoverProver, FixedLiarProver, PackProver
-from carole.proofs.liar import LiarProver
-from carole.proofs.orderly import OrderlyProver
-from carole.proofs.trees import TreeProver
 from carole.search.codes.coverings import Covering
 from carole.search.codes.packings import Packing, Shortest
 from carole.search.covers.orderly import OrderlySolver
@@ -22,7 +18,7 @@ from carole.search.games.wordle import wordle_game
 from carole.search.games.words import bit_game, mastermind_game
 from carole.search.liar.solver import LiarSolver
 from carole.search.trees.engine import Engine
-from carole.search.trees.solver import Solver
+from carole.search.trees.solver import GameSolver
 from carole.tabulating import cells, running
 from tests.support.games import EXAMPLES, rows_of, table
 
@@ -40,7 +36,7 @@ def beside_the_inputs(monkeypatch, tmp_path):
 
 def other_game(build):
     """A listed game's solver is handed another game."""
-    return Solver, lambda game, *rest: (build().under(game.stop, MEMORY), *rest)
+    return GameSolver, lambda game, *rest: (build().under(game.stop, MEMORY), *rest)
 
 
 def one_lie_fewer(problem, *rest):
@@ -55,29 +51,29 @@ def small_table():
     return table(rows_of("0011 0101"))
 
 
-# Each command that can say `proved`: its prover, and how to hand its search a neighbouring problem.
+# Each command that can say `proved`: its solver, and how to hand its search a neighbouring problem.
 COMMANDS = {
-    "number 16": (TreeProver, other_game(lambda: higher_or_lower(15))),
-    "number 8 --minimize mean": (TreeProver, other_game(lambda: higher_or_lower(7))),
-    "number 7 --fixed": (TreeProver, other_game(lambda: higher_or_lower(5))),
-    "tree digits.csv": (TreeProver, other_game(small_table)),
-    "bits 4": (TreeProver, other_game(lambda: bit_game(3, MEMORY))),
-    "bits 4 --fixed": (OrderlyProver, (OrderlySolver, one_shorter)),
-    "mastermind 2 4": (TreeProver, other_game(lambda: mastermind_game(2, 2, MEMORY))),
+    "number 16": (GameSolver, other_game(lambda: higher_or_lower(15))),
+    "number 8 --minimize mean": (GameSolver, other_game(lambda: higher_or_lower(7))),
+    "number 7 --fixed": (GameSolver, other_game(lambda: higher_or_lower(5))),
+    "tree digits.csv": (GameSolver, other_game(small_table)),
+    "bits 4": (GameSolver, other_game(lambda: bit_game(3, MEMORY))),
+    "bits 4 --fixed": (OrderlySolver, (OrderlySolver, one_shorter)),
+    "mastermind 2 4": (GameSolver, other_game(lambda: mastermind_game(2, 2, MEMORY))),
     "wordle words.txt": (
-        TreeProver,
+        GameSolver,
         other_game(lambda: wordle_game(WORDS[:4], WORDS, None, MEMORY)),
     ),
-    "liar 10^6 --lies 2": (LiarProver, (LiarSolver, one_lie_fewer)),
-    "liar --questions 12 --lies 2": (LiarProver, (LiarSolver, one_lie_fewer)),
-    "liar --position 29,8,9": (LiarProver, (LiarSolver, one_lie_fewer)),
-    "spencer --questions 12 --lies 2": (LiarProver, (LiarSolver, one_lie_fewer)),
-    "liar 17 --lies 1 --fixed": (FixedLiarProver, (Shortest, one_shorter)),
-    "liar --questions 7 --lies 1 --fixed": (PackProver, (Packing, one_shorter)),
-    "hats 3": (CoverProver, (Covering, one_shorter)),
-    "code cover 7": (CoverProver, (Covering, one_shorter)),
-    "code pack 7 3": (PackProver, (Packing, one_shorter)),
-    "liar --questions 10..12 --lies 2": (LiarProver, (LiarSolver, one_lie_fewer)),
+    "liar 10^6 --lies 2": (LiarSolver, (LiarSolver, one_lie_fewer)),
+    "liar --questions 12 --lies 2": (LiarSolver, (LiarSolver, one_lie_fewer)),
+    "liar --position 29,8,9": (LiarSolver, (LiarSolver, one_lie_fewer)),
+    "spencer --questions 12 --lies 2": (LiarSolver, (LiarSolver, one_lie_fewer)),
+    "liar 17 --lies 1 --fixed": (Shortest, (Shortest, one_shorter)),
+    "liar --questions 7 --lies 1 --fixed": (Packing, (Packing, one_shorter)),
+    "hats 3": (Covering, (Covering, one_shorter)),
+    "code cover 7": (Covering, (Covering, one_shorter)),
+    "code pack 7 3": (Packing, (Packing, one_shorter)),
+    "liar --questions 10..12 --lies 2": (LiarSolver, (LiarSolver, one_lie_fewer)),
 }
 
 
@@ -90,14 +86,14 @@ def assert_internal_error(done):
 @pytest.mark.parametrize("error", [-1, 1])
 def test_a_search_that_misreports_its_value_gives_no_result(command, error, run, monkeypatch):
     assert run(*command.split()).status == 0
-    prover = COMMANDS[command][0]
-    honest = prover.bounds
+    solver = COMMANDS[command][0]
+    honest = solver.bounds
 
     def bounds(self, *won):
         # The liar game's evidence asks for the bounds of a given value, and is left honest.
         return honest(self, *won) if won else tuple(end + error for end in honest(self))
 
-    monkeypatch.setattr(prover, "bounds", bounds)
+    monkeypatch.setattr(solver, "bounds", bounds)
     assert_internal_error(run(*command.split()))
 
 
@@ -134,24 +130,24 @@ def test_bounds_that_the_claim_does_not_fit_have_no_status(bounds):
 
 
 def test_the_strategy_that_is_shown_is_the_one_that_was_checked(run, monkeypatch):
-    honest = TreeProver.certificates
+    honest = GameSolver.certificates
 
     def certificates(self):
         yield from honest(self)
-        self.solver.strategy = [0, 1, 2]
+        self.strategy = [0, 1, 2]
 
-    monkeypatch.setattr(TreeProver, "certificates", certificates)
+    monkeypatch.setattr(GameSolver, "certificates", certificates)
     assert_internal_error(run("number", 3))
 
 
 def test_the_code_that_is_shown_is_the_one_that_was_checked(run, monkeypatch):
-    honest = CoverProver.certificates
+    honest = Covering.certificates
 
     def certificates(self):
         yield from honest(self)
-        self.search.blocks[0].code.rows[0] = 0
+        self.blocks[0].code.rows[0] = 0
 
-    monkeypatch.setattr(CoverProver, "certificates", certificates)
+    monkeypatch.setattr(Covering, "certificates", certificates)
     assert_internal_error(run("code", "cover", 7))
     assert_internal_error(run("hats", 7))
 

@@ -35,7 +35,7 @@ def test_a_time_limit_gives_checked_bounds(goal):
     ids=str,
 )
 def test_a_stop_at_any_moment_leaves_true_bounds(goal, monkeypatch):
-    for module in ("explorer", "engine", "probing", "fixed"):
+    for module in ("trees.bitset.explorer", "trees.engine", "trees.explorer", "covers.fixed"):
         monkeypatch.setattr(f"carole.search.{module}.SLICE", 300)
     game = table(lopsided(30, 12, 2, 0.25))
     truth, statuses = carole.solve(game, **goal).value, set()

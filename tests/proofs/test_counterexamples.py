@@ -34,21 +34,22 @@ def assert_no_result(name):
 @pytest.mark.parametrize("name", RANGES)
 def test_a_search_that_misreports_its_value_gives_no_result(name, error, monkeypatch):
     class Misreporting:
-        def __init__(self, prover):
-            self.prover = prover
+        def __init__(self, solver):
+            self.solver = solver
 
         def __getattr__(self, name):
-            return getattr(self.prover, name)
+            return getattr(self.solver, name)
 
         def bounds(self):
-            return tuple(bound + error for bound in self.prover.bounds())
+            return tuple(bound + error for bound in self.solver.bounds())
 
     def misreporting(kind):
         return lambda *arguments: Misreporting(kind(*arguments))
 
-    for kind in ("LiarProver", "TreeProver", "OrderlyProver"):
+    for kind in ("LiarSolver", "Engine", "OrderlySolver"):
         monkeypatch.setattr(searches, kind, misreporting(getattr(searches, kind)))
-    monkeypatch.setattr(codes, "CoverProver", misreporting(codes.CoverProver))
+    honest = codes.Covering.bounds
+    monkeypatch.setattr(codes.Covering, "bounds", lambda s: tuple(b + error for b in honest(s)))
     assert_no_result(name)
 
 
@@ -113,7 +114,7 @@ def test_the_certificate_of_only_hamming_is_not_said_to_show_its_rank():
 
 def test_a_counterexample_is_not_searched_twice(monkeypatch):
     runs = []
-    run = searches.TreeProver.run
-    monkeypatch.setattr(searches.TreeProver, "run", lambda prover: runs.append(run(prover)))
+    run = searches.Engine.run
+    monkeypatch.setattr(searches.Engine, "run", lambda solver: runs.append(run(solver)))
     assert carole.theorem.check("greedy-optimal", n=3).certificate is not None
     assert len(runs) == 1

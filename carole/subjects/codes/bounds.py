@@ -11,11 +11,10 @@ from carole.core import options
 from carole.core.options import limited
 from carole.core.result import Interrupted, Result
 from carole.exact.codes.code import as_power
-from carole.proofs.certify import Outcome, Problem, Prover, certify
-from carole.proofs.coding import CoverProver, PackProver, checkable, written_blocks
+from carole.proofs.certify import Outcome, Problem, certify
 from carole.search.codes.cosets import LETTERS, Cosets, Digits, texts_of, zeros
 from carole.search.codes.coverings import Covering
-from carole.search.codes.packings import Packing
+from carole.search.codes.packings import Packing, Shortest, checkable
 from carole.subjects.trees.wording import result_of
 from carole.support.clock import Clock
 from carole.support.numbers import Exact
@@ -24,7 +23,7 @@ from carole.support.wording import plural
 MAX_LENGTH = 1024
 PRINTED_WORDS, LISTED_DIGITS = 256, 2**25
 Count = int | str
-Search = TypeVar("Search", bound=Prover)
+Search = TypeVar("Search", bound=Covering | Packing | Shortest)
 Answer = TypeVar("Answer", bound=Result)
 
 
@@ -76,20 +75,20 @@ def between(lower: Exact, upper: Exact | None, text: Callable[[Any], str] = str)
 def searched(
     asked: Problem, start: Callable[[int, Clock], Search], settings: options.RunOptions
 ) -> tuple[Search, Outcome, dict[str, Any]]:
-    """Run the prover that `start` makes. Return it, and what every Result says of a search."""
+    """Run the solver that `start` makes. Return it, and what every Result says of a search."""
     if unknown := set(settings) - set(options.RunOptions.__annotations__):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     seconds, memory = options.resources(
         settings.get("time_limit"), settings.get("memory"), settings.get("jobs")
     )
     with (clock := Clock()).phase("search", str):
-        prover = start(memory, clock)
+        solver = start(memory, clock)
     with clock.running():
         proof, check = settings.get("proof", True), settings.get("check", True)
-        outcome = certify(asked.copy, prover, seconds, proof, check)
+        outcome = certify(asked.copy, solver, clock, seconds, proof, check)
     plain = result_of(outcome, clock, problem={}, rules="", _headline="")
     names = ("status", "lower", "upper", "seconds", "checked", "certificate")
-    return prover, outcome, {name: getattr(plain, name) for name in names}
+    return solver, outcome, {name: getattr(plain, name) for name in names}
 
 
 def require_packing(outcome: Outcome, code: Cosets, distance: int) -> None:
@@ -98,8 +97,8 @@ def require_packing(outcome: Outcome, code: Cosets, distance: int) -> None:
         outcome.require_certified(code.written())
 
 
-def delivered(result: Answer, prover: Prover) -> Answer:
-    if prover.clock.interrupted:
+def delivered(result: Answer, solver: Covering | Packing | Shortest) -> Answer:
+    if solver.clock.interrupted:
         raise Interrupted(result)
     return result
 
@@ -121,11 +120,11 @@ def cover(
     length, r = limited(n, "N", 1, MAX_LENGTH), limited(radius, "--radius", 0, MAX_LENGTH)
     q = limited(base, "--base", 2, len(LETTERS))
     stated = {"game": "cover", "length": str(length), "radius": str(r), "base": str(q)}
-    prover, outcome, found = searched(
-        stated, lambda memory, clock: CoverProver(Covering(length, r, q, memory, clock)), settings
+    solver, outcome, found = searched(
+        stated, lambda memory, clock: Covering(length, r, q, memory, clock), settings
     )
-    outcome.require_certified(written_blocks(prover.search.blocks))
-    blocks = [block.code for block in prover.search.blocks]
+    outcome.require_certified(solver.written())
+    blocks = [block.code for block in solver.blocks]
     result = BoundResult(
         **found,
         problem=stated,
@@ -137,7 +136,7 @@ def cover(
         _details=describe_code(blocks),
         _blocks=blocks,
     )
-    return delivered(result, prover)
+    return delivered(result, solver)
 
 
 def pack(
@@ -151,13 +150,13 @@ def pack(
     length, distance = limited(n, "N", 1, MAX_LENGTH), limited(d, "D", 1, MAX_LENGTH)
     q = limited(base, "--base", 2, len(LETTERS))
     stated = {"game": "pack", "length": str(length), "distance": str(distance), "base": str(q)}
-    prover, outcome, found = searched(
+    solver, outcome, found = searched(
         stated,
-        lambda memory, clock: PackProver(Packing(length, distance, q, memory, clock)),
+        lambda memory, clock: Packing(length, distance, q, memory, clock),
         settings,
     )
-    require_packing(outcome, prover.search.code, distance)
-    blocks = [prover.search.code]
+    require_packing(outcome, solver.code, distance)
+    blocks = [solver.code]
     result = BoundResult(
         **found,
         problem=stated,
@@ -169,4 +168,4 @@ def pack(
         _details=describe_code(blocks),
         _blocks=blocks,
     )
-    return delivered(result, prover)
+    return delivered(result, solver)

@@ -16,11 +16,10 @@ import numpy as np
 from carole.core import options
 from carole.core.result import Result
 from carole.exact import hats as game
-from carole.proofs.coding import CoverProver, written_blocks
 from carole.reading.hats import Given, place, read_hats, read_strategy, tokens_of
 from carole.reading.source import Source
 from carole.search.codes.cosets import Cosets, Digits, digits_of, numbers_of, texts_of
-from carole.search.codes.coverings import FAIR, Covering
+from carole.search.codes.coverings import FAIR, Hats
 from carole.subjects.codes.bounds import (
     LISTED_DIGITS,
     MAX_LENGTH,
@@ -122,9 +121,9 @@ def hats(
         raise InputError(f"--strategy is tried on every deal, so N must be at most {MOST_GRADED}.")
     guesses = None if strategy is None else read_strategy(strategy, players)
     stated = {"game": "hats", "n": str(players), "bias": str(red)}
-    prover, outcome, found = searched(
+    solver, outcome, found = searched(
         stated,
-        lambda memory, clock: CoverProver(Covering(players, 1, 2, memory, clock, red), hats=True),
+        lambda memory, clock: Hats(players, red, memory, clock),
         settings,
     )
     rules = (
@@ -134,13 +133,13 @@ def hats(
     )
     chance = between(outcome.lower, outcome.upper, with_decimals)
     headline = f"The best chance of winning is {chance}."
-    outcome.require_certified(written_blocks(prover.search.blocks))
-    rule = following(prover.search.blocks[0].code)
+    outcome.require_certified(solver.written())
+    rule = following(solver.blocks[0].code)
     result = HatsResult(**found, **rule, problem=stated, rules=rules, _headline=headline)
     if guesses is not None:
         name = os.fspath(strategy) if isinstance(strategy, str | os.PathLike) else "given"
         result = graded(guesses, name, red, result)
-    return delivered(result, prover)
+    return delivered(result, solver)
 
 
 def following(code: Cosets) -> dict[str, Any]:

@@ -15,7 +15,6 @@ import numpy as np
 
 from carole.core import options
 from carole.core.result import Result
-from carole.proofs.coding import FixedLiarProver, PackProver
 from carole.search.codes.cosets import Cosets, Digits
 from carole.search.codes.packings import Packing, Shortest
 from carole.subjects.codes.bounds import between, delivered, in_columns, require_packing, searched
@@ -138,16 +137,15 @@ def fixed_liar(
     """The fewest questions for n numbers; or, without n, the most numbers for `questions`."""
     d, given = 2 * lies + 1, {"questions": str(questions)} if n is None else {"n": str(n)}
     stated = {"game": "liar-fixed", **given, "lies": str(lies)}
-    prover, outcome, found = searched(
+    solver: Packing | Shortest
+    solver, outcome, found = searched(
         stated,
         lambda memory, clock: (
-            FixedLiarProver(Shortest(n, d, memory, clock))
-            if n
-            else PackProver(Packing(questions or 0, d, 2, memory, clock))
+            Shortest(n, d, memory, clock) if n else Packing(questions or 0, d, 2, memory, clock)
         ),
         settings,
     )
-    lower, upper, code = int(outcome.lower), outcome.upper, prover.search.code
+    lower, upper, code = int(outcome.lower), outcome.upper, solver.code
     require_packing(outcome, code, d)
     if n is None:
         asked = plural(questions, "fixed question")
@@ -171,4 +169,4 @@ def fixed_liar(
         _code=code,
         _numbers=n or lower,
     )
-    return delivered(result, prover)
+    return delivered(result, solver)

@@ -13,10 +13,10 @@ from carole.core.certificate import Certificate, load, verify
 from carole.core.options import limited
 from carole.core.result import Interrupted, Result
 from carole.proofs.certify import certify
-from carole.proofs.liar import LiarProver, ThresholdProver
 from carole.search.liar.graphs import MOST_QUESTIONS, graph_of, in_words
 from carole.search.liar.positions import counts_of
-from carole.search.liar.solver import Problem
+from carole.search.liar.solver import LiarSolver, Problem
+from carole.search.liar.threshold import ThresholdSolver
 from carole.search.liar.turn import Turn, by_cuts, by_steps, first_turn, halve
 from carole.subjects.trees.wording import describe_worst, result_of
 from carole.support.clock import Clock
@@ -111,12 +111,12 @@ def liar(
     with clock.running():
         # With no lie, the subsets that Paul asks about are comparisons anyway. But a certificate
         # speaks of any subsets, so comparisons have none.
-        prover: LiarProver | ThresholdProver = (
-            ThresholdProver(problem, cap, clock)
+        solver: LiarSolver | ThresholdSolver = (
+            ThresholdSolver(problem, cap, clock)
             if comparing and len(problem.position) == 2
-            else LiarProver(problem, not exhaustive, cap, clock)
+            else LiarSolver(problem, not exhaustive, cap, clock)
         )
-        outcome = certify(None if comparing else stated.copy, prover, seconds, proof, check)
+        outcome = certify(None if comparing else stated.copy, solver, clock, seconds, proof, check)
     clock.deadline = clock.next_report = inf  # The strategy may yet be asked for.
     kind = '"Is it at most m?"' if comparing else '"Is it in this set?"'
     result = result_of(
@@ -126,7 +126,7 @@ def liar(
         rules=describe_rules(problem, kind, exhaustive),
         _headline=describe_answer(problem, int(outcome.lower), int(outcome.upper or 0)),
     )
-    result = illustrated(result, problem, prover, comparing, proof)
+    result = illustrated(result, problem, solver, comparing, proof)
     if clock.interrupted:
         raise Interrupted(result)
     return result
@@ -135,7 +135,7 @@ def liar(
 def illustrated(
     result: Result,
     problem: Problem,
-    prover: LiarProver | ThresholdProver,
+    solver: LiarSolver | ThresholdSolver,
     comparing: bool,
     proof: bool,
 ) -> Result:
@@ -143,14 +143,14 @@ def illustrated(
     won = int((result.upper if problem.questions is None else result.lower) or 0)
     (sums, q), settled = problem.game(won), result.status != "bounds"
     if comparing and settled and q <= MOST_QUESTIONS:
-        cut = prover.search.cut if isinstance(prover, ThresholdProver) else halve
+        cut = solver.search.cut if isinstance(solver, ThresholdSolver) else halve
         turn = first_turn(counts_of(sums), q, by_cuts(cut))
         return with_strategy(result, lambda: (turn, []), q)
     if not comparing and (certificate := result.certificate):
         start = certified_start(certificate)
         return with_strategy(result, lambda: start, start[0].questions_left)
-    if not comparing and settled and not proof and isinstance(prover, LiarProver) and prover.plans:
-        return with_strategy(result, lambda: start_of(problem, won, prover.strategy(won)), q)
+    if not comparing and settled and not proof and isinstance(solver, LiarSolver) and solver.plans:
+        return with_strategy(result, lambda: start_of(problem, won, solver.strategy(won)), q)
     return result
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Unpack
 from carole.core import options
 from carole.core.result import Interrupted, Result
 from carole.proofs.certify import certify
-from carole.proofs.orderly import OrderlyProver
 from carole.reading.strategies import read_strategy
 from carole.search.covers import orderly
 from carole.search.covers.fixed_set import FixedSet
@@ -45,8 +44,7 @@ class Bits(Subject):
         n = davis.length(game)
         if task.goal.minimize == "fixed":
             solver = orderly.OrderlySolver(n, clock)
-            prover = OrderlyProver(solver)
-            outcome = certify(task.asked, prover, task.seconds, task.proof, task.check)
+            outcome = certify(task.asked, solver, clock, task.seconds, task.proof, task.check)
             outcome.require_certified(solver.guesses)
             result = stated(game, task.goal, outcome, clock)
             if result.certificate and (kept := max([1, *solver.refutations])) < solver.lower:

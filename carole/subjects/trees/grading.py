@@ -12,7 +12,6 @@ import numpy as np
 
 from carole.core.result import Result
 from carole.drawing import join_names
-from carole.proofs.trees import exact
 from carole.reading.strategies import Given
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.game import Game
@@ -26,7 +25,7 @@ from carole.subjects.trees.wording import (
     figures,
 )
 from carole.support.clock import Clock, Stop
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, exact
 from carole.support.wording import printable
 
 MOST_ROWS = 1024  # of a table of replies that is printed

@@ -12,7 +12,6 @@ from carole.core import options
 from carole.core.checkpoint import Checkpoint, locked
 from carole.core.result import Interrupted, Result
 from carole.proofs.certify import InternalError, Outcome, Problem, certify
-from carole.proofs.trees import TreeProver, exact
 from carole.reading.strategies import read_strategy
 from carole.search.covers.fixed import FixedSolver
 from carole.search.covers.fixed_set import FixedSet
@@ -36,7 +35,7 @@ from carole.subjects.trees.wording import (
 from carole.support.clock import Clock
 from carole.support.errors import InputError
 from carole.support.files import PathLike
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, exact
 from carole.support.wording import shown
 
 # A name or a file; a function; a tree, or with `fixed` a list of questions.
@@ -154,8 +153,9 @@ class Subject:
                     solver.keeper = Checkpoint(folder, solver.problem(), words)
                 if task.scheduler is not None:
                     solver.cluster = stack.enter_context(workers(scheduler=task.scheduler))
-            prover = TreeProver(solver)
-            outcome = certify(task.asked, prover, task.seconds, task.proof, task.check, task.jobs)
+            outcome = certify(
+                task.asked, solver, clock, task.seconds, task.proof, task.check, task.jobs
+            )
         result, questions = stated(game, task.goal, outcome, clock), solver.strategy
         if questions is None:
             return result

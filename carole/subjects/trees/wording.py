@@ -5,11 +5,10 @@ from typing import Any
 from carole.core.certificate import Certificate
 from carole.core.result import Result
 from carole.proofs.certify import Outcome
-from carole.proofs.trees import exact
 from carole.search.games.game import Game
 from carole.search.trees.solver import Goal
 from carole.support.clock import Clock
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, exact
 from carole.support.wording import plural, with_decimals
 
 MEASURES = {"worst": "in the worst case", "mean": "on average", "fixed": "chosen before any reply"}

@@ -13,6 +13,7 @@ from carole.search.kernels.memory import WORDS_PER_TICK, first_memo, grown, make
 from carole.search.kernels.stack import Stack, new_stack
 from carole.search.kernels.text import drain, new_text
 from carole.search.parallel.threads import Team
+from carole.search.solver import SLICE
 from carole.search.trees.bitset.packing import pack_bits, pack_board
 from carole.search.trees.bitset.proof import PINNED, Proof, new_proof, write_lemmas
 from carole.search.trees.bitset.stubborn import new_stubborn
@@ -22,7 +23,6 @@ from carole.search.trees.bitset.tree import Tree, grow_tree, new_tree
 from carole.search.trees.bitset.worst import search_worst
 from carole.search.trees.counting import new_counting
 from carole.search.trees.explorer import Entries, Probe, Prober
-from carole.search.trees.solver import SLICE
 from carole.support.clock import Clock
 from carole.support.jit import once
 from carole.support.jit.machine import Ints

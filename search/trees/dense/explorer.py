@@ -11,6 +11,7 @@ from carole.search.kernels import DONE, FORGOTTEN, MEMO_FULL, PAUSED
 from carole.search.kernels.sharing import ENTRY
 from carole.search.kernels.text import drain, new_text
 from carole.search.parallel.threads import Team
+from carole.search.solver import SLICE
 from carole.search.trees.counting import new_counting
 from carole.search.trees.dense import ENDLESS, NONE
 from carole.search.trees.dense.board import Grid, Members, new_division
@@ -32,7 +33,6 @@ from carole.search.trees.dense.survey import QUESTION, new_survey
 from carole.search.trees.dense.symmetry import Group, new_labels
 from carole.search.trees.dense.tree import Tree, grow_tree, new_tree, recall
 from carole.search.trees.explorer import Entries, Probe, Prober
-from carole.search.trees.solver import SLICE
 from carole.support.clock import Clock
 
 BLOCK = 64  # the widest vector, so that no result depends on the machine
