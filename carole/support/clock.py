@@ -5,10 +5,9 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from math import inf
 from time import perf_counter
-
-from numba.core import event
 
 log = logging.getLogger("carole")
 progress = logging.getLogger("carole.progress")
@@ -39,19 +38,8 @@ def read_time() -> float:
     return source.read()
 
 
-class Watcher(event.Listener):  # type: ignore[misc]
-    """Tells a function when numba starts something (+1) or ends it (-1) in this thread."""
-
-    def __init__(self, notice: Callable[[int], None]) -> None:
-        self.notice, self.thread = notice, threading.get_ident()
-
-    def on_start(self, _: object) -> None:
-        if threading.get_ident() == self.thread:
-            self.notice(+1)
-
-    def on_end(self, _: object) -> None:
-        if threading.get_ident() == self.thread:
-            self.notice(-1)
+# The clock that is running in this thread. The compiler reports to it.
+current: ContextVar["Clock | None"] = ContextVar("clock", default=None)
 
 
 class Clock:
@@ -96,13 +84,13 @@ class Clock:
             self.seconds[name] += self.now() - start
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, catch_interrupts: bool = True) -> Iterator[None]:
         """Watch the compiler; and make Ctrl-C end the time, if it has no other use."""
         with ExitStack() as stack:
-            for kind, notice in (("compiler_lock", self.on_lock), ("compile", self.on_compile)):
-                stack.enter_context(event.install_listener(f"numba:{kind}", Watcher(notice)))
+            stack.callback(current.reset, current.set(self))
             in_main = threading.current_thread() is threading.main_thread()
-            if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            unclaimed = in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+            if catch_interrupts and unclaimed:
                 signal.signal(signal.SIGINT, self.on_interrupt)
                 stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
             yield

@@ -8,12 +8,15 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
+from carole.support import clock
 from carole.support.jit.cache import Cache
 from carole.support.jit.pipelines import ForLinking, Tuned
 
@@ -25,11 +28,29 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 IMPORT = re.compile(rb"^from (carole[\w.]+) import", re.MULTILINE)
 
 
+class Watcher(event.Listener):  # type: ignore[misc]
+    """Tells this thread's running clock when numba starts something (+1) or ends it (-1)."""
+
+    def __init__(self, notice: Callable[[clock.Clock, int], None]) -> None:
+        self.notice = notice
+
+    def on_start(self, _: object) -> None:
+        if (running := clock.current.get()) is not None:
+            self.notice(running, +1)
+
+    def on_end(self, _: object) -> None:
+        if (running := clock.current.get()) is not None:
+            self.notice(running, -1)
+
+
+event.register("numba:compiler_lock", Watcher(clock.Clock.on_lock))
+event.register("numba:compile", Watcher(clock.Clock.on_compile))
+
+
 @cache
 def source_of(module: str) -> bytes:
-    path = Path(__file__).parents[1].joinpath(*module.split(".")[1:])
-    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-    return path.read_bytes() if path.is_file() else b""
+    spec = find_spec(module) if module.startswith("carole.") else None
+    return Path(spec.origin).read_bytes() if spec and spec.origin else b""
 
 
 @cache
@@ -78,7 +99,7 @@ def kernel(function: Function) -> Function:
         users_own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             with suppress(RuntimeError):  # numba found no room for its own folder within ours
-                compiled._cache = Cache(function)
+                compiled._cache = Cache(function, folder)
         finally:
             numba.config.CACHE_DIR = users_own
     return cast(Function, compiled)
@@ -89,7 +110,7 @@ def once(rehearsal: Callable[[Argument], None]) -> Callable[[Argument], None]:
 
     With that, the first run compiles all that a later one may need in the midst of a time limit.
     """
-    name = hashlib.sha256(f"{__file__} {rehearsal.__module__}".encode()).hexdigest()[:16]
+    name = hashlib.sha256(f"{rehearsal.__module__} {rehearsal.__name__}".encode()).hexdigest()[:16]
 
     def run(argument: Argument) -> None:
         folder = cache_folder(rehearsal.__module__)

@@ -20,8 +20,8 @@ DIGEST_BYTES = 32
 class Entries:
     """A file for each key: a digest, then the pickle that it is the digest of."""
 
-    def __init__(self, stem: Path, stamp: object) -> None:
-        self.stem, self.stamp = stem, stamp  # of the source file
+    def __init__(self, stem: Path) -> None:
+        self.stem = stem
 
     def path(self, key: object) -> Path:
         return Path(f"{self.stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc")
@@ -34,11 +34,11 @@ class Entries:
         digest, pickled = content[:DIGEST_BYTES], content[DIGEST_BYTES:]
         if hashlib.sha256(pickled).digest() != digest:
             return None
-        stamp, stored_key, data = pickle.loads(pickled)
-        return data if (stamp, stored_key) == (self.stamp, key) else None
+        stored_key, data = pickle.loads(pickled)
+        return data if stored_key == key else None
 
     def save(self, key: object, data: object) -> None:
-        pickled = dumps((self.stamp, key, data))
+        pickled = dumps((key, data))
         temporary = self.stem.with_name(f"{secrets.token_hex(8)}.tmp")
         try:
             temporary.write_bytes(hashlib.sha256(pickled).digest() + pickled)
@@ -48,10 +48,11 @@ class Entries:
 
 
 class Cache(FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: object) -> None:
+    """The folder is named by a digest of the source, so a file's place and date do not matter."""
+
+    def __init__(self, function: object, folder: Path) -> None:
         super().__init__(function)
-        stem = Path(self.cache_path, self._impl.filename_base)
-        self._cache_file = Entries(stem, self._impl.locator.get_source_stamp())
+        self._cache_file = Entries(folder / self._impl.filename_base)
 
     def save_overload(self, signature: object, data: Any) -> None:
         with suppress(OSError):  # The kernel is compiled; only the next run pays for this.
