@@ -17,9 +17,9 @@ from carole.search.kernels import DONE
 from carole.search.kernels.cover import Cover, new_cover, search_cover
 from carole.search.kernels.text import drain, new_text
 from carole.search.solver import SLICE
-from carole.search.trees.bitset.explorer import Explorer, rehearse
+from carole.search.trees.bitset.explorer import BitsetExplorer, rehearse
 from carole.search.trees.bitset.packing import pack_bits, pack_board
-from carole.search.trees.explorer import Prober
+from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
 from carole.search.trees.solver import GameSolver
 
@@ -71,12 +71,12 @@ class FixedSolver(GameSolver):
         self.clock.tick()
         return (self.overlapping_pairs if self.game.overlaps else self.equal_pairs)(chosen)
 
-    def explorer(self) -> Prober:
+    def explorer(self) -> Explorer:
         if self.game.costs:
             return GeneralExplorer(self.game, self.kinds, True, self.memory, self.clock)
         rehearse(self.clock)
         board = pack_board(self.game, self.kinds, False, self.memory, self.clock)
-        return Explorer(board, False, 0, self.clock)
+        return BitsetExplorer(board, False, 0, self.clock)
 
     def close_in(self) -> None:
         attempts: dict[int, Iterator[None]] = {}

@@ -38,6 +38,7 @@ class Symmetries:
     values: Indexes  # [point]: a secret's number is the sum of these
     generators: Sequence[Indexes]  # [generator, point]: its image
     lines: Indexes  # [family, point]: its line, in some partitions that every symmetry keeps
+    numbers: Indexes | None = None  # [sum of values]: the secret, where that is not the sum itself
 
 
 @dataclass(frozen=True)

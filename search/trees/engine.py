@@ -16,7 +16,7 @@ from carole.search.kernels.memo import NO_QUESTION
 from carole.search.parallel.threads import Team
 from carole.search.parallel.workers import Workers
 from carole.search.solver import SLICE
-from carole.search.trees.explorer import Entries, Grown, Probe, Prober
+from carole.search.trees.explorer import Entries, Explorer, Grown, Probe
 from carole.search.trees.families import new_explorer
 from carole.search.trees.farm import Report, farm_out, try_first
 from carole.search.trees.general.board import is_wide
@@ -45,7 +45,7 @@ class Engine(GameSolver):
     cluster: Workers | None = None
     keeper: Keeper | None = None
 
-    explorer: Prober | None = None
+    explorer: Explorer | None = None
     beating: Probe | None = None
     depth = ANY_DEPTH  # the goal's limit, as the memo has it
     saved = 0.0
@@ -78,7 +78,7 @@ class Engine(GameSolver):
             stack.callback(self.save, 0)
             self.close_in(explorer, stack.enter_context(Team(self.jobs)) if self.jobs > 1 else None)
 
-    def new_explorer(self, worst: bool) -> Prober:
+    def new_explorer(self, worst: bool) -> Explorer:
         return new_explorer(self.game, self.kinds, worst, self.memory, self.clock)
 
     def save(self, interval: float) -> None:
@@ -89,7 +89,7 @@ class Engine(GameSolver):
             except OSError as error:
                 log.warning("%s: %s. The earlier checkpoint stays.", error.filename, error.strerror)
 
-    def start_within(self, explorer: Prober, depth: int) -> None:
+    def start_within(self, explorer: Explorer, depth: int) -> None:
         """Find any strategy within the limit on depth."""
         explorer.begin()
         hopeless = depth == 0 and not self.game.costs
@@ -104,7 +104,7 @@ class Engine(GameSolver):
         if self.strategy is None:
             self.rebuild(explorer, depth)
 
-    def close_in(self, explorer: Prober, team: Team | None) -> None:
+    def close_in(self, explorer: Explorer, team: Team | None) -> None:
         raising, stride, raised, regrown, farmed = None, 1, 0, 0, inf
         growing = 0
         if self.game.is_general(explorer.worst):
@@ -145,7 +145,7 @@ class Engine(GameSolver):
         seen, probe.limit_seen = probe.limit_seen, int(probe.root["limit"])
         return probe.limit_seen < seen and self.goal.minimize != "worst"
 
-    def delegate(self, explorer: Prober, cluster: Workers, questions: list[int]) -> None:
+    def delegate(self, explorer: Explorer, cluster: Workers, questions: list[int]) -> None:
         """Have the workers try the first questions. For the worst case, until one is better."""
         self.improve()
         problem, before = json.dumps(self.problem()), self.upper
@@ -161,7 +161,7 @@ class Engine(GameSolver):
             if explorer.worst and self.upper < before:
                 return
 
-    def conclude_probe(self, explorer: Prober, probe: Probe, value: int) -> None:
+    def conclude_probe(self, explorer: Explorer, probe: Probe, value: int) -> None:
         below = value < probe.limit
         if not (below and explorer.worst) and min(value, self.upper) > self.lower:
             self.lower = min(value, self.upper)
@@ -181,7 +181,7 @@ class Engine(GameSolver):
         if (self.cap is None or worst <= self.cap) and (self.strategy is None or cost < self.upper):
             self.strategy, self.upper, self.worst, self.total = strategy, cost, worst, total
 
-    def rebuild(self, explorer: Prober, value: int) -> None:
+    def rebuild(self, explorer: Explorer, value: int) -> None:
         """Recover a strategy of which the memo has forgotten some, by searching at every node."""
 
         spent = [0]  # [questions asked]

@@ -82,7 +82,7 @@ class Probe:
                     root["question"] = best["question"]
 
 
-class Prober(ABC):
+class Explorer(ABC):
     """The kernels for one game and one objective, with the memo that all their searches share."""
 
     everyone: Any  # the set of all the secrets

@@ -5,23 +5,23 @@ import numpy as np
 from carole.search.games.game import Game, Kinds
 from carole.search.games.words import bit_game
 from carole.search.kernels import ANY_DEPTH
-from carole.search.trees.bitset.explorer import Explorer, rehearse
+from carole.search.trees.bitset.explorer import BitsetExplorer, rehearse
 from carole.search.trees.bitset.packing import pack_board
 from carole.search.trees.dense.explorer import DenseExplorer
-from carole.search.trees.explorer import Prober
+from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
 from carole.support.clock import Clock
 from carole.support.jit import once
 
 
-def new_explorer(game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock) -> Prober:
+def new_explorer(game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock) -> Explorer:
     if game.is_general(worst):
         return GeneralExplorer(game, kinds, worst, memory, clock)
     if game.dense:
         rehearse_dense(clock)
         return DenseExplorer(game, game.dense, worst, memory, clock)
     rehearse(clock)
-    return Explorer(pack_board(game, kinds, not worst, memory, clock), worst, memory, clock)
+    return BitsetExplorer(pack_board(game, kinds, not worst, memory, clock), worst, memory, clock)
 
 
 @once

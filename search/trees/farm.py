@@ -15,7 +15,7 @@ from typing import NamedTuple
 from carole.search.games import game_from
 from carole.search.games.game import Kinds
 from carole.search.parallel.workers import Lost, Workers, completed
-from carole.search.trees.explorer import Entries, Prober
+from carole.search.trees.explorer import Entries, Explorer
 from carole.search.trees.families import new_explorer
 from carole.support.clock import Clock, log
 
@@ -29,7 +29,7 @@ class Report(NamedTuple):
 
 
 @lru_cache(1)
-def explorer_for(problem: str, memory: int) -> Prober:
+def explorer_for(problem: str, memory: int) -> Explorer:
     """A worker keeps its memo from one task to the next."""
     stated = json.loads(problem)
     game, worst = game_from(stated), stated["minimize"] == "worst"

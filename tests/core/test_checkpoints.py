@@ -10,7 +10,7 @@ import pytest
 
 import carole
 from carole.core.checkpoint import locked
-from carole.search.trees.explorer import Prober
+from carole.search.trees.explorer import Explorer
 from tests.support.games import lopsided, table
 
 SAMPLES = Path(__file__).parents[1] / "released" / "checkpoints"
@@ -35,13 +35,13 @@ SEARCHES = {
 @pytest.fixture
 def work(monkeypatch):
     """The fuel that each search used."""
-    probers, start = [], Prober.__init__
+    probers, start = [], Explorer.__init__
 
     def recorded(self, *arguments):
         start(self, *arguments)
         probers.append(self)
 
-    monkeypatch.setattr(Prober, "__init__", recorded)
+    monkeypatch.setattr(Explorer, "__init__", recorded)
     return lambda: probers[-1].work
 
 

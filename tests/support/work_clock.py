@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from carole.search.trees.explorer import Prober
+from carole.search.trees.explorer import Explorer
 from carole.support import clock
 
 # All prices are in nanoseconds, and whole, so that their sums are exact.
@@ -25,7 +25,7 @@ ORDINARY_STEP = 100 * MICROSECOND
 # These functions tick after a slice of a kernel, or while they only wait for others.
 STEPS = {
     "Team.run.<locals>.work": 5 * MILLISECOND,
-    "Explorer.adversary": 10 * MILLISECOND,
+    "BitsetExplorer.adversary": 10 * MILLISECOND,
     "DenseExplorer.adversary": 10 * MILLISECOND,
     "FixedSolver.close_in": 15 * MILLISECOND,
     "FixedSolver.adversary": 15 * MILLISECOND,
@@ -66,7 +66,7 @@ class WorkTime(clock.TimeSource):
 def install(monkeypatch):
     """Make every clock in this process count work."""
     monkeypatch.setattr(clock, "source", WorkTime())
-    advance = Prober.advance
+    advance = Explorer.advance
 
     def advance_and_pay(self, probe, team=None):
         # One call may use a whole slice or next to nothing, so its price goes by the fuel.
@@ -76,7 +76,7 @@ def install(monkeypatch):
             clock.source.spend(FUEL * int(self.work - before))
         return value
 
-    monkeypatch.setattr(Prober, "advance", advance_and_pay)
+    monkeypatch.setattr(Explorer, "advance", advance_and_pay)
 
 
 def install_in_child(folder):

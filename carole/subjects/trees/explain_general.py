@@ -59,7 +59,8 @@ def by_core(listing: Listing, cores: list[Core], core: Core, level: int = 1) -> 
     def named(core: Core) -> str:
         return f"{{{listing.some_names(core.candidates, 6)}}}"
 
-    yield f"It takes {amount(rules, core.bound)} even if the secret is known to be in {named(core)}."
+    cost = amount(rules, core.bound)
+    yield f"It takes {cost} even if the secret is known to be in {named(core)}."
     if not core.cited:
         yield by_prices(rules, core.candidates)
         return

@@ -27,10 +27,10 @@ from carole.proofs.checker.game import members
 from carole.search.games.game import Game
 from carole.search.games.sets import as_set
 from carole.search.kernels import ANY_DEPTH
-from carole.search.trees.bitset.explorer import Explorer
+from carole.search.trees.bitset.explorer import BitsetExplorer
 from carole.search.trees.bitset.packing import pack_bits
 from carole.search.trees.engine import Engine
-from carole.search.trees.explorer import Prober
+from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Strategy
@@ -134,7 +134,7 @@ class Adversary:
     clock: Clock = field(default_factory=Clock)
 
     @cached_property
-    def explorer(self) -> Prober:
+    def explorer(self) -> Explorer:
         engine = Engine(self.game, Goal("worst"), options.DEFAULT_MEMORY, self.clock)
         explorer = engine.new_explorer(worst=True)
         explorer.begin()
@@ -152,7 +152,7 @@ class Adversary:
                 secrets: Any = np.array(sorted(members(part)), np.int32)
                 if isinstance(explorer, GeneralExplorer):
                     secrets = as_set(np.isin(explorer.packed.sets.rows, secrets))
-                elif isinstance(explorer, Explorer):
+                elif isinstance(explorer, BitsetExplorer):
                     secrets = pack_bits(np.isin(explorer.board.rows, secrets))
                 elif len(secrets) == 1:
                     continue

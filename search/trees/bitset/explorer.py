@@ -22,13 +22,13 @@ from carole.search.trees.bitset.total import search_total
 from carole.search.trees.bitset.tree import Tree, grow_tree, new_tree
 from carole.search.trees.bitset.worst import search_worst
 from carole.search.trees.counting import new_counting
-from carole.search.trees.explorer import Entries, Probe, Prober
+from carole.search.trees.explorer import Entries, Explorer, Probe
 from carole.support.clock import Clock
 from carole.support.jit import once
 from carole.support.jit.machine import Ints
 
 
-class Remembering(Prober):
+class Remembering(Explorer):
     """What goes with a memo whose keys have so many words."""
 
     def __init__(self, words: int, free: int, worst: bool, memory: int, clock: Clock) -> None:
@@ -65,7 +65,7 @@ class Remembering(Prober):
                 self.make_room()
 
 
-class Explorer(Remembering):
+class BitsetExplorer(Remembering):
     def __init__(self, board: Board, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(len(board.masks), board.free, worst, memory, clock)
         self.board = board
@@ -159,7 +159,7 @@ def rehearse(clock: Clock) -> None:
     game, memory = higher_or_lower(3), 2**20
     board = pack_board(game, Kinds.of(game), True, memory, clock)
     for worst, bound in ((True, 2), (False, 5)):
-        explorer = Explorer(board, worst, memory, clock)
+        explorer = BitsetExplorer(board, worst, memory, clock)
         explorer.begin()
         explorer.adversary(ANY_DEPTH, bound)
     grown(explorer.memo, len(explorer.memo.entries), explorer.pinned, clock)

@@ -32,7 +32,7 @@ from carole.search.trees.dense.search import FRAME, PUT_OFF, TRIED, Stack, Tools
 from carole.search.trees.dense.survey import QUESTION, new_survey
 from carole.search.trees.dense.symmetry import Group, new_labels
 from carole.search.trees.dense.tree import Tree, grow_tree, new_tree, recall
-from carole.search.trees.explorer import Entries, Probe, Prober
+from carole.search.trees.explorer import Entries, Explorer, Probe
 from carole.support.clock import Clock
 
 BLOCK = 64  # the widest vector, so that no result depends on the machine
@@ -62,7 +62,7 @@ def grid_of(game: Game, dense: Dense) -> Grid:
     )
 
 
-class DenseExplorer(Prober):
+class DenseExplorer(Explorer):
     def __init__(self, game: Game, dense: Dense, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(game.free, worst, memory, clock)
         secrets = len(game.secrets)
