@@ -17,8 +17,8 @@ import numba
 from numba.core import event
 
 from carole.support import clock
-from carole.support.jit.cache import Cache
 from carole.support.jit.pipelines import ForLinking, Tuned
+from carole.support.jit.store import Cache
 
 Argument = TypeVar("Argument")
 Function = TypeVar("Function", bound=Callable[..., Any])
