@@ -9,7 +9,7 @@ import numpy as np
 
 import carole
 from benchmarks.report import agree, figure, table
-from carole.proofs.checker.covers import refute
+from carole.proofs.checker.bounds import refute
 from carole.search.codes.exhaust import Exhaustion
 from carole.search.kernels import DONE
 from carole.search.kernels.cover import new_cover, search_cover

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from . import general
-from .covers import refute
+from . import trees
+from .bounds import refute
 from .game import Game, members
 from .reading import Rejected, Tick, fields, index, items, printed
 
@@ -78,7 +78,7 @@ def lower_bound(game: Game, adversary: Any, claimed: int, tick: Tick) -> int:
     if adversary is None and game.overlapping:
         return 0
     if adversary is None:
-        return general.lower_bound(game, True, [], None, tick)
+        return trees.lower_bound(game, True, [], None, tick)
     if claimed == 0:
         raise Rejected("adversary: a lower bound of 0 needs none")
     fields(adversary, "adversary", "pairs steps")

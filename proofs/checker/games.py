@@ -1,15 +1,201 @@
 """The rules of each game, restated from the certificate's `problem`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import product
+from struct import Struct
 from typing import Any
 
-from .game import Game
-from .reading import Rejected, Tick, choice, fields, whole
+from .game import Game, members
+from .reading import Rejected, Tick, choice, fields, short_digest, texts, whole
 from .table import table
-from .wordle import Wordle
-from .words import bits, mastermind
 
-__all__ = ["Game", "read_game"]
+MAX_LENGTH, MAX_COLORS, MAX_WORDS = 15, 64, 2**15
+BITS = bytes.maketrans(b"01", b"\0\1")
+
+
+class Lazy(Sequence[list[int]]):
+    def __init__(self, length: int, item: Callable[[int], list[int]]) -> None:
+        self.length, self.item = length, cache(item)
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, i: Any) -> Any:
+        return self.item(range(self.length)[i])
+
+
+class WordGame(Game):
+    """Question i guesses secret i. `row(q)` has each secret's reply, and the last reply is "yes".
+
+    Guess and secret may change places: row(q)[s] == row(s)[q].
+    """
+
+    def __init__(
+        self, words: str, row: Callable[[int], bytes], width: int, naming: bool, tick: Tick
+    ) -> None:
+        count = len(row(0))
+        self.row, self.width, self.tick = cache(row), width, tick
+        self.marks = [b"0" * r + b"1" + b"0" * (255 - r) for r in range(width)]
+        if naming:
+            self.marks[-1] = b"0" * 256
+        self.slots = cache(self.slots_of)
+        self.by_question = Struct(f"{width}s" * count).unpack
+        wins = [1 << guess for guess in range(count)] if naming else None
+        super().__init__(words, {i: (i, 1) for i in range(count)}, Lazy(count, self.sets), wins)
+
+    def sets(self, question: int) -> list[int]:
+        self.tick()
+        backwards = self.row(question)[::-1]
+        return [int(backwards.translate(mark), 2) for mark in self.marks]
+
+    def slots_of(self, secret: int) -> int:
+        """A bit for each question and reply, the first highest: does the secret give it?"""
+        self.tick()
+        digits = bytearray(self.width * len(self.replies))
+        for reply, mark in enumerate(self.marks):
+            digits[reply :: self.width] = self.row(secret).translate(mark)
+        return int(digits, 2)
+
+    def winners(self, candidates: int) -> Iterable[int]:
+        return [] if self.free else members(candidates)
+
+    def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
+        """Count in binary in every slot at once, and then spread the counts out to a byte each."""
+        planes: list[int] = []
+        for secret in members(candidates):
+            carry = self.slots(secret)
+            for i, plane in enumerate(planes):
+                planes[i], carry = plane ^ carry, plane & carry
+            if carry:
+                planes.append(carry)
+            if len(planes) > 8:
+                return super().sizes(candidates)
+        spread = (int.from_bytes(f"{plane:b}".encode().translate(BITS)) for plane in planes)
+        counts = sum(plane << i for i, plane in enumerate(spread))
+        return self.by_question(counts.to_bytes(self.width * len(self.replies)))
+
+
+def tally(words: list[tuple[int, ...]], score: Callable[..., int]) -> Callable[..., int]:
+    """`score(word, ...)` for every word, a byte each, so that adding two adds them word by word."""
+    return cache(lambda *more: int.from_bytes(bytes(score(word, *more) for word in words)))
+
+
+def bits(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
+    """Secret i is i in binary. The reply is the number of places where the guess agrees with it."""
+    n = whole(problem["n"], "problem, n")
+    if not 1 <= n <= MAX_LENGTH:
+        raise Rejected(f"problem, n: expected 1 to {MAX_LENGTH}")
+    words = list(product(range(2), repeat=n))
+    agrees = tally(words, lambda word, place, bit: word[place] == bit)
+
+    def row(guess: int) -> bytes:
+        return sum(agrees(*pair) for pair in enumerate(words[guess])).to_bytes(len(words))
+
+    title = f"Guessing {n} bits, where a reply is the number of bits that are right"
+    return WordGame(title, row, n + 1, naming, tick)
+
+
+def mastermind(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
+    """Secrets and replies (black, white) are numbered in dictionary order."""
+    pegs, colors = (whole(problem[key], f"problem, {key}") for key in ("pegs", "colors"))
+    if not (1 <= pegs <= MAX_LENGTH and 1 <= colors <= MAX_COLORS and colors**pegs <= MAX_WORDS):
+        raise Rejected(
+            f"problem: expected 1 to {MAX_LENGTH} pegs, 1 to {MAX_COLORS} colors, "
+            f"and at most {MAX_WORDS} codes"
+        )
+    words = list(product(range(colors), repeat=pegs))
+    agrees = tally(words, lambda word, place, color: word[place] == color)
+    shares = tally(words, lambda word, color, count: min(word.count(color), count))
+    pairs = product(range(pegs + 1), repeat=2)
+    replies = bytes(16 * b + w for b, w in pairs if b + w <= pegs and (b, w) != (pegs - 1, 1))
+    numbers = bytes.maketrans(replies, bytes(range(len(replies))))
+
+    def row(guess: int) -> bytes:
+        black = sum(agrees(*pair) for pair in enumerate(words[guess]))
+        white = sum(shares(color, words[guess].count(color)) for color in set(words[guess])) - black
+        return (16 * black + white).to_bytes(len(words)).translate(numbers)
+
+    title = f"Mastermind with {pegs} pegs and {colors} colors"
+    return WordGame(title, row, len(replies), naming, tick)
+
+
+MAX_LETTERS = 8
+
+
+class Wordle(Game):
+    """A reply has a digit in base 3 for each letter, the first highest: gray, yellow or green."""
+
+    def __init__(self, problem: dict[str, Any], naming: bool, tick: Tick) -> None:
+        answers, guesses = (texts(problem[k], f"problem, {k}") for k in ("answers", "guesses"))
+        places = {word: i for i, word in enumerate(guesses)}
+        if not answers or len(set(answers)) < len(answers) or len(places) < len(guesses):
+            raise Rejected("problem: expected at least one answer, and no word twice in a list")
+        length = len(answers[0])
+        if not 1 <= length <= MAX_LETTERS or {len(word) for word in guesses} != {length}:
+            raise Rejected(f"problem: the words must have one length, from 1 to {MAX_LETTERS}")
+        if not places.keys() >= set(answers):
+            raise Rejected("problem: every answer must be among the guesses")
+        self.answers, self.guesses, self.length, self.tick = answers, guesses, length, tick
+        self.places, self.having = places, cache(self.guesses_having)
+        self.columns = [self.column(answer) for answer in answers]
+        wins = [0] * len(guesses)
+        for i, answer in enumerate(answers):
+            wins[places[answer]] = 1 << i
+        words = f"Wordle with {len(answers)} answers and {len(guesses)} allowed guesses"
+        data = short_digest({"answers": sorted(answers), "guesses": sorted(guesses)})
+        words += f" (digest {data})"
+        secrets: dict[int, tuple[object, int]] = {i: (i, 1) for i in range(len(answers))}
+        super().__init__(words, secrets, Lazy(len(guesses), self.sets), wins if naming else None)
+        if "first" in problem:
+            (first,) = texts([problem["first"]], "problem, first")
+            if first not in places or problem["minimize"] == "fixed":
+                raise Rejected("problem, first: expected one of the guesses, and an adaptive goal")
+            if self.everyone in self.parts(self.everyone, places[first]):
+                raise Rejected("problem, first: it tells nothing")
+            self.first, self.words = places[first], f"{words}, starting with {first!a}"
+
+    def guesses_having(self, place: int, letter: str) -> int:
+        """Two bytes for each guess: 1 if it has the letter there, else 0."""
+        return int.from_bytes(
+            b"".join([b"\0\1" if g[place] == letter else b"\0\0" for g in self.guesses])
+        )
+
+    def column(self, answer: str) -> str:
+        """A letter is yellow while the answer has copies of it that are not green or yellow yet."""
+        self.tick()
+        ones, places = int.from_bytes(b"\0\1" * len(self.guesses)), range(self.length)
+        green = [self.having(place, answer[place]) for place in places]
+        marks = [2 * lanes for lanes in green]
+        for letter in set(answer):
+            spare = sum(ones - green[place] for place in places if answer[place] == letter)
+            for place in places:
+                if answer[place] != letter:
+                    some = (spare + 15 * ones) >> 4  # 1 where spare, at most 8, is not 0
+                    yellow = self.having(place, letter) & some
+                    marks[place], spare = marks[place] + yellow, spare - yellow
+        code = sum(lanes * 3 ** (self.length - 1 - place) for place, lanes in enumerate(marks))
+        return int(code).to_bytes(2 * len(self.guesses)).decode("utf-16-be")
+
+    def sets(self, question: int) -> list[int]:
+        self.tick()
+        sets = [0] * 3**self.length
+        for secret, column in enumerate(self.columns):
+            sets[ord(column[question])] |= 1 << secret
+        return sets if self.free else [*sets[:-1], 0]
+
+    def winners(self, candidates: int) -> Iterable[int]:
+        return [] if self.free else [self.places[self.answers[s]] for s in members(candidates)]
+
+    def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
+        count, table = len(self.guesses), "".join([self.columns[s] for s in members(candidates)])
+        rows = [table[question::count] for question in range(count)]
+        for question in self.winners(candidates):
+            rows[question] = rows[question].replace(chr(3**self.length - 1), "")
+        # Candidates that are few give many guesses the same replies.
+        sizes = {row: (0, *sorted(map(row.count, set(row)))) for row in set(rows)}
+        return [sizes[row] for row in rows]
+
 
 MAX_NUMBER = 2**15
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from . import columns, fixed, general, trees
+from . import columns, fixed, trees
 from .games import read_game
 from .reading import Rejected, Tick, choice, fraction, printed, whole
 
@@ -53,7 +53,7 @@ def check(
         shown = fixed.lower_bound(game, adversary, ceil(lower * scale), tick)
     else:
         cap = None if depth is None else floor(depth * game.unit)
-        shown = general.lower_bound(game, goal == "worst", adversary, cap, tick, jobs)
+        shown = trees.lower_bound(game, goal == "worst", adversary, cap, tick, jobs)
     if Fraction(shown, scale) < lower:
         only = printed(Fraction(shown, scale))
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only {only}")

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import Any
 
-from .covers import HEX
+from .bounds import HEX
 from .game import Game
+from .games import WordGame
 from .reading import Rejected, Tick, index, items
-from .words import WordGame
 
 Symmetry = list[list[int]]  # permutations of the secrets and of their guesses, to apply in turn
 

@@ -12,9 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
+from carole.proofs.checker.codes import excess, johnson, kinds
 from carole.proofs.checker.cosets import Code
-from carole.proofs.checker.covering import excess, kinds
-from carole.proofs.checker.packing import johnson
 from carole.subjects.codes.bounds import cover, pack
 from tests.support import brute_codes as brute
 from tests.support.forging import GONE, altered, mutate

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carole.proofs.checker.counting import Shape
+from carole.proofs.checker.bounds import Shape
 
 SHAPES = [
     (k, b, free)

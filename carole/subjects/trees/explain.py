@@ -10,7 +10,7 @@ from typing import Any
 from carole.api.saved import Saved
 from carole.core.subject import MOST_CASES, MOST_LEVELS
 from carole.drawing.figure import counted, join_names
-from carole.proofs.checker.counting import Shape
+from carole.proofs.checker.bounds import Shape
 from carole.proofs.checker.symmetry import orbit, read_symmetries
 from carole.proofs.checker.trees import Adversary, Survey, is_mapping
 from carole.subjects.trees.listing import Listing

@@ -12,7 +12,7 @@ from carole.core.subject import MOST_CASES, MOST_LEVELS
 from carole.drawing.figure import counted
 from carole.proofs.checker.game import Game as Rules
 from carole.proofs.checker.game import as_set
-from carole.proofs.checker.general import Prices
+from carole.proofs.checker.trees import Prices
 from carole.subjects.trees.explain import Retelling, by_counting, widths
 from carole.subjects.trees.listing import Listing
 from carole.support.wording import plural, with_decimals

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 import carole
 from carole.exact.codes.bounds import covering_bound, packing_bound, program_bounds
 from carole.exact.codes.simplex import maximize
-from carole.proofs.checker.covering import refute_covering
-from carole.proofs.checker.packing import refute_packing
+from carole.proofs.checker.codes import refute_covering, refute_packing
 from carole.search.codes import constructions, trials
 from carole.search.codes.cosets import Cosets
 from carole.search.codes.coverings import direct_sum, lengthened

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
-from carole.proofs.checker.covers import refute
+from carole.proofs.checker.bounds import refute
 from carole.search.kernels import DONE
 from carole.search.kernels.cover import new_cover, search_cover
 from carole.search.kernels.text import drain, new_text

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import carole
 from benchmarks.shared import SHARED
-from carole.proofs.checker.wordle import Wordle
+from carole.proofs.checker.games import Wordle
 from carole.search.games.wordle import patterns
 from tests.support import brute
 from tests.support.forging import GONE, altered
