@@ -24,6 +24,7 @@ class Reading(TypedDict, total=False):
     costs: Label | None
     blank: str
     literal: bool
+    encoding: str | None
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Settings:
     costs: str | None = None
     blank: str = "reply"
     literal: bool = False
+    encoding: str | None = None
     limits: Limits = field(default_factory=Limits)
 
 
@@ -59,6 +61,7 @@ def read_settings(how: Mapping[str, Any], max_size: int | str | None) -> Setting
         costs=costs,
         blank=how.get("blank", "reply"),
         literal=bool(how.get("literal")),
+        encoding=how.get("encoding"),
         limits=Limits() if max_size is None else Limits(parse_size(str(max_size), "--max-size")),
     )
     if settings.blank not in ("reply", "unknown"):
