@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import carole
-from carole.support import jit
 from carole.support.files import write_file
+from carole.support.jit import store
 from tests.support.games import EXAMPLES
 
 resource = pytest.importorskip("resource")
@@ -31,7 +31,7 @@ def small_disk():
 def double(tmp_path, monkeypatch):
     """Load a kernel afresh, as a new process would, with a cache in tmp_path."""
     monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(jit, "cache_folder", jit.cache_folder.__wrapped__)
+    monkeypatch.setattr(store, "cache_folder", store.cache_folder.__wrapped__)
     (source := tmp_path / "doubling.py").write_text(KERNEL)
 
     def load():

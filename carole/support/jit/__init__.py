@@ -1,82 +1,33 @@
-"""How kernels are compiled, and where the machine code is kept."""
+"""How kernels are compiled: the decorators `kernel`, `step` and `routine`, and numba's settings."""
 
 import hashlib
-import os
-import re
-import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.compiler import Compiler
 
 from carole.support import clock
-from carole.support.jit.pipelines import ForLinking, Tuned
-from carole.support.jit.store import Cache
+from carole.support.jit import store
 
 Argument = TypeVar("Argument")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Counting references to arrays would take most of the time, and kernels allocate nothing.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-IMPORT = re.compile(rb"^from (carole[\w.]+) import", re.MULTILINE)
+NO_GATHERS = "+prefer-no-gather,+prefer-no-scatter"
+# What `ForLinking` needs of numba's private names.
+PRIVATE = ("_finalized", "_final_module", "_get_module_for_linking", "_optimize_final_module")
 
 
-class Watcher(event.Listener):  # type: ignore[misc]
-    """Tells this thread's running clock when numba starts something (+1) or ends it (-1)."""
-
-    def __init__(self, notice: Callable[[clock.Clock, int], None]) -> None:
-        self.notice = notice
-
-    def on_start(self, _: object) -> None:
-        if (running := clock.current.get()) is not None:
-            self.notice(running, +1)
-
-    def on_end(self, _: object) -> None:
-        if (running := clock.current.get()) is not None:
-            self.notice(running, -1)
-
-
-event.register("numba:compiler_lock", Watcher(clock.Clock.on_lock))
-event.register("numba:compile", Watcher(clock.Clock.on_compile))
-
-
-@cache
-def source_of(module: str) -> bytes:
-    spec = find_spec(module) if module.startswith("carole.") else None
-    return Path(spec.origin).read_bytes() if spec and spec.origin else b""
-
-
-@cache
-def cache_folder(module: str) -> Path | None:
-    """A writable folder for this version of a module's kernels, if there is one.
-
-    numba notices edits to a kernel's own file only, so the name is a digest of all that it imports.
-    """
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
-    digest.update(str(numba.config.BOUNDSCHECK).encode())
-    modules = [module]
-    for name in modules:
-        digest.update(source_of(name))
-        found = dict.fromkeys(match.decode() for match in IMPORT.findall(source_of(name)))
-        modules += [other for other in found if other not in modules]
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    for home in (numba.config.CACHE_DIR, user_cache, Path(__file__).parent / "__pycache__"):
-        if home and Path(home) != Path("~/.cache"):
-            folder = Path(home, "carole", digest.hexdigest()[:16])
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                tempfile.TemporaryFile(dir=folder).close()
-            except OSError:
-                continue
-            return folder
-    return None
+def kernel(function: Function) -> Function:
+    """A function for Python to call. It is compiled on first use, and then kept on disk."""
+    compiled = numba.njit(nogil=True, pipeline_class=Tuned, **OPTIONS)(function)
+    store.keep_on_disk(compiled)
+    return cast(Function, compiled)
 
 
 def step(function: Function, inline: bool = True) -> Function:
@@ -92,19 +43,6 @@ def routine(function: Function) -> Function:
     return step(function, inline=False)
 
 
-def kernel(function: Function) -> Function:
-    """A function for Python to call. It is compiled on first use, and then kept on disk."""
-    compiled = numba.njit(nogil=True, pipeline_class=Tuned, **OPTIONS)(function)
-    if folder := cache_folder(function.__module__):
-        users_own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            with suppress(RuntimeError):  # numba found no room for its own folder within ours
-                compiled._cache = Cache(function, folder)
-        finally:
-            numba.config.CACHE_DIR = users_own
-    return cast(Function, compiled)
-
-
 def once(rehearsal: Callable[[Argument], None]) -> Callable[[Argument], None]:
     """Skip a function that only calls kernels, if it has left them in the cache before.
 
@@ -113,7 +51,7 @@ def once(rehearsal: Callable[[Argument], None]) -> Callable[[Argument], None]:
     name = hashlib.sha256(f"{rehearsal.__module__} {rehearsal.__name__}".encode()).hexdigest()[:16]
 
     def run(argument: Argument) -> None:
-        folder = cache_folder(rehearsal.__module__)
+        folder = store.cache_folder(rehearsal.__module__)
         if folder is not None and not (folder / name).exists():
             rehearsal(argument)
             with suppress(OSError):
@@ -131,3 +69,76 @@ def interpreted(module: ModuleType, **replacements: object) -> Any:
             names[name] = FunctionType(source.__code__, names)
     names.update(replacements)
     return SimpleNamespace(**names)
+
+
+class Tuned(Compiler):  # type: ignore[misc]
+    """Compiles without gather and scatter instructions.
+
+    With AVX-512, LLVM uses them for any loop that indexes one array by another. On many processors
+    they are several times slower than plain loads, which doubles the time of a search with
+    symmetries. numba's own setting would change the user's code too, so each function is marked.
+    """
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        codegen = self.state.targetctx.codegen()
+        library = self.state.library = codegen.create_library("kernel")
+        library.enable_object_caching()
+        features = codegen.magic_tuple()[2]
+        add = library.add_ir_module
+
+        def add_marked(module: Any) -> None:
+            for function in module.functions:
+                if not function.is_declaration:  # llvmlite's own `add` knows only bare words
+                    set.add(function.attributes, f'"target-features"="{features},{NO_GATHERS}"')
+            add(module)
+
+        if "+avx" in features:
+            library.add_ir_module = add_marked
+
+
+class ForLinking(Tuned):
+    """Compiles a step only to be linked into its callers, which halves the time of a first run.
+
+    numba optimises every function and makes machine code for it, and then again within each caller.
+    Here the callers get a copy of the step as it is, and LLVM is allowed to discard the original.
+    If numba lacks the private names for this, a step is compiled like any function.
+    """
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        library = self.state.library
+        if not all(hasattr(library, name) for name in PRIVATE):
+            return
+        optimise = library._optimize_final_module
+
+        def hand_on() -> None:
+            library._finalized = True
+            shared = library._get_module_for_linking()  # a copy, which the library keeps
+            library._finalized = False
+            if shared is not library._final_module:
+                for function in library._final_module.functions:
+                    if not function.is_declaration:
+                        function.linkage = "internal"
+            optimise()
+
+        library._optimize_final_module = hand_on
+
+
+class Watcher(event.Listener):  # type: ignore[misc]
+    """Tells this thread's running clock when numba starts something (+1) or ends it (-1)."""
+
+    def __init__(self, notice: Callable[[clock.Clock, int], None]) -> None:
+        self.notice = notice
+
+    def on_start(self, _: object) -> None:
+        if running := clock.current.get():
+            self.notice(running, +1)
+
+    def on_end(self, _: object) -> None:
+        if running := clock.current.get():
+            self.notice(running, -1)
+
+
+event.register("numba:compiler_lock", Watcher(clock.Clock.on_lock))
+event.register("numba:compile", Watcher(clock.Clock.on_compile))

@@ -16,16 +16,18 @@ from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.int64]
 Records: TypeAlias = Any  # an array with named fields
-Record: TypeAlias = Any
+Record: TypeAlias = Any  # one element of such an array
 Lanes: TypeAlias = Any
 
 LANES = 8
-BIT, INT32, WORD = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+BIT = ir.IntType(1)
+INT32 = ir.IntType(32)
+WORD = ir.IntType(64)
 VECTOR = ir.VectorType(WORD, LANES)
 
 
 class LanesType(types.Type):  # type: ignore[misc]
-    pass
+    """What numba calls a vector of LANES words."""
 
 
 lanes = LanesType("Lanes")
@@ -33,6 +35,7 @@ register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, k
 
 
 def llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    """Call one of LLVM's intrinsic functions, whose result has the type `result`."""
     signature = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
@@ -63,6 +66,7 @@ def instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any
             widened = (types.int64 if isinstance(k, types.Integer) else k for k in kinds)
             return result(*widened), generate
 
+        # numba reads the number of operands from the signature, so each needs its own function.
         by_arity = (
             lambda context, a: typed(a),
             lambda context, a, b: typed(a, b),
@@ -82,6 +86,7 @@ def widen(builder: Any, number: Any) -> Any:
 
 @instruction(types.int64)
 def popcount(builder: Any, word: Any) -> Any:
+    """The number of bits that are set."""
     return builder.ctpop(word)
 
 
@@ -93,22 +98,27 @@ def lowest_bit(builder: Any, word: Any) -> Any:
 
 @instruction(types.none)
 def prefetch(builder: Any, array: Any, at: Any) -> None:
+    """Start to fetch array[at] into the processor's cache, without waiting for it."""
     address = builder.bitcast(builder.gep(array, [at]), ir.IntType(8).as_pointer())
-    llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, INT32(0), INT32(3), INT32(1))
+    hints = (INT32(0), INT32(3), INT32(1))  # for reading; keep it close; data and not code
+    llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
 
 
 @instruction(lanes)
 def repeat(builder: Any, value: Any) -> Any:
+    """The same number in every lane."""
     return broadcast(builder, value)
 
 
 @instruction(lanes)
 def load(builder: Any, array: Any, at: Any) -> Any:
+    """array[at : at + LANES]."""
     return builder.load(builder.bitcast(builder.gep(array, [at]), VECTOR.as_pointer()), align=8)
 
 
 @instruction(types.none)
 def save(builder: Any, array: Any, at: Any, value: Any) -> None:
+    """array[at : at + LANES] = value."""
     builder.store(value, builder.bitcast(builder.gep(array, [at]), VECTOR.as_pointer()), align=8)
 
 
@@ -124,6 +134,7 @@ def gather(builder: Any, array: Any, indexes: Any) -> Any:
 
 @instruction(lanes)
 def popcounts(builder: Any, words: Any) -> Any:
+    """The number of bits that are set, in each lane."""
     return llvm(builder, "llvm.ctpop.v8i64", VECTOR, words)
 
 
@@ -142,26 +153,30 @@ def lanes_below(builder: Any, a: Any, b: Any) -> Any:
 
 @instruction(lanes)
 def larger(builder: Any, a: Any, b: Any) -> Any:
+    """The larger of a and b, in each lane."""
     return llvm(builder, "llvm.smax.v8i64", VECTOR, a, b)
 
 
 @instruction(lanes)
 def smaller(builder: Any, a: Any, b: Any) -> Any:
+    """The smaller of a and b, in each lane."""
     return llvm(builder, "llvm.smin.v8i64", VECTOR, a, b)
 
 
 @instruction(types.int64)
 def largest(builder: Any, a: Any) -> Any:
+    """The largest number in any lane."""
     return llvm(builder, "llvm.vector.reduce.smax.v8i64", WORD, a)
 
 
 @instruction(types.int64)
 def smallest(builder: Any, a: Any) -> Any:
+    """The smallest number in any lane."""
     return llvm(builder, "llvm.vector.reduce.smin.v8i64", WORD, a)
 
 
 def define_operator(symbol: Any, name: str) -> None:
-    """Lanes on the left, and lanes or a number on the right."""
+    """Define an operator with lanes on its left, and lanes or a number on its right."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return getattr(builder, name)(values[0], broadcast(builder, values[1]))
