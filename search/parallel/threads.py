@@ -7,11 +7,13 @@ from time import perf_counter
 from carole.search.kernels import PAUSED
 from carole.search.solver import SLICE
 
-SPELL = 0.25  # seconds between two meetings
-STRIDE = SLICE // 16  # fuel between two looks at whether a meeting is called
+SPELL = 0.25  # seconds for which the threads search before they all return to their caller
+STRIDE = SLICE // 16  # fuel between two looks at whether another thread has ended the spell
 
 
 class Team(ThreadPoolExecutor):
+    """`size` threads, of which thread 0 is the caller's own. Only that one ticks the clock."""
+
     def __init__(self, size: int) -> None:
         super().__init__(size, "carole")
         self.size = size
@@ -23,12 +25,14 @@ class Team(ThreadPoolExecutor):
         def work(thread: int) -> int:
             nonlocal until
             try:
-                while (code := search(thread, STRIDE)) == PAUSED and perf_counter() < until:
-                    if not thread:
+                while True:
+                    code = search(thread, STRIDE)
+                    if code != PAUSED or perf_counter() >= until:
+                        return code
+                    if thread == 0:
                         tick()
-                return code
             finally:
-                until = 0
+                until = 0  # The first thread to stop ends the spell for all.
 
         others = [self.submit(work, thread) for thread in range(1, self.size)]
         try:

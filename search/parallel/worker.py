@@ -17,8 +17,10 @@ from typing import IO, Any
 import cloudpickle
 
 START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-INTERRUPT = b""
-VALUE, ERROR, WARNING = range(3)
+HEADER_BYTES = 8  # Every message begins with its length.
+INTERRUPT = b""  # Any other message to a worker is a task.
+VALUE, ERROR, WARNING = range(3)  # the kinds of message from a worker
+LAST_WORDS = 1  # seconds for a worker whose pipe has ended to exit, so that its status is its own
 
 
 class Lost(Exception):
@@ -30,19 +32,25 @@ class Died(Exception):
 
 
 def pack(value: object) -> bytes:
-    """cloudpickle also carries the functions of a script or a notebook."""
+    """Pickle a value with cloudpickle, which also carries a script's or a notebook's functions."""
     return bytes(cloudpickle.dumps(value))
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8))
+    """Write one message."""
+    pipe.write(len(message).to_bytes(HEADER_BYTES))
     pipe.write(message)
     pipe.flush()
 
 
 def receive(pipe: IO[bytes]) -> bytes:
-    head = pipe.read(8)
-    if len(head) < 8 or len(message := pipe.read(size := int.from_bytes(head))) < size:
+    """Read one whole message, or raise EOFError."""
+    header = pipe.read(HEADER_BYTES)
+    if len(header) < HEADER_BYTES:
+        raise EOFError
+    size = int.from_bytes(header)
+    message = pipe.read(size)
+    if len(message) < size:
         raise EOFError
     return message
 
@@ -60,11 +68,12 @@ class Worker:
         except OSError as error:
             raise Died(f"it could not start: {error.strerror}") from None
         assert self.process.stdin and self.process.stdout
-        self.tasks, self.answers = self.process.stdin, self.process.stdout
+        self.tasks = self.process.stdin
+        self.answers = self.process.stdout
         self.sending = threading.Lock()
 
     def run(self, task: bytes, warn: Callable[[str], None]) -> tuple[bool, Any]:
-        """Whether the task failed, and its error or its value."""
+        """Whether the task failed, and its error or its value. Raises Died."""
         try:
             with self.sending:
                 send(self.tasks, task)
@@ -79,19 +88,22 @@ class Worker:
                 warn(value)
         except (EOFError, OSError):
             with suppress(subprocess.TimeoutExpired):
-                self.process.wait(1)
+                self.process.wait(LAST_WORDS)
             self.kill()
             status = self.process.wait()
             raise Died(f"signal {-status}" if status < 0 else f"status {status}") from None
 
     def interrupt(self) -> None:
+        """Let the running task, if there is one, feel a Ctrl-C."""
         with self.sending, suppress(OSError):
             send(self.tasks, INTERRUPT)
 
     def kill(self) -> None:
+        """End the process. Any thread may call this."""
         self.process.kill()
 
     def close(self) -> None:
+        """End the process and close its pipes, once no thread is reading them."""
         self.kill()
         self.process.wait()
         for pipe in (self.tasks, self.answers):
@@ -100,6 +112,8 @@ class Worker:
 
 
 class Forwarder(logging.Handler):
+    """Sends the warnings that a task logs to the parent."""
+
     def __init__(self, answer: Callable[[bytes], None]) -> None:
         super().__init__(logging.WARNING)
         self.answer = answer
@@ -109,6 +123,7 @@ class Forwarder(logging.Handler):
 
 
 def listen(pipe: IO[bytes], tasks: SimpleQueue[bytes]) -> None:
+    """Hear the parent even while a task runs, and end this process when the parent is gone."""
     with suppress(EOFError, OSError):
         while True:
             if (message := receive(pipe)) == INTERRUPT:
@@ -119,6 +134,7 @@ def listen(pipe: IO[bytes], tasks: SimpleQueue[bytes]) -> None:
 
 
 def perform(task: bytes) -> bytes:
+    """The answer to a task. A Ctrl-C is felt only while the task itself runs."""
     try:
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -138,10 +154,11 @@ def perform(task: bytes) -> bytes:
 
 
 def serve() -> None:
-    """The child's end."""
+    """The child's end: answer tasks for as long as the parent is there."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a task reads or prints must not get into the pipes.
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming = os.fdopen(os.dup(0), "rb")
+    outgoing = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from carole import InputError
+from carole.search.parallel import worker
 from carole.search.parallel.workers import Lost, Processes, completed, workers
 from tests.support.cluster import ROOT, cluster, gone, spin, started, until
 
@@ -43,6 +44,32 @@ def test_a_dead_workers_task_is_tried_again(pool, tmp_path):
     started(tmp_path, 3)
     (tmp_path / "enough").touch()
     assert [future.result() for future in completed(futures)] == ["finished"] * 2
+
+
+def test_a_worker_that_dies_halfway_through_its_answer(tmp_path):
+    def answer():
+        def send_half(pipe, message):
+            pipe.write(len(message).to_bytes(worker.HEADER_BYTES) + message[: len(message) // 2])
+            pipe.flush()
+            os._exit(1)
+
+        if not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            worker.send = send_half
+        return bytes(10**6)
+
+    with Processes(1) as pool:
+        assert pool.submit(answer).result(60) == bytes(10**6)
+
+
+def test_the_users_script_is_not_run_again(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "from carole.search.parallel.workers import workers\n"
+        "print('begun', flush=True)\n"
+        "with workers(1) as pool: print(pool.submit(lambda: 6 * 7).result())"
+    )
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("begun\n42\n", "")
 
 
 def test_a_task_that_kills_every_worker_is_lost_and_the_rest_go_on(pool):
