@@ -19,12 +19,14 @@ ACCEPTED, REJECTED, UNSUPPORTED = "accepted: ", "rejected: ", "not supported: "
 
 
 def sources() -> dict[str, bytes]:
+    """The files from which the program is built, by their names in the Lean project."""
     names = ("lakefile.toml", "lean-toolchain", "*.lean", "Carole/**/*.lean")
     files = sorted(file for name in names for file in SOURCES.glob(name))
     return {file.relative_to(SOURCES).as_posix(): file.read_bytes() for file in files}
 
 
 def version() -> str:
+    """The version of Lean that the sources ask for."""
     return (SOURCES / "lean-toolchain").read_text(encoding="utf-8").strip().rpartition(":v")[2]
 
 
@@ -35,6 +37,7 @@ def find_lake() -> str | None:
 
 @cache
 def digest() -> str:
+    """A name for these sources, so that a change to them makes a new program."""
     return hashlib.sha256(repr(sources()).encode()).hexdigest()[:16]
 
 
@@ -83,6 +86,7 @@ def build(target: Path) -> None:
 
 
 def program() -> Path:
+    """The path of the program, which is built if it is not there yet."""
     target = location()
     try:
         if not target.exists():

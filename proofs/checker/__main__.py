@@ -7,28 +7,39 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+ACCEPTED, REJECTED, NO_VERDICT, INCOMPLETE = range(4)  # exit statuses
+
 
 def say(line: str) -> None:
+    """Print a line at once, in UTF-8 whatever the locale."""
     os.write(1, f"{line}\n".encode())
 
 
+def load_package() -> str:
+    """The name under which to import the checker. A folder that is run is no package yet."""
+    if __package__:
+        return __package__
+    spec = importlib.util.spec_from_file_location("checker", Path(__file__).parent / "__init__.py")
+    if spec is None or spec.loader is None:
+        raise ImportError("the checker's files are incomplete")
+    sys.modules["checker"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["checker"])
+    return "checker"
+
+
 def main(otherwise: str | None = None) -> int:
-    """`otherwise` is what to check if nothing is named."""
-    if not (package := __package__):  # A folder that is run as a program is no package yet.
-        package, start = "checker", Path(__file__).parent / "__init__.py"
-        spec = importlib.util.spec_from_file_location(package, start)
-        if spec is None or spec.loader is None:
-            raise ImportError("the checker's files are incomplete")
-        sys.modules[package] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[package])
-    checker, tables = import_module(package), import_module(f"{package}.manifest")
+    """Check the named files, or `otherwise` if there are none, and return the exit status."""
+    package = load_package()
+    checker = import_module(package)
+    tables = import_module(f"{package}.manifest")
 
     parser = argparse.ArgumentParser(description="Check certificates and print their claims.")
     parser.add_argument("files", nargs="*" if otherwise else "+", metavar="FILE|FOLDER")
     parser.add_argument("--max-size", type=int, default=checker.MAX_BYTES, metavar="BYTES")
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help="cores for a long check")
     arguments = parser.parse_args()
-    status, incomplete = 0, False
+    status = ACCEPTED
+    incomplete = False
     for name in arguments.files or [otherwise]:
         try:
             if tables.is_table(name):
@@ -40,11 +51,11 @@ def main(otherwise: str | None = None) -> int:
                 say(f"{name!a}: accepted. {claim}")
         except checker.Rejected as reason:
             print(f"{name!a}: rejected: {reason}", file=sys.stderr)
-            status = max(status, 1)
+            status = max(status, REJECTED)
         except (OSError, MemoryError) as error:
             print(f"{name!a}: no verdict: {str(error) or 'out of memory'}", file=sys.stderr)
-            status = 2
-    return status or 3 * incomplete
+            status = NO_VERDICT
+    return INCOMPLETE if incomplete and status == ACCEPTED else status
 
 
 if __name__ == "__main__":

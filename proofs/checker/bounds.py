@@ -1,22 +1,24 @@
 """The lower bounds that trees and fixed sets share: counting, and refuting a set cover."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from .reading import Rejected, Tick, index, items
+from .reading import HEX, Rejected, Tick, case_steps, index, items
 
 
 class Shape:
-    """No question has over k replies, nor over b after which play goes on; 1 <= b <= k, 2 <= k.
+    """How widely questions can split some candidates, and the bounds that follow from that alone.
 
-    If that is so on a set of candidates, it is so on every subset. `free` is the game's.
+    No question has over k replies, nor over b after which play goes on; 1 <= b <= k and 2 <= k. If
+    that is so on a set of candidates, it is so on every subset. `free` is the game's.
     """
 
     def __init__(self, k: int, b: int, free: int) -> None:
-        self.k, self.b, self.free = k, b, free
+        self.k = k
+        self.b = b
+        self.free = free
         self.worst: Callable[[int], int] = cache(self.least_worst)
         self.total: Callable[[int], int] = cache(self.least_total)
 
@@ -30,7 +32,8 @@ class Shape:
         """The first depth with room for so many objects."""
         depth, room = 0, self.free
         while room < objects:
-            depth, room = depth + 1, self.best(room, 1)
+            depth += 1
+            room = self.best(room, 1)
         return depth
 
     def least_total(self, objects: int) -> int:
@@ -39,9 +42,13 @@ class Shape:
         Pay each leaf `price`, less `unit` for each question above it. No tree earns over
         `gain`, so unit * total >= price * objects - gain. Raise the price while that helps.
         """
-        unit, price, gain, bound = self.k - 1, self.free, self.free, 0
+        unit = self.k - 1
+        price = self.free
+        gain = self.free
+        bound = 0
         while True:
-            price, gain = price + unit, self.best(gain, price)
+            gain = self.best(gain, price)
+            price += unit
             if price * objects - gain <= bound:
                 return -(-bound // unit)
             bound = price * objects - gain
@@ -58,19 +65,16 @@ class Shape:
         return total
 
 
-HEX = re.compile(r"[0-9a-f]+")
-
-
 def refute(
     sets: list[int], elements: int, picks: int, spare: int, steps: Any, where: str, tick: Tick
 ) -> None:
-    """Check that any `picks` of the sets leave more than `spare` of the elements uncovered."""
+    """Check that any `picks` of the sets leave more than `spare` of the elements uncovered.
+
+    A set of elements is an integer, with a bit for each. A case holds the sets that may still be
+    picked, the elements that are left, and the picks and spares that are left.
+    """
     cases = [(sets, (1 << elements) - 1, picks, spare)]
-    for i, step in enumerate(items(steps, f"{where}, steps")):
-        tick()
-        here = f"{where}, step {i}"
-        if not cases:
-            raise Rejected(f"{here}: no case is left for it")
+    for step, here in case_steps(items(steps, f"{where}, steps"), cases, where, tick):
         sets, left, picks, spare = cases.pop()
         if type(step) is int:
             # Whatever covers this element is the first of its sets to be picked; or it is spared.
@@ -83,7 +87,8 @@ def refute(
             if spare:
                 cases.append((others, left ^ element, picks, spare - 1))
             for j, option in reversed(list(enumerate(options))):
-                if all(option & ~earlier for earlier in options[:j]):  # else pick that one instead
+                # An option that lies within an earlier one need not be tried.
+                if all(option & ~earlier for earlier in options[:j]):
                     cases.append((others + options[j + 1 :], left ^ option, picks - 1, spare))
         elif step is None or (type(step) is str and HEX.fullmatch(step)):
             # Even the sets that hold the most of these elements hold too few.
@@ -93,5 +98,3 @@ def refute(
                 raise Rejected(f"{here}: {picks} sets might cover these elements")
         else:
             raise Rejected(f"{here}: expected an element, a set of elements in hex, or null")
-    if cases:
-        raise Rejected(f"{where}: the steps end with {len(cases)} cases open")

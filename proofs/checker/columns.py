@@ -8,9 +8,10 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from .reading import Rejected, Tick, fields, index, items, whole
+from .reading import Record, Rejected, Tick, case_steps, fields, index, items, whole
 
-MAX_BITS, MAX_GUESSES = 24, 16
+MAX_BITS = 24  # A replay holds 2^n sums.
+MAX_GUESSES = 16  # A refutation holds 2^(q-1) columns.
 
 
 def vector(column: int, q: int, n: int) -> int:
@@ -47,22 +48,20 @@ def refute(n: int, q: int, steps: Any, tick: Tick) -> None:
     """Check that no n columns of q bits are independent.
 
     A case says: any n independent columns that include `chosen` take the others from `live`.
+    It also holds the sums of all the subsets of `chosen`.
     """
     vectors = [vector(column, q, n) for column in range(1 << q - 1)]
     cases: list[tuple[list[int], set[int], set[int]]] = [([], set(range(len(vectors))), {0})]
 
     def close() -> None:
+        """Drop each case that has too few columns left, and rule its last choice out above it."""
         while cases and len(cases[-1][0]) + len(cases[-1][1]) < n:
             chosen = cases.pop()[0]
             if cases:
                 cases[-1][1].remove(chosen[-1])
 
     close()
-    for i, step in enumerate(items(steps, "adversary")):
-        tick()
-        where = f"adversary, step {i}"
-        if not cases:
-            raise Rejected(f"{where}: no case is left for it")
+    for step, where in case_steps(items(steps, "adversary"), cases, "adversary", tick):
         chosen, live, sums = cases[-1]
         column = step if type(step) is int else items(step, where, 3)[0]
         if index(column, where, len(vectors)) not in live:
@@ -77,17 +76,16 @@ def refute(n: int, q: int, steps: Any, tick: Tick) -> None:
                 raise Rejected(f"{where}: no case rules out the image")
             live.remove(column)
         close()
-    if cases:
-        raise Rejected(f"adversary: the steps end with {len(cases)} cases open")
 
 
-def check(certificate: dict[str, Any], lower: Fraction, upper: Fraction, tick: Tick) -> str:
+def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick) -> str:
     """Check both bounds, and say what they are bounds on."""
     problem = fields(certificate["problem"], "problem", "game n minimize stop")
     n = whole(problem["n"], "problem, n")
     if not 1 <= n <= MAX_BITS or problem["stop"] != "know":
         raise Rejected(f"problem: fixed guesses need an n from 1 to {MAX_BITS}, and stop on know")
-    if (reached := replay(n, certificate["strategy"], tick)) != upper:
+    reached = replay(n, certificate["strategy"], tick)
+    if reached != upper:
         raise Rejected(f"claim: the upper bound is {upper}, but the strategy takes {reached}")
     if certificate["adversary"] is not None:
         if not 1 < lower <= MAX_GUESSES:

@@ -9,12 +9,14 @@ from itertools import combinations, product
 from math import comb
 from typing import Any
 
-from .reading import Rejected, Tick, texts
+from .reading import Record, Rejected, Tick, texts
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+ERROR_COST = 8  # the work of trying one error, in comparisons of two words
 
 
 def ball(n: int, radius: int, base: int) -> int:
+    """The number of words within a radius of one word."""
     return sum(comb(n, i) * (base - 1) ** i for i in range(min(radius, n) + 1))
 
 
@@ -22,19 +24,24 @@ class Space:
     """The words of one length."""
 
     def __init__(self, n: int, base: int) -> None:
-        self.n, self.base, self.ones = n, base, int.from_bytes(bytes([1] * n))
+        self.n = n
+        self.base = base
+        self.ones = int.from_bytes(bytes([1] * n))
         # Added to a byte, these set its top bit just if it is at least the base; at least 1.
         self.over, self.some = (128 - base) * self.ones, 127 * self.ones
 
     def read(self, text: Any, where: str) -> int:
+        """A word, from its digits."""
         if type(text) is not str or len(text) != self.n or set(text) - set(DIGITS[: self.base]):
             raise Rejected(f"{where}: expected a word of {self.n} digits in base {self.base}")
         return int.from_bytes(bytes(map(DIGITS.index, text)))
 
     def add(self, a: int, b: int) -> int:
+        """The sum of two words, digit by digit."""
         return a + b - self.base * ((a + b + self.over) >> 7 & self.ones)
 
     def distance(self, a: int, b: int) -> int:
+        """The number of places in which two words differ."""
         return (((a ^ b) + self.some) >> 7 & self.ones).bit_count()
 
     def multiples(self, a: int) -> list[int]:
@@ -45,34 +52,42 @@ class Space:
         return found
 
     def span(self, vectors: list[int], starts: list[int]) -> list[int]:
+        """Each of the starts, plus each sum of multiples of the vectors."""
         for vector in vectors:
             starts = starts + [self.add(s, m) for m in self.multiples(vector) for s in starts]
         return starts
 
 
 class Code:
-    def __init__(self, written: dict[str, Any], base: int, where: str, tick: Tick) -> None:
+    """A code as a certificate writes it. `checks` is the space of its syndromes."""
+
+    def __init__(self, written: Record, base: int, where: str, tick: Tick) -> None:
         rows, offsets = (texts(written[key], f"{where}, {key}") for key in ("rows", "offsets"))
         if not offsets or len(set(offsets)) < len(offsets):
             raise Rejected(f"{where}: expected at least one offset, and none twice")
-        self.base, self.where, self.tick = base, where, tick
+        self.base = base
+        self.where = where
+        self.tick = tick
         self.checks = checks = Space(len(offsets[0]), base)
         self.rows = [checks.read(row, f"{where}, rows") for row in rows]
         self.offsets = [checks.read(offset, f"{where}, offsets") for offset in offsets]
-        self.length, self.size = len(rows) + checks.n, len(offsets) * base ** len(rows)
+        self.length = len(rows) + checks.n
+        self.size = len(offsets) * base ** len(rows)
 
     def changes(self) -> list[list[int]]:
-        """[position]: what a change of that digit may add to the syndrome."""
+        """For each place, what a change of its digit may add to the syndrome."""
         units = [1 << 8 * i for i in range(self.checks.n)]
         return [self.checks.multiples(column) for column in self.rows + units]
 
     def require_radius(self, radius: int) -> None:
-        """Every word is within the radius of a codeword."""
-        n, q, add = self.length, self.base, self.checks.add
+        """Check that every word is within the radius of a codeword."""
+        n = self.length
+        q = self.base
+        add = self.checks.add
         constants = {digit * self.checks.ones for digit in range(q)}
-        if radius >= n or (
-            not self.rows and constants <= {*self.offsets} and radius >= n + -n // q
-        ):
+        repeats = not self.rows and constants <= {*self.offsets}
+        # Some digit fills at least n / q places of any word, so a constant word is near it.
+        if radius >= n or (repeats and radius >= n + -n // q):
             return
         steps = {change for changes in self.changes() for change in changes}
         reached, newest = set(self.offsets), set(self.offsets)
@@ -87,13 +102,15 @@ class Code:
             raise Rejected(f"{self.where}: some word is over {radius} away from the code")
 
     def require_distance(self, d: int) -> None:
-        """Any two codewords differ in at least d places. Either test decides: use the cheaper."""
-        by_balls = 8 * ball(self.length, d // 2, self.base) < self.size
+        """Check that any two codewords differ in at least d places, by the cheaper of two tests."""
+        by_balls = ERROR_COST * ball(self.length, d // 2, self.base) < self.size
         if not (self.balls_are_apart(d) if by_balls else self.words_are_apart(d)):
             raise Rejected(f"{self.where}: two words of the code differ in under {d} places")
 
     def balls_are_apart(self, d: int) -> bool:
-        changes, seen = self.changes(), set[int]()
+        """Test the distance by syndromes: no two small errors may lead to the same word."""
+        changes = self.changes()
+        seen = set[int]()
         for weight in range(d // 2 + 1):
             for places in combinations(changes, weight):
                 self.tick()
@@ -109,7 +126,9 @@ class Code:
         return True
 
     def words_are_apart(self, d: int) -> bool:
-        space, half = Space(self.length, self.base), len(self.rows) // 2
+        """Test the distance on every difference of two codewords."""
+        space = Space(self.length, self.base)
+        half = len(self.rows) // 2
         basis = [1 << 8 * (self.checks.n + i) | row for i, row in enumerate(self.rows)]
         # Any difference of two codewords is that of one from each of these lists.
         first, second = (space.span(part, self.offsets) for part in (basis[:half], basis[half:]))

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from . import codes, liar, listed
-from .reading import MAX_BYTES, Rejected, Tick, fields, fraction, parse, read
+from .reading import MAX_BYTES, Record, Rejected, Tick, fields, fraction, parse, read
 
 OWN_RULES = {"liar": liar.check, **codes.GAMES}  # the games whose secrets are not listed
 
@@ -15,7 +14,7 @@ OWN_RULES = {"liar": liar.check, **codes.GAMES}  # the games whose secrets are n
 class Claim:
     """What the checker accepted: the optimum of `problem` lies in [lower, upper]."""
 
-    problem: dict[str, Any] = field(repr=False)
+    problem: Record = field(repr=False)
     lower: int | Fraction
     upper: int | Fraction
     words: str
@@ -25,6 +24,7 @@ class Claim:
 
 
 def check_file(path: str | Path, max_bytes: int = MAX_BYTES, jobs: int = 1) -> Claim:
+    """The claim of the certificate in a file, which may be gzipped; or Rejected."""
     return check_text(read(path, max_bytes), jobs=jobs)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from . import trees
 from .bounds import refute
 from .game import Game, members
-from .reading import Rejected, Tick, fields, index, items, printed
+from .reading import Rejected, Tick, case_steps, fields, index, items, printed
 
 
 def replay(game: Game, strategy: Any, tick: Tick) -> int:
@@ -18,6 +18,7 @@ def replay(game: Game, strategy: Any, tick: Tick) -> int:
 
 
 def confuses_pair(game: Game, asked: list[int], tick: Tick) -> bool:
+    """Do these questions fail to tell apart two secrets that some other question would?"""
     for secret in game.secrets:
         tick()
         if game.told_from(secret, asked) != game.told_from(secret, range(len(game.replies))):
@@ -26,6 +27,7 @@ def confuses_pair(game: Game, asked: list[int], tick: Tick) -> bool:
 
 
 def confuses_block(game: Game, asked: list[int], tick: Tick) -> bool:
+    """Is play unfinished on some secrets that give the same replies to all these questions?"""
     blocks = [game.everyone]
     for question in asked:
         replies = game.replies[question]
@@ -36,29 +38,33 @@ def confuses_block(game: Game, asked: list[int], tick: Tick) -> bool:
     return not all(map(game.finished, blocks))
 
 
+def over_budget(
+    sets: list[int], costs: list[int], allowed: list[int], left: int, budget: int
+) -> bool:
+    """Charge each element what all its sets can still pay from their costs. Is that too much?"""
+    funds = costs.copy()
+    paid = 0
+    for element in sorted(members(left)):
+        holders = [q for q in allowed if sets[q] >> element & 1]
+        price = min([funds[q] for q in holders], default=budget + 1)
+        paid += price
+        if paid > budget:
+            return True
+        for q in holders:
+            funds[q] -= price
+    return False
+
+
 def refute_budget(
     sets: list[int], costs: list[int], elements: int, budget: int, steps: Any, tick: Tick
 ) -> None:
     """Check that no sets that cost at most `budget` together cover all the elements."""
     cases = [([*range(len(sets))], (1 << elements) - 1, budget)]
-    for i, step in enumerate(items(steps, "adversary, steps")):
-        tick()
-        where = f"adversary, step {i}"
-        if not cases:
-            raise Rejected(f"{where}: no case is left for it")
+    for step, where in case_steps(items(steps, "adversary, steps"), cases, "adversary", tick):
         allowed, left, budget = cases.pop()
         allowed = [q for q in allowed if costs[q] <= budget]
         if step is None:
-            # Each element is charged what all its sets can still pay, out of their costs.
-            funds, paid = costs.copy(), 0
-            for element in sorted(members(left)):
-                holders = [q for q in allowed if sets[q] >> element & 1]
-                price = min([funds[q] for q in holders], default=budget + 1)
-                if (paid := paid + price) > budget:
-                    break
-                for q in holders:
-                    funds[q] -= price
-            else:
+            if not over_budget(sets, costs, allowed, left, budget):
                 raise Rejected(f"{where}: a budget of {printed(budget)} might cover these elements")
             continue
         if not left >> index(step, where, elements) & 1:
@@ -67,10 +73,9 @@ def refute_budget(
         cut = {q: sets[q] & left for q in allowed if sets[q] >> step & 1}
         options = sorted(cut, key=lambda q: (costs[q], -cut[q].bit_count(), q))
         for j, q in reversed(list(enumerate(options))):
-            if all(cut[q] & ~cut[earlier] for earlier in options[:j]):  # else pick that instead
+            # An option that lies within an earlier one, which costs no more, need not be tried.
+            if all(cut[q] & ~cut[earlier] for earlier in options[:j]):
                 cases.append((others + options[j + 1 :], left ^ cut[q], budget - costs[q]))
-    if cases:
-        raise Rejected(f"adversary: the steps end with {len(cases)} cases open")
 
 
 def lower_bound(game: Game, adversary: Any, claimed: int, tick: Tick) -> int:
@@ -90,7 +95,7 @@ def lower_bound(game: Game, adversary: Any, claimed: int, tick: Tick) -> int:
         if both & ~game.everyone or game.finished(both):
             raise Rejected(f"{where}: expected secrets of two different objects")
         pairs.append(both)
-    sets = []
+    sets = []  # for each question, the pairs that it is sure to tell apart
     for replies in game.replies:
         tick()
         apart = (i for i, both in enumerate(pairs) if all(both & r != both for r in replies))

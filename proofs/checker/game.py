@@ -5,13 +5,15 @@ from functools import cached_property, lru_cache
 
 
 def members(bits: int) -> Iterator[int]:
+    """The elements of a set, from the highest down."""
     while bits:
         yield (highest := bits.bit_length() - 1)
         bits ^= 1 << highest
 
 
 def as_set(secrets: Collection[int]) -> int:
-    if len(secrets) < 8:
+    """The set of some different numbers."""
+    if len(secrets) < 8:  # A sum is quicker for a few, but takes quadratic time for many.
         return sum([1 << secret for secret in secrets])
     data = bytearray(max(secrets) // 8 + 1)
     for secret in secrets:
@@ -27,7 +29,9 @@ class Game:
     """
 
     first: int | None = None  # the question that must be asked first; it changes the candidates
-    overlapping = priced = weighted = False  # these call for the rules in `general`
+    overlapping = False  # May a secret give several replies to one question?
+    priced = False  # Does the problem state the questions' costs?
+    weighted = False  # Does it state the secrets' weights?
     unit = 1  # so many units of cost make 1
 
     def __init__(
@@ -37,7 +41,9 @@ class Game:
         replies: Sequence[list[int]],  # replies[q][r]: the secrets that give reply r to question q
         wins: list[int] | None,  # wins[q]: the secrets that q names; None to stop on knowing
     ) -> None:
-        self.words, self.secrets, self.replies = words, secrets, replies
+        self.words = words
+        self.secrets = secrets
+        self.replies = replies
         self.free = int(wins is None)
         self.wins = wins or [0] * len(replies)
         self.costs = [1] * len(replies)
@@ -49,52 +55,59 @@ class Game:
         for group in groups.values():
             if len(group) > 1:
                 self.forms |= dict.fromkeys(group, as_set(group))
-        self.related = as_set(self.forms)
+        self.related = as_set(self.forms)  # the secrets that share an object
         self.heavy = as_set([s for s, (_, weight) in secrets.items() if weight != 1])
         counter = lru_cache(2**16)(self.count_objects)
         self.objects: Callable[[int], int] = counter if self.related else int.bit_count
 
     @cached_property
     def by_cost(self) -> list[int]:
+        """The questions, cheapest first."""
         return sorted(range(len(self.costs)), key=self.costs.__getitem__)
 
     def kin(self, secret: int) -> int:
+        """The secrets that share this one's object, itself included."""
         return self.forms.get(secret) or 1 << secret
 
     def told_from(self, secret: int, questions: Iterable[int]) -> int:
         """The secrets of other objects that one of the questions is sure to tell from this one."""
-        alike, bit = self.everyone, 1 << secret
+        alike = self.everyone
+        bit = 1 << secret
         for question in questions:
             sharing = 0
             for reply in self.replies[question]:
-                sharing |= reply if reply & bit else 0
+                if reply & bit:
+                    sharing |= reply
             alike &= sharing
         return self.everyone & ~alike & ~self.kin(secret)
 
     def by_object(self, candidates: int) -> Iterator[int]:
+        """The candidates, divided into a set for each object."""
         while candidates:
             group = candidates & self.kin(candidates.bit_length() - 1)
             yield group
             candidates ^= group
 
     def count_objects(self, candidates: int) -> int:
+        """The number of objects that have a candidate. `objects` gives it faster."""
         lone = (candidates & ~self.related).bit_count()
         return lone + len([*self.by_object(candidates & self.related)])
 
     def weight(self, candidates: int) -> int:
+        """The sum of the candidates' weights."""
         if heavy := candidates & self.heavy:
-            return (candidates ^ heavy).bit_count() + sum(
-                self.secrets[s][1] for s in members(heavy)
-            )
+            light = candidates ^ heavy
+            return light.bit_count() + sum(self.secrets[s][1] for s in members(heavy))
         return candidates.bit_count()
 
     def object_weights(self, candidates: int) -> list[int]:
+        """The weight of each object's candidates."""
         special = candidates & (self.related | self.heavy)
-        return [1] * (candidates ^ special).bit_count() + [
-            *map(self.weight, self.by_object(special))
-        ]
+        plain = (candidates ^ special).bit_count()
+        return [1] * plain + [*map(self.weight, self.by_object(special))]
 
     def finished(self, candidates: int) -> bool:
+        """Is play over on these candidates?"""
         return self.objects(candidates) <= self.free
 
     def winners(self, candidates: int) -> Iterable[int]:
@@ -102,7 +115,7 @@ class Game:
         return [] if self.free else [q for q, won in enumerate(self.wins) if won & candidates]
 
     def parts(self, candidates: int, question: int) -> list[int]:
-        """Those on which play goes on."""
+        """The sets into which a question splits the candidates, less those where play is over."""
         parts = filter(None, map(candidates.__and__, self.replies[question]))
         return [part for part in parts if self.objects(part) > self.free]
 

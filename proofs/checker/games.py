@@ -1,4 +1,8 @@
-"""The rules of each game, restated from the certificate's `problem`."""
+"""The rules of each game whose secrets are listed, restated from the certificate's `problem`.
+
+The guessing games have thousands of questions. So they work on long integers that have a bit or a
+byte for each question, and they work nothing out before it is needed.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -7,16 +11,22 @@ from struct import Struct
 from typing import Any
 
 from .game import Game, members
-from .reading import Rejected, Tick, choice, fields, short_digest, texts, whole
+from .reading import Record, Rejected, Tick, choice, fields, short_digest, texts, whole
 from .table import table
 
-MAX_LENGTH, MAX_COLORS, MAX_WORDS = 15, 64, 2**15
+MAX_SECRETS = 2**15  # The replies take room in proportion to the square of this.
+MAX_LENGTH = 15  # so that the counts of black and of white pegs share a byte
+MAX_COLORS = 64
+MAX_LETTERS = 8  # so that a reply in Wordle fits in two bytes
 BITS = bytes.maketrans(b"01", b"\0\1")
 
 
 class Lazy(Sequence[list[int]]):
+    """A list whose items are worked out when they are first needed."""
+
     def __init__(self, length: int, item: Callable[[int], list[int]]) -> None:
-        self.length, self.item = length, cache(item)
+        self.length = length
+        self.item = cache(item)
 
     def __len__(self) -> int:
         return self.length
@@ -26,18 +36,21 @@ class Lazy(Sequence[list[int]]):
 
 
 class WordGame(Game):
-    """Question i guesses secret i. `row(q)` has each secret's reply, and the last reply is "yes".
+    """Question i guesses secret i. `row(q)` has each secret's reply, and the last reply wins.
 
-    Guess and secret may change places: row(q)[s] == row(s)[q].
+    There are `width` replies. Guess and secret may change places: row(q)[s] == row(s)[q].
     """
 
     def __init__(
         self, words: str, row: Callable[[int], bytes], width: int, naming: bool, tick: Tick
     ) -> None:
         count = len(row(0))
-        self.row, self.width, self.tick = cache(row), width, tick
+        self.row = cache(row)
+        self.width = width
+        self.tick = tick
+        # marks[r] translates a row to binary digits, with a 1 wherever the reply is r.
         self.marks = [b"0" * r + b"1" + b"0" * (255 - r) for r in range(width)]
-        if naming:
+        if naming:  # The winning reply leaves no candidate.
             self.marks[-1] = b"0" * 256
         self.slots = cache(self.slots_of)
         self.by_question = Struct(f"{width}s" * count).unpack
@@ -45,6 +58,7 @@ class WordGame(Game):
         super().__init__(words, {i: (i, 1) for i in range(count)}, Lazy(count, self.sets), wins)
 
     def sets(self, question: int) -> list[int]:
+        """For each reply to a question, the secrets that give it."""
         self.tick()
         backwards = self.row(question)[::-1]
         return [int(backwards.translate(mark), 2) for mark in self.marks]
@@ -62,14 +76,14 @@ class WordGame(Game):
 
     def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
         """Count in binary in every slot at once, and then spread the counts out to a byte each."""
-        planes: list[int] = []
+        planes: list[int] = []  # planes[i] holds bit i of every count
         for secret in members(candidates):
             carry = self.slots(secret)
             for i, plane in enumerate(planes):
                 planes[i], carry = plane ^ carry, plane & carry
             if carry:
                 planes.append(carry)
-            if len(planes) > 8:
+            if len(planes) > 8:  # A count may not fit in a byte.
                 return super().sizes(candidates)
         spread = (int.from_bytes(f"{plane:b}".encode().translate(BITS)) for plane in planes)
         counts = sum(plane << i for i, plane in enumerate(spread))
@@ -81,7 +95,7 @@ def tally(words: list[tuple[int, ...]], score: Callable[..., int]) -> Callable[.
     return cache(lambda *more: int.from_bytes(bytes(score(word, *more) for word in words)))
 
 
-def bits(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
+def bits(problem: Record, naming: bool, tick: Tick) -> Game:
     """Secret i is i in binary. The reply is the number of places where the guess agrees with it."""
     n = whole(problem["n"], "problem, n")
     if not 1 <= n <= MAX_LENGTH:
@@ -96,13 +110,13 @@ def bits(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
     return WordGame(title, row, n + 1, naming, tick)
 
 
-def mastermind(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
+def mastermind(problem: Record, naming: bool, tick: Tick) -> Game:
     """Secrets and replies (black, white) are numbered in dictionary order."""
     pegs, colors = (whole(problem[key], f"problem, {key}") for key in ("pegs", "colors"))
-    if not (1 <= pegs <= MAX_LENGTH and 1 <= colors <= MAX_COLORS and colors**pegs <= MAX_WORDS):
+    if not (1 <= pegs <= MAX_LENGTH and 1 <= colors <= MAX_COLORS and colors**pegs <= MAX_SECRETS):
         raise Rejected(
             f"problem: expected 1 to {MAX_LENGTH} pegs, 1 to {MAX_COLORS} colors, "
-            f"and at most {MAX_WORDS} codes"
+            f"and at most {MAX_SECRETS} codes"
         )
     words = list(product(range(colors), repeat=pegs))
     agrees = tally(words, lambda word, place, color: word[place] == color)
@@ -120,13 +134,13 @@ def mastermind(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
     return WordGame(title, row, len(replies), naming, tick)
 
 
-MAX_LETTERS = 8
-
-
 class Wordle(Game):
-    """A reply has a digit in base 3 for each letter, the first highest: gray, yellow or green."""
+    """A reply has a digit in base 3 for each letter, the first highest: gray, yellow or green.
 
-    def __init__(self, problem: dict[str, Any], naming: bool, tick: Tick) -> None:
+    `columns[s]` has the replies of answer s to all the guesses, as a string with a character each.
+    """
+
+    def __init__(self, problem: Record, naming: bool, tick: Tick) -> None:
         answers, guesses = (texts(problem[k], f"problem, {k}") for k in ("answers", "guesses"))
         places = {word: i for i, word in enumerate(guesses)}
         if not answers or len(set(answers)) < len(answers) or len(places) < len(guesses):
@@ -136,8 +150,12 @@ class Wordle(Game):
             raise Rejected(f"problem: the words must have one length, from 1 to {MAX_LETTERS}")
         if not places.keys() >= set(answers):
             raise Rejected("problem: every answer must be among the guesses")
-        self.answers, self.guesses, self.length, self.tick = answers, guesses, length, tick
-        self.places, self.having = places, cache(self.guesses_having)
+        self.answers = answers
+        self.guesses = guesses
+        self.length = length
+        self.tick = tick
+        self.places = places
+        self.having = cache(self.guesses_having)
         self.columns = [self.column(answer) for answer in answers]
         wins = [0] * len(guesses)
         for i, answer in enumerate(answers):
@@ -148,12 +166,17 @@ class Wordle(Game):
         secrets: dict[int, tuple[object, int]] = {i: (i, 1) for i in range(len(answers))}
         super().__init__(words, secrets, Lazy(len(guesses), self.sets), wins if naming else None)
         if "first" in problem:
-            (first,) = texts([problem["first"]], "problem, first")
-            if first not in places or problem["minimize"] == "fixed":
-                raise Rejected("problem, first: expected one of the guesses, and an adaptive goal")
-            if self.everyone in self.parts(self.everyone, places[first]):
-                raise Rejected("problem, first: it tells nothing")
-            self.first, self.words = places[first], f"{words}, starting with {first!a}"
+            self.read_first(problem)
+
+    def read_first(self, problem: Record) -> None:
+        """Record the guess with which every strategy must start."""
+        (first,) = texts([problem["first"]], "problem, first")
+        if first not in self.places or problem["minimize"] == "fixed":
+            raise Rejected("problem, first: expected one of the guesses, and an adaptive goal")
+        if self.everyone in self.parts(self.everyone, self.places[first]):
+            raise Rejected("problem, first: it tells nothing")
+        self.first = self.places[first]
+        self.words += f", starting with {first!a}"
 
     def guesses_having(self, place: int, letter: str) -> int:
         """Two bytes for each guess: 1 if it has the letter there, else 0."""
@@ -162,9 +185,13 @@ class Wordle(Game):
         )
 
     def column(self, answer: str) -> str:
-        """A letter is yellow while the answer has copies of it that are not green or yellow yet."""
+        """The replies of an answer to all the guesses at once, in two bytes for each.
+
+        A letter is yellow while the answer has copies of it that are not green or yellow yet.
+        """
         self.tick()
-        ones, places = int.from_bytes(b"\0\1" * len(self.guesses)), range(self.length)
+        ones = int.from_bytes(b"\0\1" * len(self.guesses))
+        places = range(self.length)
         green = [self.having(place, answer[place]) for place in places]
         marks = [2 * lanes for lanes in green]
         for letter in set(answer):
@@ -173,11 +200,13 @@ class Wordle(Game):
                 if answer[place] != letter:
                     some = (spare + 15 * ones) >> 4  # 1 where spare, at most 8, is not 0
                     yellow = self.having(place, letter) & some
-                    marks[place], spare = marks[place] + yellow, spare - yellow
+                    marks[place] += yellow
+                    spare -= yellow
         code = sum(lanes * 3 ** (self.length - 1 - place) for place, lanes in enumerate(marks))
         return int(code).to_bytes(2 * len(self.guesses)).decode("utf-16-be")
 
     def sets(self, question: int) -> list[int]:
+        """For each reply to a question, the secrets that give it."""
         self.tick()
         sets = [0] * 3**self.length
         for secret, column in enumerate(self.columns):
@@ -188,7 +217,9 @@ class Wordle(Game):
         return [] if self.free else [self.places[self.answers[s]] for s in members(candidates)]
 
     def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
-        count, table = len(self.guesses), "".join([self.columns[s] for s in members(candidates)])
+        """Count the characters in each guess's row of replies."""
+        count = len(self.guesses)
+        table = "".join([self.columns[s] for s in members(candidates)])
         rows = [table[question::count] for question in range(count)]
         for question in self.winners(candidates):
             rows[question] = rows[question].replace(chr(3**self.length - 1), "")
@@ -197,14 +228,11 @@ class Wordle(Game):
         return [sizes[row] for row in rows]
 
 
-MAX_NUMBER = 2**15
-
-
-def number(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
+def number(problem: Record, naming: bool, tick: Tick) -> Game:
     """Secret i is the number i + 1, and so is guess i. The replies: lower, correct, higher."""
     n = whole(problem["n"], "problem, n")
-    if not 1 <= n <= MAX_NUMBER:
-        raise Rejected(f"problem, n: expected 1 to {MAX_NUMBER}")
+    if not 1 <= n <= MAX_SECRETS:
+        raise Rejected(f"problem, n: expected 1 to {MAX_SECRETS}")
     replies = []
     for guess in range(n):
         tick()
@@ -213,7 +241,8 @@ def number(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
     return Game(f"Higher or lower on 1..{n}", {i: (i, 1) for i in range(n)}, replies, wins)
 
 
-GAMES: dict[str, tuple[Callable[[dict[str, Any], bool, Tick], Game], str, str]] = {
+# For each game: what reads it, its required keys and its optional keys.
+GAMES: dict[str, tuple[Callable[[Record, bool, Tick], Game], str, str]] = {
     "bits": (bits, "n", ""),
     "mastermind": (mastermind, "pegs colors", ""),
     "number": (number, "n", ""),
@@ -223,9 +252,10 @@ GAMES: dict[str, tuple[Callable[[dict[str, Any], bool, Tick], Game], str, str]] 
 
 
 def read_game(problem: Any, tick: Tick) -> Game:
+    """The game that a problem describes, once its keys have been checked."""
     name = problem.get("game") if type(problem) is dict else None
-    build, required, optional = GAMES[
-        choice(name, "problem, game (if its secrets are listed)", " ".join(GAMES))
-    ]
+    name = choice(name, "problem, game (if its secrets are listed)", " ".join(GAMES))
+    build, required, optional = GAMES[name]
     fields(problem, "problem", f"game minimize stop {required}", f"depth {optional}")
-    return build(problem, choice(problem["stop"], "problem, stop", "know name") == "name", tick)
+    naming = choice(problem["stop"], "problem, stop", "know name") == "name"
+    return build(problem, naming, tick)

@@ -5,21 +5,13 @@ from math import ceil, floor
 from typing import Any
 
 from . import columns, fixed, trees
+from .game import Game
 from .games import read_game
-from .reading import Rejected, Tick, choice, fraction, printed, whole
+from .reading import Record, Rejected, Tick, choice, fraction, printed, whole
 
 
-def check(
-    certificate: dict[str, Any], lower: Fraction, upper: Fraction, tick: Tick, jobs: int
-) -> str:
-    """Check both bounds, and say what they are bounds on."""
-    problem, strategy, adversary = (certificate[k] for k in ("problem", "strategy", "adversary"))
-    if type(problem) is dict and (problem.get("game"), problem.get("minimize")) == (
-        "bits",
-        "fixed",
-    ):
-        return columns.check(certificate, lower, upper, tick)
-    game = read_game(problem, tick)
+def read_goal(problem: Record, game: Game) -> tuple[str, Fraction | int | None]:
+    """What is minimized, and the limit on the depth if there is one."""
     goal = choice(problem["minimize"], "problem, minimize", "worst mean fixed")
     read_depth = fraction if game.priced else whole
     depth = read_depth(problem["depth"], "problem, depth") if "depth" in problem else None
@@ -27,28 +19,61 @@ def check(
         raise Rejected("problem: a depth goes only with mean, and fixed only with know")
     if goal == "mean" and game.overlapping:
         raise Rejected("problem: where a cell allows several replies there is no mean")
+    return goal, depth
 
-    amount = "cost of the questions" if game.priced else "number of questions"
-    scale = game.unit * (game.weight(game.everyone) if goal == "mean" else 1)
+
+def replay(game: Game, goal: str, depth: Fraction | int | None, strategy: Any, tick: Tick) -> int:
+    """What a strategy costs, in units. For a mean, this is the total over all the secrets."""
     if goal == "fixed":
-        cost = fixed.replay(game, strategy, tick)
+        return fixed.replay(game, strategy, tick)
+    worst, total = trees.replay(game, strategy, tick)
+    if depth is not None and Fraction(worst, game.unit) > depth:
+        most = printed(Fraction(worst, game.unit))
+        raise Rejected(f"strategy: it asks up to {most} questions, over the depth of {depth}")
+    return total if goal == "mean" else worst
+
+
+def describe(game: Game, goal: str, depth: Fraction | int | None) -> str:
+    """The game, and the quantity that the claim bounds, in words."""
+    amount = "cost of the questions" if game.priced else "number of questions"
+    if goal == "fixed":
         measure = f"the least {amount}, all chosen before any reply,"
-    else:
-        cost, total = trees.replay(game, strategy, tick)
-        if depth is not None and (worst := Fraction(cost, game.unit)) > depth:
-            most = printed(worst)
-            raise Rejected(f"strategy: it asks up to {most} questions, over the depth of {depth}")
+    elif goal == "worst":
         measure = f"the least {amount} in the worst case"
-    if goal == "mean":
-        likely = f"all {printed(scale // game.unit)} secrets equally likely"
-        likely = "each row as likely as its weight says" if game.weighted else likely
-        cost, measure = total, f"the least mean {amount}, with {likely}"
+    else:
+        likely = f"all {printed(game.weight(game.everyone))} secrets equally likely"
+        if game.weighted:
+            likely = "each row as likely as its weight says"
         verb = "spending" if game.priced else "asking"
-        measure += "," if depth is None else f" and never {verb} over {depth},"
-    if (reached := Fraction(cost, scale)) != upper:
+        limit = "" if depth is None else f" and never {verb} over {depth}"
+        measure = f"the least mean {amount}, with {likely}{limit},"
+
+    if goal == "fixed" and game.overlapping:
+        aim = "any two rows of different objects that some question is sure to tell apart"
+        return f"{game.words}. The questions must be sure to tell apart {aim}. Then {measure}"
+    stop = "the secret is named"
+    if game.free:
+        stop = "one object is left, or no question is sure to remove a candidate"
+    return f"{game.words}. Play stops when {stop}. Then {measure}"
+
+
+def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, jobs: int) -> str:
+    """Check both bounds, and say what they are bounds on."""
+    problem = certificate["problem"]
+    is_bits = type(problem) is dict and problem.get("game") == "bits"
+    if is_bits and problem.get("minimize") == "fixed":
+        return columns.check(certificate, lower, upper, tick)
+    game = read_game(problem, tick)
+    goal, depth = read_goal(problem, game)
+    # The rules work in whole numbers, which are the claim's times this.
+    scale = game.unit * (game.weight(game.everyone) if goal == "mean" else 1)
+
+    reached = Fraction(replay(game, goal, depth, certificate["strategy"], tick), scale)
+    if reached != upper:
         taken = printed(reached)
         raise Rejected(f"claim: the upper bound is {upper}, but the strategy takes {taken}")
 
+    adversary = certificate["adversary"]
     if goal == "fixed":
         shown = fixed.lower_bound(game, adversary, ceil(lower * scale), tick)
     else:
@@ -57,11 +82,4 @@ def check(
     if Fraction(shown, scale) < lower:
         only = printed(Fraction(shown, scale))
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only {only}")
-
-    stop = "the secret is named"
-    if game.free:
-        stop = "one object is left, or no question is sure to remove a candidate"
-    if goal == "fixed" and game.overlapping:
-        aim = "any two rows of different objects that some question is sure to tell apart"
-        return f"{game.words}. The questions must be sure to tell apart {aim}. Then {measure}"
-    return f"{game.words}. Play stops when {stop}. Then {measure}"
+    return describe(game, goal, depth)

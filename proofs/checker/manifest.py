@@ -44,6 +44,7 @@ class Audit:
 
     @property
     def complete(self) -> bool:
+        """Was something checked, and nothing left unchecked or unfinished?"""
         return bool(self.claims) and not self.unfinished and not self.unchecked
 
     def __str__(self) -> str:
@@ -66,7 +67,8 @@ def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, An
     for name, value in parameters.items():
         holder: Any = rest
         key: Any = WORDS.get((problem["game"], name), name)
-        if name in (places := [f"x{i}" for i in range(len(rest.get("position", ())))]):
+        places = [f"x{i}" for i in range(len(rest.get("position", ())))]
+        if name in places:
             holder, key = rest["position"], places.index(name)
         elif key not in rest:
             raise Rejected(f"the certificate does not state {name}")
@@ -77,6 +79,7 @@ def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, An
 
 
 def read_ranges(written: Any) -> dict[str, range]:
+    """The values that each parameter of the table takes."""
     ranges = {}
     for entry in items(written, "ranges"):
         name = fields(entry, "ranges", "name first last step")["name"]
@@ -90,12 +93,14 @@ def read_ranges(written: Any) -> dict[str, range]:
 
 
 def certified(folder: Path, cell: dict[str, Any], max_bytes: int, check: Check) -> Claim:
+    """The claim of the certificate that a cell names."""
     name = cell["file"]
     if type(name) is not str or not re.fullmatch(r"\w[\w.-]{0,200}", name, re.ASCII):
         raise Rejected("file: expected a plain name")
     if not (folder / name).is_file():
         raise Rejected(f"{name} is missing")
-    if digest(data := read(folder / name, max_bytes)) != cell.get("sha256"):
+    data = read(folder / name, max_bytes)
+    if digest(data) != cell.get("sha256"):
         raise Rejected(f"{name} does not have the digest in the manifest")
     return check(data)
 
@@ -103,7 +108,10 @@ def certified(folder: Path, cell: dict[str, Any], max_bytes: int, check: Check) 
 def judge(
     folder: Path, cell: dict[str, Any], shared: Any, max_bytes: int, check: Check
 ) -> tuple[Claim | None, str]:
-    """The claim, if it establishes all that the cell says; and the verdict in words."""
+    """The claim, if it establishes all that the cell says; and the verdict in words.
+
+    `shared` is the problem of the whole table, with null for each parameter.
+    """
     status = cell["status"]
     lower = fraction(cell["lower"], "lower")
     upper = None if cell["upper"] is None else fraction(cell["upper"], "upper")
@@ -132,6 +140,17 @@ def judge(
     return claim, f"{says}, accepted. {claim}"
 
 
+def read_manifest(folder: Path, max_bytes: int) -> Any:
+    """A folder's manifest, with the right keys and format."""
+    if not (folder / MANIFEST).is_file():
+        raise Rejected(f"{MANIFEST} is missing")
+    manifest = parse(read(folder / MANIFEST, max_bytes), lambda: None)
+    fields(manifest, MANIFEST, "format command question ranges problem cells sha256")
+    if type(manifest["format"]) is not int or manifest["format"] != 1:
+        raise Rejected('this checker reads manifests with "format": 1')
+    return manifest
+
+
 def check_folder(
     path: str | Path,
     max_bytes: int = MAX_BYTES,
@@ -140,20 +159,17 @@ def check_folder(
 ) -> Audit:
     """Check each cell, and `say` the verdict on it. Raises Rejected at the first that fails."""
     folder = Path(path) if Path(path).is_dir() else Path(path).parent
-    if not (folder / MANIFEST).is_file():
-        raise Rejected(f"{MANIFEST} is missing")
-    manifest = parse(read(folder / MANIFEST, max_bytes), lambda: None)
-    fields(manifest, MANIFEST, "format command question ranges problem cells sha256")
-    if type(manifest["format"]) is not int or manifest["format"] != 1:
-        raise Rejected('this checker reads manifests with "format": 1')
-    ranges, audit = read_ranges(manifest["ranges"]), Audit({}, [], [])
+    manifest = read_manifest(folder, max_bytes)
+    ranges = read_ranges(manifest["ranges"])
+    audit = Audit({}, [], [])
     places, labels = set(), set()
     for i, cell in enumerate(items(manifest["cells"], "cells")):
         fields(cell, f"cell {i}", "parameters status value lower upper", "file sha256 part")
         given = fields(cell["parameters"], f"cell {i}", " ".join(ranges))
         place = tuple(whole(given[name], f"cell {i}") for name in ranges)
         label = ", ".join(f"{name}={given[name]}" for name in ranges)
-        label += f", {cell['part']!a:.40}" if "part" in cell else ""
+        if "part" in cell:
+            label += f", {cell['part']!a:.40}"
         try:
             if label in labels or not all(map(range.__contains__, ranges.values(), place)):
                 raise Rejected("it is listed twice, or lies outside the ranges")
@@ -172,8 +188,10 @@ def check_folder(
             audit.claims[label] = claim
         elif status == "refused":
             audit.refused.append(label)
+        elif status == "unknown":
+            audit.unfinished.append(label)
         else:
-            (audit.unfinished if status == "unknown" else audit.unchecked).append(label)
+            audit.unchecked.append(label)
         say(f"{label}: {words}")
     if len(places) != prod(map(len, ranges.values())):
         raise Rejected("a cell of the ranges is missing from the manifest")
@@ -183,4 +201,5 @@ def check_folder(
 
 
 def is_table(path: str | Path) -> bool:
+    """Is this a folder of results, or its manifest, rather than one certificate?"""
     return Path(path).is_dir() or Path(path).name == MANIFEST

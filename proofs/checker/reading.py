@@ -1,22 +1,35 @@
-"""Strict JSON: a certificate has one reading, or it is rejected."""
+"""Strict JSON: a certificate has one reading, or it is rejected.
+
+A function that takes a `value` and a `where` returns the value if it is of the right kind. If not,
+it raises Rejected, with `where` to say which part of the file is at fault.
+"""
 
 import gzip
 import json
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NoReturn
 
-MAX_BYTES, MAX_NODES, MAX_NESTING = 512 * 2**20, 10**7, 32
-BRACKETS = bytes.maketrans(b"{}", b"[]"), bytes(set(range(256)) - set(b'[]{}"'))
+# These limits keep a hostile file from using up the memory or the stack.
+MAX_BYTES = 512 * 2**20
+MAX_NODES = 10**7  # lists and objects
+MAX_NESTING = 32
+MAX_BARE_DIGITS = 15  # A longer number is written in a string.
+TOO_LARGE = 10**4000  # Python refuses to read or print an integer of over 4,300 digits.
+
+SQUARE = bytes.maketrans(b"{}", b"[]")
+NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+HEX = re.compile(r"[0-9a-f]+")
 NUMBER = re.compile(r"(0|[1-9][0-9]{0,3999})(/[1-9][0-9]{0,3999})?")
 SHORT_DIGEST = 16  # hexadecimal digits: few enough to compare by eye
 
 # Called now and then. It cannot make a check pass, only abandon it by raising.
 Tick = Callable[[], None]
+Record = dict[str, Any]  # a JSON object
 
 
 class Rejected(Exception):
@@ -35,19 +48,22 @@ def read(path: str | Path, max_bytes: int) -> bytes:
                     raise Rejected(f"over {max_bytes} bytes unpacked; --max-size raises the limit")
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise Rejected(f"damaged gzip file: {error}") from None
-    if has_more_nodes(data, most := MAX_NODES * max(max_bytes, MAX_BYTES) // MAX_BYTES):
+    most = MAX_NODES * max(max_bytes, MAX_BYTES) // MAX_BYTES
+    if has_more_nodes(data, most):
         raise Rejected(f"over {most} lists and objects; --max-size raises the limit in proportion")
     return bytes(data)
 
 
 def has_more_nodes(data: bytes | bytearray, most: int = MAX_NODES) -> bool:
+    """Does this JSON hold over `most` lists and objects? A quick count settles most files."""
     return data.count(b"[") + data.count(b"{") > most and outline(data).count(b"[") > most
 
 
 def outline(data: bytes | bytearray) -> bytes:
     """The brackets of some JSON that stand outside its strings, all made square."""
-    marks = bytes(data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(*BRACKETS))
-    outside, quoted = [], 0
+    marks = bytes(data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(SQUARE, NOT_STRUCTURE))
+    outside = []
+    quoted = 0
     for start in range(0, len(marks), 2**16):  # in slices, since the pieces may be many
         pieces = marks[start : start + 2**16].split(b'"')
         outside.append(b"".join(pieces[quoted::2]))
@@ -56,15 +72,18 @@ def outline(data: bytes | bytearray) -> bytes:
 
 
 def parse(data: bytes, tick: Tick) -> Any:
+    """The value of some JSON that has no repeated key, and no bare numbers but small naturals."""
+
     def refuse(token: str) -> NoReturn:
         raise Rejected(f"{token:.20} is not allowed: a bare number must be a small natural number")
 
     def natural(token: str) -> int:
         tick()
-        return refuse(token) if token[0] == "-" or len(token) > 15 else int(token)
+        return refuse(token) if token[0] == "-" or len(token) > MAX_BARE_DIGITS else int(token)
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(record := dict(pairs)) < len(pairs):
+        record = dict(pairs)
+        if len(record) < len(pairs):
             raise Rejected("an object has the same key twice")
         return record
 
@@ -99,6 +118,7 @@ def fields(value: Any, where: str, required: str, optional: str = "") -> dict[st
 
 
 def items(value: Any, where: str, length: int | None = None) -> list[Any]:
+    """A list, of the given length if there is one."""
     if type(value) is not list:
         raise Rejected(f"{where}: expected a list")
     if length is not None and len(value) != length:
@@ -107,36 +127,54 @@ def items(value: Any, where: str, length: int | None = None) -> list[Any]:
 
 
 def texts(value: Any, where: str, length: int | None = None) -> list[str]:
+    """A list of strings, of the given length if there is one."""
     if any(type(item) is not str for item in items(value, where, length)):
         raise Rejected(f"{where}: expected a list of strings")
     return list(value)
 
 
 def choice(value: Any, where: str, options: str) -> str:
+    """One of the words in `options`."""
     if value not in options.split():
         raise Rejected(f"{where}: expected one of: {options}")
     return str(value)
 
 
 def index(value: Any, where: str, count: int) -> int:
+    """A bare number from 0 to count - 1."""
     if type(value) is not int or not 0 <= value < count:
         raise Rejected(f"{where}: expected an index below {count}")
     return value
 
 
 def fraction(value: Any, where: str) -> Fraction:
+    """A rational number that is not negative, written in a string."""
     if type(value) is not str or not NUMBER.fullmatch(value):
         raise Rejected(f'{where}: expected an exact number in a string, such as "25" or "17/5"')
     return Fraction(value)
 
 
+def whole(value: Any, where: str) -> int:
+    """A natural number, written in a string."""
+    if type(value) is not str or "/" in value or not NUMBER.fullmatch(value):
+        raise Rejected(f'{where}: expected a whole number in a string, such as "25"')
+    return int(value)
+
+
+def whole_bounds(certificate: Record) -> tuple[int, int]:
+    """The lower and the upper bound of a claim in which both must be whole."""
+    claim = certificate["claim"]
+    return whole(claim["lower"], "claim"), whole(claim["upper"], "claim")
+
+
 def printed(number: int | Fraction) -> str:
-    """For a message. Python refuses to print some numbers that the checker may work out."""
-    fits = max(number.numerator, number.denominator) < 10**4000
+    """A number for a message, or a description of it if it is too long to print."""
+    fits = max(number.numerator, number.denominator) < TOO_LARGE
     return str(number) if fits else "a number of over 4,000 digits"
 
 
 def digest(value: Any) -> str:
+    """The SHA-256 of some bytes, or of a JSON value with its keys sorted."""
     data = value if type(value) is bytes else json.dumps(value, sort_keys=True).encode()
     return sha256(data).hexdigest()
 
@@ -146,7 +184,18 @@ def short_digest(data: dict[str, Any]) -> str:
     return digest(data)[:SHORT_DIGEST]
 
 
-def whole(value: Any, where: str) -> int:
-    if type(value) is not str or "/" in value or not NUMBER.fullmatch(value):
-        raise Rejected(f'{where}: expected a whole number in a string, such as "25"')
-    return int(value)
+def case_steps(
+    steps: list[Any], cases: list[Any], where: str, tick: Tick
+) -> Iterator[tuple[Any, str]]:
+    """Each step of a proof by cases, and its place. The steps must end just when the cases do.
+
+    `cases` is the caller's stack of open cases, which it changes as it goes.
+    """
+    for i, step in enumerate(steps):
+        tick()
+        here = f"{where}, step {i}"
+        if not cases:
+            raise Rejected(f"{here}: no case is left for it")
+        yield step, here
+    if cases:
+        raise Rejected(f"{where}: the steps end with {len(cases)} cases open")

@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import Any
 
-from .bounds import HEX
 from .game import Game
 from .games import WordGame
-from .reading import Rejected, Tick, index, items
+from .reading import HEX, Rejected, Tick, index, items
 
 Symmetry = list[list[int]]  # permutations of the secrets and of their guesses, to apply in turn
 
 
 def images(secrets: Iterable[int], symmetry: Symmetry) -> list[int]:
+    """Where a symmetry takes each of some secrets."""
     for permutation in symmetry:
         secrets = [*map(permutation.__getitem__, secrets)]
     return list(secrets)
 
 
 def orbit(question: int, symmetries: list[Symmetry]) -> set[int]:
+    """The questions to which products of the symmetries take this one."""
     found = fresh = {question}
     while fresh and symmetries:
         fresh = {image for s in symmetries for image in images(fresh, s)} - found
@@ -27,6 +28,7 @@ def orbit(question: int, symmetries: list[Symmetry]) -> set[int]:
 
 
 def read_generator(game: Game, value: Any, where: str, tick: Tick) -> list[int]:
+    """A permutation, once it is seen to keep the reply of every secret to every question."""
     if not isinstance(game, WordGame):
         raise Rejected(f"{where}: only a game whose questions are its secrets may have symmetries")
     count = len(game.replies)
@@ -44,7 +46,10 @@ def read_generator(game: Game, value: Any, where: str, tick: Tick) -> list[int]:
 def read_symmetries(
     game: Game, generators: Any, levels: Any, tick: Tick
 ) -> Callable[[Any, str], Symmetry]:
-    """Check the generators. Return what gives the symmetry that a mapping cites."""
+    """Check the generators, and return a function from a symmetry's number to the symmetry.
+
+    A level lists products of generators. The digits of a number pick one product from each level.
+    """
     checked = [
         read_generator(game, value, f"generator {i}", tick)
         for i, value in enumerate(items(generators, "adversary, generators"))
@@ -64,7 +69,8 @@ def read_symmetries(
     def cited(text: str, where: str) -> Symmetry:
         if not HEX.fullmatch(text):
             raise Rejected(f"{where}: expected the number of a symmetry, in hex")
-        number, symmetry = int(text, 16), []
+        number = int(text, 16)
+        symmetry = []
         for level in chain:
             number, digit = divmod(number, 1 << (len(level) - 1).bit_length())
             symmetry += level[index(digit, f"{where}, symmetry", len(level))]

@@ -8,10 +8,9 @@ from math import lcm
 from typing import Any
 
 from .game import Game, as_set, members
-from .reading import Rejected, Tick, choice, fraction, items, short_digest, texts
+from .reading import TOO_LARGE, Record, Rejected, Tick, choice, fraction, items, short_digest, texts
 
 Cell = str | tuple[str, ...]
-TOO_LARGE = 10**4000
 DATA = ("questions", "rows", "weights", "costs")  # the keys that the digest in a claim covers
 
 
@@ -21,7 +20,10 @@ class Overlapping(Game):
     overlapping = True
 
     def order(self, looseness: dict[int, int]) -> None:
-        """Count, in place of objects, secrets of which no two can end at one leaf."""
+        """Count, in place of objects, secrets of which no two can end at one leaf.
+
+        They are chosen greedily, starting with the secrets that allow the fewest replies.
+        """
         layers: dict[int, list[int]] = {}
         for secret in self.secrets:
             layers.setdefault(looseness[secret], []).append(secret)
@@ -30,17 +32,23 @@ class Overlapping(Game):
         self.objects = lru_cache(2**16)(self.count_apart)
 
     def count_apart(self, candidates: int) -> int:
-        """It is at most `free` just if play is over."""
-        count, left = 0, candidates
+        """A lower bound on the leaves needed, which is at most `free` just if play is over."""
+        count = 0
+        left = candidates
         for layer in self.layers:
             while chosen := left & layer:
-                count, left = count + 1, left & self.apart((chosen & -chosen).bit_length() - 1)
+                count += 1
+                lowest = (chosen & -chosen).bit_length() - 1
+                left &= self.apart(lowest)
         if count == self.free == 1 and candidates & ~self.kin(candidates.bit_length() - 1):
-            return 1 + any(all(candidates & ~r for r in replies) for replies in self.replies)
+            # Several objects are left, so play goes on if a question is sure to remove a candidate.
+            goes_on = any(all(candidates & ~r for r in replies) for replies in self.replies)
+            return 2 if goes_on else 1
         return count
 
 
 def read_cells(row: Any, where: str, width: int) -> tuple[str, tuple[Cell, ...]]:
+    """A row's name, and its cells."""
     name, *cells = items(row, where, 1 + width)
     if set(map(type, row)) == {str}:
         return name, tuple(cells)
@@ -50,19 +58,21 @@ def read_cells(row: Any, where: str, width: int) -> tuple[str, tuple[Cell, ...]]
     return texts([name], where)[0], tuple([c if type(c) is str else tuple(c) for c in cells])
 
 
-def read_units(problem: dict[str, Any], key: str, length: int) -> tuple[list[int], int]:
-    """Fractions, all 1 by default, times their least common denominator; and that."""
+def read_units(problem: Record, key: str, length: int) -> tuple[list[int], int]:
+    """The numbers under a key, all 1 by default, as multiples of 1/scale; and that scale."""
     if key not in problem:
         return [1] * length, 1
-    where, scale = f"problem, {key}", 1
+    where = f"problem, {key}"
+    scale = 1
     values: list[Fraction] = [fraction(text, where) for text in items(problem[key], where, length)]
     for value in values:
-        if (scale := lcm(scale, value.denominator)) >= TOO_LARGE:
+        scale = lcm(scale, value.denominator)
+        if scale >= TOO_LARGE:
             raise Rejected(f"{where}: their common denominator has over 4000 digits")
     return [int(value * scale) for value in values], scale
 
 
-def describe(problem: dict[str, Any], objects: int) -> str:
+def describe(problem: Record, objects: int) -> str:
     """Which table this is. Cells are always compared as written, whatever `objects` says.
 
     With "names" the reader is meant to have merged the spellings of a reply. With "rows" it is not.
@@ -75,7 +85,24 @@ def describe(problem: dict[str, Any], objects: int) -> str:
     return f"A table of {size} and {len(problem['questions'])} questions (digest {data}; {reading})"
 
 
-def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
+def merge_twins(
+    rows: list[tuple[Cell, ...]], owners: list[object], weights: list[int], naming: bool
+) -> dict[int, tuple[object, int]]:
+    """The object and weight of each secret. Rows that nothing tells apart are one secret."""
+    twins: dict[object, list[int]] = {}
+    for i, cells in enumerate(rows):
+        twins.setdefault((cells, owners[i] if naming else None), []).append(i)
+    secrets: dict[int, tuple[object, int]] = {}
+    for group in twins.values():
+        # Several objects that nothing tells apart count as a new object of their own.
+        mixed = len({owners[i] for i in group}) > 1
+        weight = sum([weights[i] for i in group])
+        secrets[group[0]] = (tuple(group) if mixed else owners[group[0]], weight)
+    return secrets
+
+
+def table(problem: Record, naming: bool, tick: Tick) -> Game:
+    """The game of a table. To name the secret with no winning reply, "Is it X?" is added."""
     width = len(texts(problem["questions"], "problem, questions"))
     by_name = choice(problem["objects"], "problem, objects", "names rows") == "names"
     if not items(problem["rows"], "problem, rows"):
@@ -84,20 +111,14 @@ def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
     costs, unit = read_units(problem, "costs", width)
     if not any(weights):
         raise Rejected("problem, weights: all are 0")
-    rows, owners, alike = [], list[object](), dict[object, list[int]]()
+    rows = []
+    owners: list[object] = []  # each row's object
     for i, row in enumerate(problem["rows"]):
         tick()
         name, cells = read_cells(row, f"problem, row {i}", width)
         rows.append(cells)
         owners.append(name if by_name else i)
-        alike.setdefault((cells, owners[i] if naming else None), []).append(i)
-    secrets: dict[int, tuple[object, int]] = {}
-    for group in alike.values():
-        # Several objects that nothing tells apart count as a new object of their own.
-        mixed = len({owners[i] for i in group}) > 1
-        weight = sum([weights[i] for i in group])
-        secrets[group[0]] = (tuple(group) if mixed else owners[group[0]], weight)
-
+    secrets = merge_twins(rows, owners, weights, naming)
     looseness = dict.fromkeys(secrets, 0)  # how many more replies a row allows than it has cells
 
     def sets_by(keys: Iterable[object]) -> dict[object, int]:
@@ -116,7 +137,8 @@ def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
     columns = [sets_by(column) for column in zip(*[rows[i] for i in secrets], strict=True)]
     overlapping = any(looseness.values())
     words = describe(problem, len(set(owners)))
-    replies, wins = [list(column.values()) for column in columns], None
+    replies = [list(column.values()) for column in columns]
+    wins = None
     if "win" in problem:
         (win,) = texts([problem["win"]], "problem, win")
         wins = [column.get(win, 0) for column in columns]
@@ -129,14 +151,21 @@ def table(problem: dict[str, Any], naming: bool, tick: Tick) -> Game:
         replies = [[0 if cell == win else s for cell, s in column.items()] for column in columns]
         words += f", where the reply {win!a:.40} names the secret"
     elif naming:
-        named, everyone = list(sets_by(owners[i] for i in secrets).values()), as_set(secrets)
+        named = list(sets_by(owners[i] for i in secrets).values())
+        everyone = as_set(secrets)
         replies += [[0, everyone ^ won] for won in named]
-        wins, costs = [0] * width + named, costs + [unit] * len(named)
-        words += ', and "Is it X?" for each object' + " at a cost of 1" * ("costs" in problem)
-    words += ". A row may give any reply that its cell allows" * overlapping
+        wins = [0] * width + named
+        costs += [unit] * len(named)
+        words += ', and "Is it X?" for each object'
+        if "costs" in problem:
+            words += " at a cost of 1"
+    if overlapping:
+        words += ". A row may give any reply that its cell allows"
     game = (Overlapping if overlapping else Game)(words, secrets, replies, wins)
-    game.costs, game.unit = costs, unit
-    game.priced, game.weighted = "costs" in problem, "weights" in problem
+    game.costs = costs
+    game.unit = unit
+    game.priced = "costs" in problem
+    game.weighted = "weights" in problem
     if isinstance(game, Overlapping):
         game.order(looseness)
     return game

@@ -1,73 +1,28 @@
-"""Adaptive play: replaying a strategy, and checking an adversary's lemmas."""
+"""Adaptive play: replaying a strategy, and checking an adversary's lemmas.
 
-import os
-import signal
-import sys
-import time
-import warnings
+A lemma gives a lower bound on a set of candidates. `lower_bound`, at the end, picks one of three
+kinds: `Adversary` for plain games, `Totals` for a mean with costs or weights, and `check_cores` for
+a worst case with costs or with cells that allow several replies.
+"""
+
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import accumulate
 from typing import Any
 
 from .bounds import Shape, refute
+from .forking import in_shares
 from .game import Game, as_set, members
 from .reading import Rejected, Tick, fields, index, items, whole
 from .symmetry import Symmetry, images, orbit, read_symmetries
 
-ACCEPTED = 42  # an exit status that nothing gives by accident
-
-
-def in_shares(check: Callable[[int, int], None], jobs: int, tick: Tick) -> None:
-    """Call check(share, shares) for every share. Each must return, or else raise here.
-
-    A share counts as checked only if the exit status of its process says so. If not, it is checked
-    again in this one, whether the other found a fault or died.
-    """
-    heard = sys.platform == "linux" and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL
-    shares = max(jobs, 1) if heard else 1
-    children: dict[int, int] = {}
-    passed = set()
-    try:
-        for share in range(1, shares):
-            try:
-                with warnings.catch_warnings(
-                    action="ignore"
-                ):  # of threads, which a check never needs
-                    child = os.fork()
-            except OSError:
-                break
-            if child == 0:
-                try:
-                    check(share, shares)
-                    os._exit(ACCEPTED)
-                finally:
-                    os._exit(1)
-            children[child] = share
-        check(0, shares)
-        while children:
-            tick()
-            time.sleep(0.01)
-            for child in list(children):
-                ended, status = os.waitpid(child, os.WNOHANG)
-                if ended and os.waitstatus_to_exitcode(status) == ACCEPTED:
-                    passed.add(children[child])
-                if ended:
-                    del children[child]
-    finally:
-        for child in children:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-    for share in range(1, shares):
-        if share not in passed:
-            check(share, shares)
-
-
-WORTH_SHARING = 10**6  # lemmas times questions
+WORTH_SHARING = 10**6  # lemmas times questions; a shorter check is not worth starting processes
+LEMMA_OVERHEAD = 20  # the work on a lemma that no question accounts for, counted in questions
 shape_of = cache(Shape)
 
 
 def is_mapping(lemma: list[Any]) -> bool:
+    """Is this entry a mapping, which names the image of a set under a symmetry, and no bound?"""
     return len(lemma) == 4 and type(lemma[0]) is int and type(lemma[3]) is str
 
 
@@ -83,7 +38,8 @@ def replay(game: Game, strategy: Any, tick: Tick) -> tuple[int, int]:
         if i == 0 and game.first not in (None, question):
             raise Rejected("strategy: it does not start with the question that it must")
         cost = game.costs[index(question, f"strategy, step {i}", len(game.replies))]
-        worst, total = max(worst, spent + cost), total + cost * game.weight(candidates)
+        worst = max(worst, spent + cost)
+        total += cost * game.weight(candidates)
         parts = [candidates & reply for reply in reversed(game.replies[question])]
         waiting += [(part, spent + cost) for part in parts if not game.finished(part)]
     if waiting:
@@ -95,25 +51,29 @@ class Survey:
     """How each question splits some candidates, and their shape."""
 
     def __init__(self, game: Game, candidates: int) -> None:
-        self.game, self.candidates = game, candidates
+        self.game = game
+        self.candidates = candidates
         self.sizes = game.sizes(candidates)
         self.patterns = set(self.sizes)  # most questions share theirs with others
+        # A part of size 0 is no reply, and when knowing is enough, a part of size 1 ends play.
         k = max([len(sizes) - sizes.count(0) for sizes in self.patterns], default=0)
         b = k
         if game.free:
             b = max([len(s) - s.count(0) - s.count(1) for s in self.patterns], default=0)
-        for question in game.winners(candidates):
+        for question in game.winners(candidates):  # The winning reply is not among the sizes.
             k = max(k, len(self.sizes[question]) - self.sizes[question].count(0) + 1)
         self.shape = shape_of(max(k, 2), max(b, 1), game.free)
 
     def questions(self, doubt: Callable[[Sequence[int]], bool]) -> list[int]:
-        """Those for which the sizes of the parts leave doubt."""
-        doubted, asked = set(filter(doubt, self.patterns)), range(len(self.sizes))
+        """The questions for which the sizes of the parts leave doubt."""
+        doubted = set(filter(doubt, self.patterns))
+        asked = range(len(self.sizes))
         if self.game.first is not None and self.candidates == self.game.everyone:
             asked = range(self.game.first, self.game.first + 1)
         return [q for q in asked if self.sizes[q] in doubted] if doubted else []
 
     def parts(self, question: int) -> list[int]:
+        """The parts that a question leaves, on which play goes on."""
         return self.game.parts(self.candidates, question)
 
 
@@ -121,14 +81,17 @@ class Adversary:
     """The lower bounds established so far, on the worst case or else on the total."""
 
     def __init__(self, game: Game, worst: bool, tick: Tick) -> None:
-        self.game, self.worst, self.tick = game, worst, tick
+        self.game = game
+        self.worst = worst
+        self.tick = tick
         self.known: dict[tuple[int, int | None], int] = {}  # by candidates and limit on depth
         self.images: dict[int, int] = {}  # of sets under symmetries
         self.keeping: dict[int, list[Symmetry]] = {}  # by the set that they keep
 
     def bound(self, candidates: int, depth: int | None, shape: Shape) -> int:
         """The best bound on an unfinished set from counting and from the lemmas checked so far."""
-        objects, cited = self.game.objects(candidates), 0
+        objects = self.game.objects(candidates)
+        cited = 0
         image = self.images.get(candidates)
         for key in (candidates,) if image is None else (candidates, image):
             cited = max(cited, self.known.get((key, None), 0))
@@ -143,7 +106,8 @@ class Adversary:
 
     def unanswered(self, survey: Survey, asked: list[int], test: Callable[..., bool]) -> list[int]:
         """The questions that fail the test on their parts, and are no image of one that passes."""
-        symmetries, passed = self.keeping.get(survey.candidates, []), set[int]()
+        symmetries = self.keeping.get(survey.candidates, [])
+        passed = set[int]()
         for question in asked:
             if question not in passed:
                 parts = survey.parts(question)
@@ -155,25 +119,32 @@ class Adversary:
     def every_worst(self, candidates: int, bound: int, where: str) -> None:
         """Check that whatever is asked first, some part holds a set that needs bound - 1 more."""
         survey = Survey(self.game, candidates)
-        shape, questions = survey.shape, range(len(survey.sizes))
+        shape = survey.shape
+        questions = range(len(survey.sizes))
 
         def is_hard(part: int) -> bool:
             return self.bound(part, None, shape) >= bound - 1
 
         asked = survey.questions(lambda sizes: shape.worst(max(sizes)) < bound - 1)
-        if left := self.unanswered(survey, asked, lambda parts: any(map(is_hard, parts))):
+        left = self.unanswered(survey, asked, lambda parts: any(map(is_hard, parts)))
+        if left:
+            # A part is also hard if it includes a hard part of another question.
             parts = {p for ps in map(survey.parts, questions) if candidates not in ps for p in ps}
             hard = list(filter(is_hard, parts))
-            left = self.unanswered(
-                survey, left, lambda ps: any(h & p == h for p in ps for h in hard)
-            )
+
+            def holds_hard_set(parts: list[int]) -> bool:
+                return any(subset & part == subset for part in parts for subset in hard)
+
+            left = self.unanswered(survey, left, holds_hard_set)
         if left:
             raise Rejected(f"{where}: it claims {bound}, but question {left[0]} may do better")
 
     def every_total(self, candidates: int, bound: int, depth: int | None, where: str) -> None:
         """Check that whatever is asked first, the total is at least `bound`."""
-        survey, weight = Survey(self.game, candidates), self.game.weight(candidates)
-        shape, below = survey.shape, None if depth is None else depth - 1
+        survey = Survey(self.game, candidates)
+        weight = self.game.weight(candidates)
+        shape = survey.shape
+        below = None if depth is None else depth - 1
 
         def doubt(sizes: Sequence[int]) -> bool:
             fits = below is None or shape.worst(max(sizes)) <= below
@@ -182,7 +153,8 @@ class Adversary:
         def cost(parts: list[int]) -> int:
             return weight + sum([self.bound(part, below, shape) for part in parts])
 
-        if left := self.unanswered(survey, survey.questions(doubt), lambda ps: cost(ps) >= bound):
+        left = self.unanswered(survey, survey.questions(doubt), lambda parts: cost(parts) >= bound)
+        if left:
             shown = cost(survey.parts(left[0]))
             raise Rejected(f"{where}: it claims {bound}, but question {left[0]} shows {shown}")
 
@@ -194,7 +166,8 @@ class Adversary:
         chosen = sum(1 << secret for secret in set(secrets))
         if chosen & ~candidates or game.objects(chosen) < len(secrets):
             raise Rejected(f"{where}: its secrets must be candidates of different objects")
-        sets, given = [], items(cover["replies"], where, len(game.replies))
+        sets = []
+        given = items(cover["replies"], where, len(game.replies))
         for replies, reply in zip(game.replies, given, strict=True):
             kept = replies[index(reply, where, len(replies))]
             sets.append(sum(1 << i for i, secret in enumerate(secrets) if not kept >> secret & 1))
@@ -207,7 +180,8 @@ class Adversary:
 
     def name_sets(self, lemmas: list[Any], symmetry: Callable[[Any, str], Symmetry]) -> list[int]:
         """The set that each lemma or mapping names. Mappings are recorded on the way."""
-        game, sets = self.game, list[int]()
+        game = self.game
+        sets = list[int]()
         for i, lemma in enumerate(lemmas):
             self.tick()
             where = f"lemma {i}"
@@ -233,13 +207,18 @@ class Adversary:
         return sets
 
     def check_share(self, lemmas: list[Any], sets: list[int], share: int, shares: int) -> None:
-        """Check every `shares`-th lemma from last to first, taking those after it on trust."""
+        """Check every `shares`-th lemma from last to first, taking those after it on trust.
+
+        A lemma rests only on later ones, so all of them hold once every share has been checked.
+        """
         self.known = {}
         claims = [i for i, lemma in enumerate(lemmas) if not is_mapping(lemma)]
         for turn, i in enumerate(reversed(claims)):
             self.tick()
-            where, (bound, _, _, _, *more) = f"lemma {i}", lemmas[i]
-            if (bound := whole(bound, where)) == 0:
+            where = f"lemma {i}"
+            bound = whole(lemmas[i][0], where)
+            more = lemmas[i][4:]  # a cover for a worst case, or a depth for a total
+            if bound == 0:
                 raise Rejected(f"{where}: its bound must be positive")
             limit = whole(more[0], f"{where}, depth") if more and not self.worst else None
             if turn % shares == share:
@@ -253,17 +232,19 @@ class Adversary:
 
     def check(self, adversary: Any, depth: int | None, jobs: int = 1) -> int:
         """Check the lemmas, and return the bound on the whole game."""
-        game, lemmas, generators, levels = self.game, adversary, [], []
+        game = self.game
+        lemmas, generators, levels = adversary, [], []
         if type(adversary) is dict:
             fields(adversary, "adversary", "generators levels lemmas")
             lemmas, generators, levels = (adversary[k] for k in ("lemmas", "generators", "levels"))
         symmetry = read_symmetries(game, generators, levels, self.tick)
         sets = self.name_sets(items(lemmas, "adversary"), symmetry)
-        long = len(sets) * (len(game.replies) + 20) > WORTH_SHARING
+        long = len(sets) * (len(game.replies) + LEMMA_OVERHEAD) > WORTH_SHARING
         in_shares(partial(self.check_share, lemmas, sets), jobs if long else 1, self.tick)
         return 0 if game.finished(game.everyone) else self.whole_game(depth)
 
     def whole_game(self, depth: int | None) -> int:
+        """The best bound on all the secrets."""
         return self.bound(self.game.everyone, depth, Survey(self.game, self.game.everyone).shape)
 
 
@@ -271,7 +252,8 @@ class Prices:
     """The questions that are sure to remove one of some candidates, and what counting gives."""
 
     def __init__(self, game: Game, candidates: int) -> None:
-        self.game, self.parts = game, dict[int, list[int]]()
+        self.game = game
+        self.parts = dict[int, list[int]]()
         k, b = 2, 1
         for question in game.by_cost:
             parts = [part for reply in game.replies[question] if (part := candidates & reply)]
@@ -281,31 +263,37 @@ class Prices:
                 b = max(b, sum([part.bit_count() > game.free for part in parts]))
         self.shape = shape_of(k, b, game.free)
         self.places = {question: i for i, question in enumerate(self.parts)}
+        # sums[i] is the cost of the i cheapest of these questions.
         self.sums = [0, *accumulate(game.costs[question] for question in self.parts)]
 
     def cheapest(self, count: int, asked: int | None) -> int:
-        """The least cost of so many of those questions, without `asked`; or of all there are."""
+        """The least cost of `count` useful questions other than `asked`, or of all if fewer."""
         if asked is None or count <= self.places[asked]:
             return self.sums[min(count, len(self.parts))]
         return self.sums[min(count + 1, len(self.parts))] - self.game.costs[asked]
 
     def worst(self, candidates: int, asked: int | None) -> int:
+        """A bound on the worst cost of some of the candidates, once `asked` has been asked."""
         return self.cheapest(self.shape.worst(self.game.objects(candidates)), asked)
 
     def total(self, candidates: int, asked: int | None) -> int:
+        """A bound on the total cost of some of the candidates, once `asked` has been asked."""
         weights = self.game.object_weights(candidates)
-        if not (weight := sum(weights)):
+        weight = sum(weights)
+        if not weight:
             return 0
         deeper = max(0, self.shape.total(len(weights)) - len(weights))
         questions = max(self.shape.huffman(weights), weight + min(weights) * deeper)
+        # So many questions cost least if they are spread evenly over the units of weight.
         each, rest = divmod(questions, weight)
         return (weight - rest) * self.cheapest(each, asked) + rest * self.cheapest(each + 1, asked)
 
 
 class Totals(Adversary):
-    """Bounds, and limits on depth, are in units of cost."""
+    """Lemmas on a total with costs or weights. Bounds and depths are in units of cost."""
 
     def cited(self, candidates: int, depth: int | None) -> int:
+        """The best bound on a set from the lemmas checked so far."""
         return max(self.known.get((candidates, limit), 0) for limit in {None, depth})
 
     def whole_game(self, depth: int | None) -> int:
@@ -313,10 +301,12 @@ class Totals(Adversary):
         return max(Prices(self.game, everyone).total(everyone, None), self.cited(everyone, depth))
 
     def every_total(self, candidates: int, bound: int, depth: int | None, where: str) -> None:
-        game, prices = self.game, Prices(self.game, candidates)
+        game = self.game
+        prices = Prices(self.game, candidates)
         weight = game.weight(candidates)
         for question, parts in prices.parts.items():
-            cost, parts = game.costs[question], [p for p in parts if not game.finished(p)]
+            cost = game.costs[question]
+            parts = [p for p in parts if not game.finished(p)]
             below = None if depth is None else depth - cost
             if below is not None and max([0, *(prices.worst(p, question) for p in parts)]) > below:
                 continue
@@ -329,11 +319,16 @@ class Totals(Adversary):
 
 
 def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:
-    """Check lemmas on the worst case. A set of questions is an integer too."""
+    """Check lemmas on the worst case, and return the best bound. Sets of questions are integers.
+
+    A lemma that cites none holds by counting. Otherwise its set includes the sets that it cites.
+    Then each useful question must cost the bound, or may leave whole a set that makes up the rest.
+    """
     if game.finished(game.everyone):
         return len(items(lemmas, "adversary", 0))
     best = Prices(game, game.everyone).worst(game.everyone, None)
     checked: list[tuple[int, int, int]] = []  # a bound, its set, and the questions useful on that
+    # A question is useful on a set that has a secret outside each of its replies.
     gaps = [[game.everyone ^ reply for reply in replies] for replies in game.replies]
 
     @lru_cache(2**12)
@@ -342,21 +337,26 @@ def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:
 
     for i, lemma in enumerate(items(lemmas, "adversary")):
         tick()
-        bound, secrets, cited = items(lemma, where := f"lemma {i}", 3)
-        bound, size = whole(bound, where), game.everyone.bit_length()
+        where = f"lemma {i}"
+        bound, secrets, cited = items(lemma, where, 3)
+        bound = whole(bound, where)
+        size = game.everyone.bit_length()
         candidates = as_set({index(secret, where, size) for secret in items(secrets, where)})
-        left = cheaper(bound)
+        left = cheaper(bound)  # the questions that may yet do better
         for earlier in items(cited, where):
             shown, its_set, useful = checked[index(earlier, f"{where}, citation", i)]
-            candidates, left = candidates | its_set, left & (useful | cheaper(bound - shown))
+            candidates |= its_set
+            left &= useful | cheaper(bound - shown)
         if candidates & ~game.everyone or (not cited and game.finished(candidates)):
             raise Rejected(f"{where}: expected secrets on which play is not over")
         meets = candidates.__and__
         useful = as_set([q for q, outside in enumerate(gaps) if all(map(meets, outside))])
-        if not cited and (shown := Prices(game, candidates).worst(candidates, None)) < bound:
-            raise Rejected(f"{where}: it claims {bound}, but counting shows {shown}")
-        if cited and (left := left & useful):
-            question = min(members(left))
+        if not cited:
+            shown = Prices(game, candidates).worst(candidates, None)
+            if shown < bound:
+                raise Rejected(f"{where}: it claims {bound}, but counting shows {shown}")
+        elif left & useful:
+            question = min(members(left & useful))
             raise Rejected(f"{where}: it claims {bound}, but question {question} may do better")
         checked.append((bound, candidates, useful))
         best = max(best, bound)
@@ -366,8 +366,9 @@ def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:
 def lower_bound(
     game: Game, worst: bool, adversary: Any, depth: int | None, tick: Tick, jobs: int = 1
 ) -> int:
-    """By the rules that a game calls for. Priors make no difference to a worst case."""
+    """Check an adversary by the rules that the game calls for, and return its bound."""
     if worst and (game.priced or game.overlapping):
         return check_cores(game, adversary, tick)
-    general = not worst and (game.priced or game.weighted)
-    return (Totals if general else Adversary)(game, worst, tick).check(adversary, depth, jobs)
+    # Weights make no difference to a worst case.
+    rules = Totals if not worst and (game.priced or game.weighted) else Adversary
+    return rules(game, worst, tick).check(adversary, depth, jobs)
