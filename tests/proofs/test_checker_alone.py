@@ -2,13 +2,17 @@
 
 import ast
 import json
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import carole
+from carole.proofs import checker
+from carole.proofs.checker.manifest import check_folder
 from tests.support.games import ROOT
 
 SAMPLES = sorted((ROOT / "tests" / "released" / "certificates").iterdir())
@@ -66,3 +70,58 @@ def test_it_escapes_what_it_prints(bare, write):
     for text in (accepted, rejected):
         assert "\\x1b[2J\\naccepted" in text
         assert text.rstrip("\n").isprintable()
+
+
+def reading_list():
+    """From the manual: the lines of each file, and the files and lines for each kind of claim."""
+    (page,) = (ROOT / "docs").rglob("trust.md")
+    section = page.read_text(encoding="utf-8").split("## A reading list")[1].split("\n## ")[0]
+    lengths = {}
+    claims = {}
+    for subject, text, lines in re.findall(r"^\| (.+) \| (.+) \| ([\d,]+) \|$", section, re.M):
+        count = int(lines.replace(",", ""))
+        if subject.endswith(".py`"):
+            lengths[subject.strip("`")] = count
+        else:
+            claims[subject] = ({f"{name}.py" for name in re.findall(r"`(\w+)`", text)}, count)
+    return lengths, claims
+
+
+def test_the_reading_list_counts_the_lines():
+    lengths, claims = reading_list()
+    actual = {path.name: len(path.read_bytes().splitlines()) for path in CHECKER.glob("*.py")}
+    assert lengths == actual
+    shared = claims["Any claim"][0]
+    for claim, (files, lines) in claims.items():
+        assert lines == sum(actual[name] for name in files | shared), claim
+
+
+def files_run(check, path):
+    """The checker's files in which a function is called during a check."""
+    files = set()
+    before = sys.getprofile()
+    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
+    try:
+        check(path)
+    finally:
+        sys.setprofile(before)
+    return {Path(file).name for file in files if Path(file).resolve().parent == CHECKER}
+
+
+def kind_of_claim(problem):
+    game = problem["game"]
+    if "minimize" not in problem:
+        return "The liar game" if game == "liar" else "Codes, hats, and fixed questions with lies"
+    if problem["minimize"] == "fixed":
+        return "Fixed guesses at bits" if game == "bits" else "Any other fixed set"
+    return "A tree for a table" if game == "table" else "A tree for another game"
+
+
+def test_a_check_runs_only_the_files_that_the_reading_list_names():
+    claims = reading_list()[1]
+    shared = claims["Any claim"][0]
+    for sample in SAMPLES:
+        kind = kind_of_claim(checker.check_file(sample).problem)
+        assert {"envelope.py"} < files_run(checker.check_file, sample) <= shared | claims[kind][0]
+    run = files_run(check_folder, ROOT / "tests" / "released" / "folders" / "liar")
+    assert run - shared == claims["A folder of results"][0] | claims["The liar game"][0]
