@@ -207,11 +207,10 @@ def test_coverings(length, radius, base, size, lean):
 def test_it_agrees_with_every_verdict_in_the_tests_of_the_python_checker(lean, tmp_path):
     """These hold every forgery, and thousands of mutations."""
     names = "*forgeries mutations tempting_rules fixed_guesses wordle code_bounds parallel fuzzing"
-    tests = [test for name in names.split() for test in (ROOT / "tests").glob(f"test_{name}.py")]
-    longer = [
-        "tests/test_mutations.py",
-        "tests/test_fixed_guesses.py::test_the_least_sets_are_proved",
-    ]
+    paths = {name: sorted((ROOT / "tests").rglob(f"test_{name}.py")) for name in names.split()}
+    assert all(paths.values()), "a file of tests has been renamed"
+    tests = [test for matches in paths.values() for test in matches]
+    longer = [*paths["mutations"], f"{paths['fixed_guesses'][0]}::test_the_least_sets_are_proved"]
     for chosen in (["--hypothesis-profile=full", *tests], ["-mslow", *longer]):
         subprocess.run(
             [sys.executable, "-m", "pytest", "-q", "-p", "tests.support.recording", *chosen],
