@@ -1,35 +1,43 @@
 """Set cover: can `picks` of the sets cover all the elements but `spare` of them?
 
-The search branches on the element that the fewest sets hold. With `writing`, it writes each of its
-steps as docs/certificates.md specifies, so that a failed search is a refutation.
+A case is one such question, about the elements that are left and the sets that are still allowed.
+Unless counting refutes it, the search branches on the element that the fewest sets hold. With
+`writing`, it writes each step as a certificate gives it, so that a failed search is a refutation.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from carole.search.kernels import DONE, PAUSED
-from carole.search.kernels.board import copy, count
+from carole.search.kernels import DONE, PAUSED, copy, count, fill
 from carole.search.kernels.stack import record
 from carole.search.kernels.text import COMMA, NULL, Text, is_full, put, put_all, put_number, put_set
 from carole.support.jit import kernel, step
-from carole.support.jit.machine import Ints, Records, lowest_bit, popcount
+from carole.support.jit.machine import Ints, Record, Records, lowest_bit, popcount
 
 CASE = record(
     "picks spare "
-    "element "  # the element to branch on; -1 on entry
+    "element "  # the element to branch on; -1 until the case is opened
     "option options"  # how many of the sets that hold it have been tried, of how many
 )
-RUN = record("top work found words")  # `words`: how many a set of elements takes
-LAYERS = 3
-PACKED = 128  # commoner elements hardly ever fit beside the rare ones
+RUN = record(
+    "top work "  # the current case, and all the fuel used so far
+    "found "  # 1 if there is a cover
+    "words"  # how many words a set of elements takes
+)
+LAYERS = 3  # `pack` is tried with up to so many hard elements in a set; each try takes time
+# `pack` looks only at the rarest elements, since commoner ones hardly ever fit beside them.
+PACKED, PACKED_PER_PICK = 128, 4
+CASE_FUEL = 20  # for opening a case, besides the fuel that grows with its size
 
 
 class Cover(NamedTuple):
+    """A problem (`sets` and `holders`, which the caller fills in), a stack, and scratch."""
+
     run: Records  # one RUN
     sets: Ints  # [set]: its elements
     holders: Ints  # [element]: its sets
-    cases: Records  # [case]: the stack
+    cases: Records  # [case]: a CASE; this is the stack
     left: Ints  # [case]: the elements to cover
     allowed: Ints  # [case]: the sets that may be picked
     options: Ints  # [case]: the allowed sets that hold its element, largest first
@@ -42,39 +50,41 @@ class Cover(NamedTuple):
 
 
 def new_cover(sets: int, elements: int) -> Cover:
-    def ints(*shape: int) -> Ints:
-        return np.zeros(shape, np.int64)
-
-    across, down, height = -(-elements // 64), -(-sets // 64), elements + 2
+    """Room for a problem with so many sets, and at most so many elements."""
+    element_words = (elements + 63) // 64
+    set_words = (sets + 63) // 64
+    height = elements + 2
     return Cover(
-        np.zeros(1, RUN),
-        ints(sets, across),
-        ints(elements, down),
-        np.zeros(height, CASE),
-        ints(height, across),
-        ints(height, down),
-        ints(height, sets),
-        ints(sets),
-        ints(elements),
-        ints(elements),
-        ints(max(sets, elements) + 2),
-        ints(across),
-        ints(LAYERS, down),
+        run=np.zeros(1, RUN),
+        sets=np.zeros((sets, element_words), np.int64),
+        holders=np.zeros((elements, set_words), np.int64),
+        cases=np.zeros(height, CASE),
+        left=np.zeros((height, element_words), np.int64),
+        allowed=np.zeros((height, set_words), np.int64),
+        options=np.zeros((height, sets), np.int64),
+        sizes=np.zeros(sets, np.int64),
+        degrees=np.zeros(elements, np.int64),
+        rarest=np.zeros(elements, np.int64),
+        tallies=np.zeros(max(sets, elements) + 2, np.int64),
+        hard=np.zeros(element_words, np.int64),
+        layers=np.zeros((LAYERS, set_words), np.int64),
     )
 
 
 @step
-def fill(bits: Ints, size: int) -> None:
-    for word in range(len(bits)):
-        rest = size - 64 * word
-        bits[word] = -1 if rest >= 64 else (1 << max(rest, 0)) - 1
+def pose(case: Record, picks: int, spare: int) -> None:
+    case.picks = picks
+    case.spare = spare
+    case.element = -1
 
 
 @step
 def begin(cover: Cover, elements: int, picks: int, spare: int) -> None:
-    run, case = cover.run[0], cover.cases[0]
-    run.top, run.found, run.words = 0, 0, (elements + 63) >> 6
-    case.picks, case.spare, case.element = picks, spare, -1
+    """Put the first case on the stack: the first so many elements, and all the sets."""
+    run = cover.run[0]
+    run.top = run.found = 0
+    run.words = (elements + 63) >> 6
+    pose(cover.cases[0], picks, spare)
     fill(cover.left[0], elements)
     fill(cover.allowed[0], len(cover.sets))
 
@@ -82,36 +92,42 @@ def begin(cover: Cover, elements: int, picks: int, spare: int) -> None:
 @step
 def most_covered(cover: Cover, left: Ints, allowed: Ints, elements: int, picks: int) -> int:
     """Fill in the sizes, and return the sum of the `picks` largest."""
-    tallies, widest = cover.tallies, 0
+    tallies = cover.tallies
+    widest = 0
     for size in range(elements + 1):
         tallies[size] = 0
     for word in range(len(allowed)):
         bits = allowed[word]
         while bits:
-            chosen, size = 64 * word + lowest_bit(bits), 0
+            chosen = 64 * word + lowest_bit(bits)
             bits &= bits - 1
+            size = 0
             for i in range(len(left)):
                 size += popcount(cover.sets[chosen, i] & left[i])
-            cover.sizes[chosen], widest = size, max(widest, size)
+            cover.sizes[chosen] = size
+            widest = max(widest, size)
             tallies[size] += 1
     covered = 0
     for size in range(widest, 0, -1):
         taken = min(picks, tallies[size])
-        covered, picks = covered + taken * size, picks - taken
+        covered += taken * size
+        picks -= taken
     return covered
 
 
 @step
 def sort_elements(cover: Cover, left: Ints, allowed: Ints) -> None:
-    """Fill in the degrees, and list the elements that are left by them."""
-    tallies, highest = cover.tallies, count(allowed)
+    """Fill in the degrees, and list the elements that are left, the rarest first."""
+    tallies = cover.tallies
+    highest = count(allowed)
     for degree in range(highest + 2):
         tallies[degree] = 0
     for word in range(len(left)):
         bits = left[word]
         while bits:
-            element, degree = 64 * word + lowest_bit(bits), 0
+            element = 64 * word + lowest_bit(bits)
             bits &= bits - 1
+            degree = 0
             for i in range(len(allowed)):
                 degree += popcount(cover.holders[element, i] & allowed[i])
             cover.degrees[element] = degree
@@ -130,12 +146,14 @@ def sort_elements(cover: Cover, left: Ints, allowed: Ints) -> None:
 @step
 def pack(cover: Cover, allowed: Ints, elements: int, most: int, picks: int) -> int:
     """Choose hard elements, at most `most` in any set. Return how many `picks` sets must miss."""
-    layers, packed = cover.layers, 0
+    layers = cover.layers
+    packed = 0
     fill(cover.hard, 0)
     for layer in range(most):
         fill(layers[layer], 0)
-    for i in range(min(elements, PACKED + 4 * picks)):
-        element, clash = cover.rarest[i], 0
+    for i in range(min(elements, PACKED + PACKED_PER_PICK * picks)):
+        element = cover.rarest[i]
+        clash = 0
         for word in range(len(allowed)):
             clash |= cover.holders[element, word] & layers[most - 1, word]
         if not clash:
@@ -153,7 +171,7 @@ def pack(cover: Cover, allowed: Ints, elements: int, most: int, picks: int) -> i
 
 @step
 def comes_before(cover: Cover, a: int, b: int, left: Ints) -> bool:
-    """The order of a branch's cases: by size, then as unsigned numbers, both falling."""
+    """The order of options that the checker expects: by size, then as numbers, both falling."""
     if cover.sizes[a] != cover.sizes[b]:
         return bool(cover.sizes[a] > cover.sizes[b])
     for word in range(len(left) - 1, -1, -1):
@@ -165,15 +183,19 @@ def comes_before(cover: Cover, a: int, b: int, left: Ints) -> bool:
 
 @step
 def list_options(cover: Cover, element: int, left: Ints, allowed: Ints, options: Ints) -> int:
+    """List in order the allowed sets that hold an element, and count them."""
     listed = 0
     for word in range(len(allowed)):
         bits = cover.holders[element, word] & allowed[word]
         while bits:
-            option, i = 64 * word + lowest_bit(bits), listed
+            option = 64 * word + lowest_bit(bits)
             bits &= bits - 1
+            i = listed
             while i and comes_before(cover, option, options[i - 1], left):
-                options[i], i = options[i - 1], i - 1
-            options[i], listed = option, listed + 1
+                options[i] = options[i - 1]
+                i -= 1
+            options[i] = option
+            listed += 1
     return listed
 
 
@@ -191,8 +213,10 @@ def is_dominated(cover: Cover, options: Ints, i: int, left: Ints) -> bool:
 
 @step
 def open_case(cover: Cover, top: int, left: Ints, text: Text, writing: bool) -> bool:
-    """Choose an element to branch on, unless counting refutes the case. Return whether it did."""
-    case, allowed, elements = cover.cases[top], cover.allowed[top], count(left)
+    """Choose an element to branch on. Return False instead if counting refutes the case."""
+    case = cover.cases[top]
+    allowed = cover.allowed[top]
+    elements = count(left)
     if writing and top:
         put(text, COMMA)
     if most_covered(cover, left, allowed, elements, case.picks) + case.spare < elements:
@@ -205,7 +229,8 @@ def open_case(cover: Cover, top: int, left: Ints, text: Text, writing: bool) -> 
             if writing:
                 put_set(text, cover.hard[: len(left)])
             return False
-    case.element, case.option = cover.rarest[0], 0
+    case.element = cover.rarest[0]
+    case.option = 0
     case.options = list_options(cover, case.element, left, allowed, cover.options[top])
     if writing:
         put_number(text, case.element)
@@ -214,9 +239,10 @@ def open_case(cover: Cover, top: int, left: Ints, text: Text, writing: bool) -> 
 
 @step
 def next_case(cover: Cover, top: int, left: Ints) -> bool:
-    """Set up the next case of a branch above it on the stack, if there is one."""
-    case, child, allowed = cover.cases[top], cover.cases[top + 1], cover.allowed[top]
-    child.picks, child.spare, child.element = case.picks - 1, case.spare, -1
+    """Put the top case's next branch above it on the stack. Return False if none is left."""
+    case, child = cover.cases[top], cover.cases[top + 1]
+    allowed = cover.allowed[top]
+    pose(child, case.picks - 1, case.spare)
     while case.option < case.options:
         option = cover.options[top, case.option]
         allowed[option >> 6] &= ~(1 << (option & 63))
@@ -228,7 +254,9 @@ def next_case(cover: Cover, top: int, left: Ints) -> bool:
             return True
     if not case.spare:
         return False
-    child.picks, child.spare, case.spare = case.picks, case.spare - 1, 0
+    # The last branch leaves the element uncovered.
+    pose(child, case.picks, case.spare - 1)
+    case.spare = 0
     copy(left, cover.left[top + 1, : len(left)])
     cover.left[top + 1, case.element >> 6] ^= 1 << (case.element & 63)
     copy(allowed, cover.allowed[top + 1])
@@ -239,17 +267,19 @@ def next_case(cover: Cover, top: int, left: Ints) -> bool:
 def advance(cover: Cover, text: Text, writing: bool, fuel: int) -> int:
     """Search on. When DONE, `found` says if there is a cover, and the stack holds its sets."""
     run = cover.run[0]
-    fuel += run.work
+    until = run.work + fuel
     while run.top >= 0:
-        if run.work > fuel or (writing and is_full(text)):
+        if run.work > until or (writing and is_full(text)):
             return PAUSED
-        top, left = run.top, cover.left[run.top, : run.words]
+        top = run.top
+        left = cover.left[top, : run.words]
         if cover.cases[top].element < 0:
             elements = count(left)
             if elements <= cover.cases[top].spare:
                 run.found = 1
                 break
-            run.work += 20 + len(cover.sets) * len(left) + 4 * elements * cover.holders.shape[1]
+            run.work += CASE_FUEL + len(cover.sets) * len(left)
+            run.work += (1 + LAYERS) * elements * cover.holders.shape[1]
             if not open_case(cover, top, left, text, writing):
                 run.top -= 1
                 continue

@@ -1,20 +1,20 @@
-"""What is known about sets of candidates: flat entries with whole keys, behind a hash index.
+"""The memo, or transposition table: the bounds that are known on sets of candidates.
 
 An entry is a lower bound (0 if the entry is unused), a note, and the set. The note packs the limit
 on depth, which is part of the key; the question that reaches the upper bound; how far that bound
 lies above the lower one; and which set cover gave the lower one, if any did.
 
-Entries lie in the order of their making and keep their numbers, so that the search mostly reads
-what it has lately written. Entry 0 stays unused: it is what `find` gives for an unknown key.
+A hash index leads to the entries. They lie in the order in which they were made and keep their
+numbers, so the search mostly reads what it has lately written. Entry 0 stays unused: it is what
+`find` gives for an unknown key, and its bounds are 0 and INFINITY.
 
-Threads may share it. An entry is whole before the index has it, and one that two would change at
-once is changed by one.
+Threads may share a memo. An entry is complete before the index points to it. If two threads would
+change one entry at once, the second gives up, which loses only work.
 """
 
 from typing import NamedTuple
 
-from carole.search.kernels import ANY_DEPTH, INFINITY
-from carole.search.kernels.board import copy
+from carole.search.kernels import ANY_DEPTH, INFINITY, copy
 from carole.search.kernels.sharing import (
     ENTRY,
     HALF,
@@ -28,23 +28,30 @@ from carole.search.kernels.sharing import (
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints
 
-LOW, NOTE, KEY = 0, 1, 2
-VACANCIES, FRESH, FREED = 0, 1, 2
+LOW, NOTE, KEY = range(3)  # the words of an entry; the key runs on to its end
+QUESTION_SHIFT, GAP_SHIFT, COVER_SHIFT = 20, 40, 60  # the fields of a note, above the depth
 FIELD = ANY_DEPTH  # all ones in a field of the note: no limit, no question, no upper bound
-QUESTION_SHIFT, GAP_SHIFT, COVER_SHIFT = 20, 40, 60
-NO_QUESTION, NO_COVER = FIELD, -1
-MULTIPLIER = 0x2545F4914F6CDD1D
+NO_QUESTION = FIELD
+NO_COVER = -1
+MULTIPLIER = 0x2545F4914F6CDD1D  # odd, with irregular bits, so that a product's top half is mixed
+
+# The words of a memo's stock.
+VACANCIES = 0  # how many entries are free
+FRESH = 1  # the first entry that has never been used
+FREED = 2  # the last entry to be freed, or 0; its note is the one before
 
 
 class Memo(NamedTuple):
-    entries: Ints  # [entry]
-    places: Ints  # the index: half a hash above an entry's number, or 0; 2^k of them
-    stock: Ints  # entries to spare; the first never used; a freed one, whose note is the next
+    """The arrays of a memo. `new_memo` makes them."""
+
+    entries: Ints  # [entry, word]
+    places: Ints  # the index, a power of 2 long: a hash above an entry's number, or 0 if empty
+    stock: Ints  # VACANCIES, FRESH and FREED
 
 
 @step
 def hash_of(key: Ints, depth: int) -> int:
-    """32 bits."""
+    """A hash of 32 bits."""
     mixed = depth
     for word in range(len(key)):
         mixed = (mixed ^ key[word]) * MULTIPLIER
@@ -81,18 +88,15 @@ def locate(memo: Memo, key: Ints, depth: int, hashed: int) -> tuple[int, int]:
 
 
 @step
-def find_hashed(memo: Memo, key: Ints, depth: int, hashed: int) -> int:
-    return locate(memo, key, depth, hashed)[1]
-
-
-@step
 def find(memo: Memo, key: Ints, depth: int) -> int:
-    return find_hashed(memo, key, depth, hash_of(key, depth))
+    """The entry for a set and a limit on depth, or 0."""
+    return locate(memo, key, depth, hash_of(key, depth))[1]
 
 
 @step
 def bounds_at(memo: Memo, at: int) -> tuple[int, int]:
-    # In this order, a change in between can only make the upper bound too high.
+    """An entry's lower and upper bound."""
+    # Read in this order, so that another thread's change can only make the upper bound too high.
     gap = peek(memo.entries[at], NOTE) >> GAP_SHIFT & FIELD
     low = memo.entries[at, LOW]
     return low, INFINITY if gap == FIELD else low + gap
@@ -100,16 +104,19 @@ def bounds_at(memo: Memo, at: int) -> tuple[int, int]:
 
 @step
 def depth_at(memo: Memo, at: int) -> int:
+    """The limit on depth under which an entry's bounds hold."""
     return int(memo.entries[at, NOTE]) & FIELD
 
 
 @step
 def question_at(memo: Memo, at: int) -> int:
+    """The question that reaches an entry's upper bound, or NO_QUESTION."""
     return int(memo.entries[at, NOTE]) >> QUESTION_SHIFT & FIELD
 
 
 @step
 def cover_at(memo: Memo, at: int) -> int:
+    """The plan of the set cover that gave an entry's lower bound, or NO_COVER."""
     return (int(memo.entries[at, NOTE]) >> COVER_SHIFT) - 1
 
 
@@ -130,17 +137,21 @@ def take_entry(memo: Memo) -> int:
 def learn(
     memo: Memo, key: Ints, depth: int, low: int, high: int, question: int, cover: int
 ) -> None:
-    """Add bounds, the lower one positive, to those known. The memo must have a vacancy."""
+    """Add bounds to those known. `low` must be positive, and the memo must have a vacancy."""
     hashed = hash_of(key, depth)
     place, known = locate(memo, key, depth, hashed)
-    at = known * claim(memo.places, place) if known else take_entry(memo)
+    if known and not claim(memo.places, place):
+        return
+    at = known if known else take_entry(memo)
     if not at:
         return
     old_low, old_high = bounds_at(memo, known)
     if low <= old_low:
-        low, cover = old_low, cover_at(memo, known)
+        low = old_low
+        cover = cover_at(memo, known)
     if high >= old_high:
-        high, question = old_high, question_at(memo, known)
+        high = old_high
+        question = question_at(memo, known)
     note = depth | question << QUESTION_SHIFT | (cover + 1) << COVER_SHIFT
     gap = FIELD if high == INFINITY else min(high - low, FIELD)
     memo.entries[at, LOW] = low
@@ -154,19 +165,20 @@ def learn(
 
 @step
 def enlist(memo: Memo, at: int, place: int, hashed: int) -> None:
-    """Enter an entry in the index, at an empty place or after it. A twin of it does no harm."""
+    """Index an entry at the first empty place from `place` on. A duplicate key does no harm."""
     while not exchange(memo.places[place:], 0, hashed << 32 | at):
         place = (place + 1) & (len(memo.places) - 1)
 
 
 @kernel
 def absorb(memo: Memo, entries: Ints, start: int, stop: int) -> int:
-    """Learn some entries of another memo, while there is room. Return the next."""
+    """Learn entries[start:stop] of another memo while there is room. Return where that ended."""
     other = Memo(entries, memo.places, memo.stock)
     while start < stop and memo.stock[VACANCIES] > 0:
         low, high = bounds_at(other, start)
-        question, cover = question_at(other, start), cover_at(other, start)
         if low:
+            question = question_at(other, start)
+            cover = cover_at(other, start)
             learn(memo, entries[start, KEY:], depth_at(other, start), low, high, question, cover)
         start += 1
     return start
@@ -189,5 +201,7 @@ def reindex(memo: Memo, start: int, stop: int, cheap: int, pinned: Ints) -> None
             hashed = hash_of(entry[KEY:], depth_at(memo, at))
             enlist(memo, at, hashed & (len(memo.places) - 1), hashed)
         elif entry[LOW]:
-            entry[LOW], entry[NOTE], memo.stock[FREED] = 0, memo.stock[FREED], at
+            entry[LOW] = 0
+            entry[NOTE] = memo.stock[FREED]
+            memo.stock[FREED] = at
             memo.stock[VACANCIES] += 1

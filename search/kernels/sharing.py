@@ -1,7 +1,8 @@
 """What lets several threads search with one memo. No thread ever waits for another.
 
-All threads search the same root. Near it each posts the question that it is on, and puts off one
-that another has posted; so they spread out, and each finds the others' results in the memo.
+All threads search the same root. Near the root, each posts the question that it is working on, and
+puts off any that another has posted. So they spread out, and each finds the others' results in the
+memo. `posts[thread, level]` is a task: a number made from a set and a question.
 """
 
 from typing import Any
@@ -11,34 +12,36 @@ from numba import types
 from carole.support.jit import step
 from carole.support.jit.machine import WORD, Ints, instruction, widen
 
-LEVELS = 8  # of the stack, on which questions are posted
-LEAST_SHARED = 24  # secrets
+LEVELS = 8  # only so many levels of the stack post, since every look reads all the posts
+LEAST_SHARED = 24  # on fewer secrets than this, posting a question takes longer than trying it
+
+# A place in a memo's index holds a hash in its upper half, and these two in its lower half.
 HALF = 0xFFFFFFFF
-# A place in a memo's index holds half a hash, a bit that is set while its entry changes, and that.
-CHANGING, ENTRY = 1 << 31, (1 << 31) - 1
+CHANGING = 1 << 31  # set while a thread changes the entry
+ENTRY = CHANGING - 1  # the entry's number
 
 
 @instruction(types.int64)
 def peek(builder: Any, array: Any, at: Any) -> Any:
-    """Read a word, and only then what the code reads after it."""
+    """Read array[at] atomically, before any read that follows it in the code."""
     return builder.load_atomic(builder.gep(array, [at]), "acquire", 8, typ=WORD)
 
 
 @instruction(types.none)
 def publish(builder: Any, array: Any, at: Any, value: Any) -> None:
-    """Write a word, but only after what the code wrote before it."""
+    """Write array[at] atomically, after every write that precedes it in the code."""
     builder.store_atomic(value, builder.gep(array, [at]), "release", 8)
 
 
 @instruction(types.int64)
 def add_to(builder: Any, array: Any, at: Any, amount: Any) -> Any:
-    """Add to a word, and return what it was."""
+    """Add to array[at] atomically, and return what it was before."""
     return builder.atomic_rmw("add", builder.gep(array, [at]), amount, "monotonic")
 
 
 @instruction(types.int64)
 def exchange(builder: Any, word: Any, expected: Any, value: Any) -> Any:
-    """Write an array's first word if it is as expected. Return 1 if it was."""
+    """Compare and swap: write word[0] if it is as expected. Return 1 if it was."""
     outcome = builder.cmpxchg(word, expected, value, "acq_rel", "acquire")
     return builder.zext(builder.extract_value(outcome, 1), WORD)
 
@@ -52,18 +55,19 @@ def claim(places: Ints, place: int) -> bool:
 
 @step
 def release(places: Ints, place: int) -> None:
+    """Give up the right that `claim` gave."""
     publish(places, place, places[place] & ~CHANGING)
 
 
 @step
 def is_shared(posts: Ints, top: int, size: int) -> bool:
-    """Does a frame post its questions? On a small set that takes longer than trying them."""
+    """Does the frame at level `top`, with `size` candidates, post its questions?"""
     return len(posts) > 1 and top < LEVELS and size >= LEAST_SHARED
 
 
 @step
 def is_posted(posts: Ints, task: int) -> bool:
-    """`posts` is [thread, level]. A stale post, or a hash that misleads, costs only time."""
+    """Is some thread on this task? A stale post, or a clash of hashes, costs only time."""
     posted = False
     for thread in range(len(posts)):
         for level in range(LEVELS):
@@ -73,6 +77,7 @@ def is_posted(posts: Ints, task: int) -> bool:
 
 @step
 def post(posts: Ints, thread: int, top: int, task: int) -> None:
+    """Tell the other threads what this one is doing at a level. Task 0 is none."""
     posts[thread, top] = task
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from carole.search.games.game import Indexes, Kinds, higher_or_lower
 from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, INFINITY, PAUSED
-from carole.search.kernels.board import Board
 from carole.search.kernels.cover import search_cover
 from carole.search.kernels.memo import FRESH, LOW, NO_QUESTION, NOTE, absorb, recall
 from carole.search.kernels.memory import WORDS_PER_TICK, first_memo, grown, make_room
@@ -14,6 +13,7 @@ from carole.search.kernels.stack import Stack, new_stack
 from carole.search.kernels.text import drain, new_text
 from carole.search.parallel.threads import Team
 from carole.search.solver import SLICE
+from carole.search.trees.bitset.board import Board
 from carole.search.trees.bitset.packing import pack_bits, pack_board
 from carole.search.trees.bitset.proof import PINNED, Proof, new_proof, write_lemmas
 from carole.search.trees.bitset.stubborn import new_stubborn
@@ -77,7 +77,8 @@ class BitsetExplorer(Remembering):
 
     def probe(self, candidates: Ints, depth: int, limit: int) -> Probe:
         def start(height: int) -> Stack:
-            stack = new_stack(self.board, height)
+            widths = self.board.widths
+            stack = new_stack(height, len(candidates), len(widths), widths[0])
             root, stack.sets[0] = stack.frames[0], candidates
             root["depth"], root["limit"] = limit - 1 if self.worst else depth, limit
             root["moves"], root["question"] = -1, NO_QUESTION

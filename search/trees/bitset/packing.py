@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Game, Kinds, require_memory
-from carole.search.kernels.board import Board
+from carole.search.trees.bitset.board import Board
 from carole.support.clock import Clock
 from carole.support.jit.machine import LANES, Ints
 

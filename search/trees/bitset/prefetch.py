@@ -4,9 +4,9 @@ A large memo is not in the processor's cache, and a search would spend most of i
 one entry after another. Here they are all requested at once. No result depends on this.
 """
 
-from carole.search.kernels.board import Board, depth_below, narrow, slot_of
 from carole.search.kernels.memo import FRESH, Memo, hash_of, scan
 from carole.search.kernels.sharing import ENTRY
+from carole.search.trees.bitset.board import Board, depth_below, narrow, slot_of
 from carole.search.trees.bitset.survey import Survey
 from carole.support.jit import step
 from carole.support.jit.machine import Ints, prefetch

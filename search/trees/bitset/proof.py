@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, PAUSED
-from carole.search.kernels.board import Board, depth_below, measure, narrow, slot_of
 from carole.search.kernels.cover import advance
 from carole.search.kernels.memo import (
     KEY,
@@ -19,8 +18,8 @@ from carole.search.kernels.memo import (
     cover_at,
     depth_at,
     find,
-    find_hashed,
     hash_of,
+    locate,
 )
 from carole.search.kernels.stack import FRAME, PART, add_part, record
 from carole.search.kernels.text import (
@@ -36,12 +35,13 @@ from carole.search.kernels.text import (
     put_exact,
     put_number,
 )
+from carole.search.trees.bitset.board import Board, depth_below, huffman, measure, narrow, slot_of
 from carole.search.trees.bitset.prefetch import FEW, fetch_parts
 from carole.search.trees.bitset.stubborn import Stubborn, begin_cover, pose_cover
 from carole.search.trees.bitset.survey import Survey, shortlist, sort_moves
 from carole.search.trees.bitset.total import bound_questions, is_forced
 from carole.search.trees.bitset.worst import holds_any, list_questions
-from carole.search.trees.counting import Counting, huffman, totals_row
+from carole.search.trees.counting import Counting, totals_row
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Records, prefetch, widen
 
@@ -121,7 +121,7 @@ def list_parts(
         if size <= board.free + 1 or is_forced(board, size, weight, counted, depth):
             continue
         hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, depth)
-        at = find_hashed(memo, proof.part, depth, hashed)
+        at = locate(memo, proof.part, depth, hashed)[1]
         have = max(counted, proof.demands[at])
         if weight > objects and proof.demands[at] <= 0:
             have = max(have, huffman(board, counting, proof.part, objects, frame.k))
@@ -195,7 +195,7 @@ def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, questio
         if size - board.free < frame.depth:
             continue
         hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, ANY_DEPTH)
-        at = find_hashed(memo, proof.part, ANY_DEPTH, hashed)
+        at = locate(memo, proof.part, ANY_DEPTH, hashed)[1]
         if proof.demands[at] >= frame.depth:
             return answered_by(proof, slot)
         if holds_any(board, proof.part, candidates, proof.bounds[: frame.failures]):

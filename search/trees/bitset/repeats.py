@@ -1,8 +1,8 @@
 """Two questions that split the candidates alike have the same subtrees: try one."""
 
-from carole.search.kernels.board import Board, slot_of
 from carole.search.kernels.memo import MULTIPLIER
 from carole.search.kernels.sharing import HALF
+from carole.search.trees.bitset.board import Board, slot_of
 from carole.support.jit import routine, step
 from carole.support.jit.machine import Ints
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carole.search.kernels.board import Board, count, slot_of
-from carole.search.kernels.cover import Cover, begin, fill, new_cover
+from carole.search.kernels import count, fill
+from carole.search.kernels.cover import Cover, begin, new_cover
+from carole.search.trees.bitset.board import Board, slot_of
 from carole.search.trees.counting import room
 from carole.support.jit import step
 from carole.support.jit.machine import Ints, Record, lowest_bit, popcount

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.kernels import INFINITY, sort_by_rank
-from carole.search.kernels.board import Board
+from carole.search.trees.bitset.board import Board
 from carole.support.jit import step
 from carole.support.jit.machine import (
     LANES,

@@ -1,7 +1,6 @@
 """Branch and bound for the least total, perhaps within a limit on depth."""
 
-from carole.search.kernels import ANY_DEPTH, DONE, INFINITY, MEMO_FULL, PAUSED, STACK_FULL
-from carole.search.kernels.board import Board, count, depth_below, measure, narrow, slot_of
+from carole.search.kernels import ANY_DEPTH, DONE, INFINITY, MEMO_FULL, PAUSED, STACK_FULL, count
 from carole.search.kernels.memo import (
     NO_COVER,
     NO_QUESTION,
@@ -13,6 +12,7 @@ from carole.search.kernels.memo import (
 )
 from carole.search.kernels.sharing import keep_allowed
 from carole.search.kernels.stack import Stack, add_part, take_turn
+from carole.search.trees.bitset.board import Board, depth_below, huffman, measure, narrow, slot_of
 from carole.search.trees.bitset.prefetch import fetch_parts, is_large
 from carole.search.trees.bitset.survey import (
     Survey,
@@ -21,7 +21,7 @@ from carole.search.trees.bitset.survey import (
     sort_moves,
     take_survey,
 )
-from carole.search.trees.counting import Counting, huffman, room, totals_row
+from carole.search.trees.counting import Counting, room, totals_row
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Record
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from carole.search.kernels import ANY_DEPTH, DONE, PAUSED
-from carole.search.kernels.board import Board, depth_below, measure, narrow, slot_of
 from carole.search.kernels.memo import NO_QUESTION, Memo, find, question_at
 from carole.search.kernels.stack import FRAME, record
+from carole.search.trees.bitset.board import Board, depth_below, huffman, measure, narrow, slot_of
 from carole.search.trees.bitset.survey import Survey
 from carole.search.trees.bitset.total import bound_questions
-from carole.search.trees.counting import Counting, huffman, room, totals_row
+from carole.search.trees.counting import Counting, room, totals_row
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Record, Records, lowest_bit
 

@@ -1,7 +1,6 @@
 """Depth-first search for a strategy within a given number of questions."""
 
-from carole.search.kernels import ANY_DEPTH, DONE, INFINITY, MEMO_FULL, PAUSED, STACK_FULL
-from carole.search.kernels.board import Board, count, measure, narrow, slot_of
+from carole.search.kernels import ANY_DEPTH, DONE, INFINITY, MEMO_FULL, PAUSED, STACK_FULL, count
 from carole.search.kernels.cover import advance
 from carole.search.kernels.memo import (
     NO_COVER,
@@ -15,6 +14,7 @@ from carole.search.kernels.memo import (
 from carole.search.kernels.sharing import keep_allowed
 from carole.search.kernels.stack import Stack, add_part, take_turn
 from carole.search.kernels.text import Text
+from carole.search.trees.bitset.board import Board, measure, narrow, slot_of
 from carole.search.trees.bitset.prefetch import fetch_parts, is_large
 from carole.search.trees.bitset.repeats import drop_repeats
 from carole.search.trees.bitset.stubborn import PLANS, Stubborn, begin_cover, pose_cover

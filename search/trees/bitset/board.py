@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from carole.search.kernels import ANY_DEPTH
+from carole.search.trees.counting import Counting, merge_leaves
 from carole.support.jit import step
 from carole.support.jit.machine import LANES, Ints, lowest_bit, popcount
 
@@ -62,23 +63,38 @@ def measure(board: Board, candidates: Ints, size: int) -> tuple[int, int]:
 
 
 @step
-def count(bits: Ints) -> int:
-    size = 0
-    for word in range(len(bits)):
-        size += popcount(bits[word])
-    return size
-
-
-@step
-def copy(source: Ints, target: Ints) -> None:
-    for word in range(len(target)):
-        target[word] = source[word]
-
-
-@step
 def depth_below(board: Board, depth: int, size: int) -> int:
     """The limit on depth for a part of `size` candidates, one question further down.
 
     Every useful question removes a candidate, so a long enough limit is none.
     """
     return ANY_DEPTH if depth == ANY_DEPTH or size - board.free < depth else depth - 1
+
+
+@step
+def sort_weights(board: Board, candidates: Ints, objects: int, leaves: Ints) -> None:
+    """Fill `leaves` with the weights of the objects, lightest first."""
+    start, owner = objects, -1
+    for word in range(len(candidates)):
+        bits = candidates[word] & board.special[word]
+        while bits:
+            secret = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            if board.owners[secret] != owner:
+                start, owner = start - 1, board.owners[secret]
+                leaves[start] = 0
+            leaves[start] += board.weights[secret]
+    for i in range(start):
+        leaves[i] = 1
+    for i in range(start + 1, objects):
+        weight, j = leaves[i], i
+        while j > start and leaves[j - 1] > weight:
+            leaves[j], j = leaves[j - 1], j - 1
+        leaves[j] = weight
+
+
+@step
+def huffman(board: Board, counting: Counting, candidates: Ints, objects: int, k: int) -> int:
+    """The least weighted total of any tree with at most k branches at a node."""
+    sort_weights(board, candidates, objects, counting.leaves)
+    return merge_leaves(counting, objects, k)
