@@ -6,7 +6,8 @@ byte for each question, and they work nothing out before it is needed.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import product
+from itertools import permutations, product
+from math import perm
 from struct import Struct
 from typing import Any
 
@@ -110,15 +111,34 @@ def bits(problem: Record, naming: bool, tick: Tick) -> Game:
     return WordGame(title, row, n + 1, naming, tick)
 
 
-def mastermind(problem: Record, naming: bool, tick: Tick) -> Game:
-    """Secrets and replies (black, white) are numbered in dictionary order."""
-    pegs, colors = (whole(problem[key], f"problem, {key}") for key in ("pegs", "colors"))
-    if not (1 <= pegs <= MAX_LENGTH and 1 <= colors <= MAX_COLORS and colors**pegs <= MAX_SECRETS):
+def has_option(problem: Record, key: str, value: str) -> bool:
+    """Is an optional key there? If so, it must have its one allowed value."""
+    if key in problem:
+        choice(problem[key], f"problem, {key}", value)
+    return key in problem
+
+
+def mastermind_codes(pegs: int, colors: int, distinct: bool) -> list[tuple[int, ...]]:
+    """The secrets, in dictionary order. If `distinct`, only those that repeat no color."""
+    small = 1 <= pegs <= MAX_LENGTH and 1 <= colors <= MAX_COLORS
+    if not small or (perm(colors, pegs) if distinct else colors**pegs) > MAX_SECRETS:
         raise Rejected(
             f"problem: expected 1 to {MAX_LENGTH} pegs, 1 to {MAX_COLORS} colors, "
             f"and at most {MAX_SECRETS} codes"
         )
-    words = list(product(range(colors), repeat=pegs))
+    if not distinct:
+        return list(product(range(colors), repeat=pegs))
+    if colors < pegs:
+        raise Rejected("problem: distinct codes need at least as many colors as pegs")
+    return list(permutations(range(colors), pegs))
+
+
+def mastermind(problem: Record, naming: bool, tick: Tick) -> Game:
+    """Replies (black, white) are numbered in dictionary order. Black alone is its own number."""
+    pegs, colors = (whole(problem[key], f"problem, {key}") for key in ("pegs", "colors"))
+    distinct = has_option(problem, "codes", "distinct")
+    black_only = has_option(problem, "replies", "black")
+    words = mastermind_codes(pegs, colors, distinct)
     agrees = tally(words, lambda word, place, color: word[place] == color)
     shares = tally(words, lambda word, color, count: min(word.count(color), count))
     pairs = product(range(pegs + 1), repeat=2)
@@ -127,11 +147,17 @@ def mastermind(problem: Record, naming: bool, tick: Tick) -> Game:
 
     def row(guess: int) -> bytes:
         black = sum(agrees(*pair) for pair in enumerate(words[guess]))
+        if black_only:
+            return black.to_bytes(len(words))
         white = sum(shares(color, words[guess].count(color)) for color in set(words[guess])) - black
         return (16 * black + white).to_bytes(len(words)).translate(numbers)
 
     title = f"Mastermind with {pegs} pegs and {colors} colors"
-    return WordGame(title, row, len(replies), naming, tick)
+    if distinct:
+        title += ", where no secret or guess repeats a color"
+    if black_only:
+        title += ", where a reply is only the number of black pegs"
+    return WordGame(title, row, pegs + 1 if black_only else len(replies), naming, tick)
 
 
 class Wordle(Game):
@@ -244,7 +270,7 @@ def number(problem: Record, naming: bool, tick: Tick) -> Game:
 # For each game: what reads it, its required keys and its optional keys.
 GAMES: dict[str, tuple[Callable[[Record, bool, Tick], Game], str, str]] = {
     "bits": (bits, "n", ""),
-    "mastermind": (mastermind, "pegs colors", ""),
+    "mastermind": (mastermind, "pegs colors", "codes replies"),
     "number": (number, "n", ""),
     "table": (table, "questions rows objects", "win weights costs"),
     "wordle": (Wordle, "answers guesses", "first"),
