@@ -17,6 +17,7 @@ import carole
 from benchmarks.shared import SHARED
 from carole.proofs import checker, lean_runner
 from carole.subjects.codes.bounds import cover
+from tests.proofs import test_mastermind_forgeries as variants
 from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of
 
@@ -28,7 +29,7 @@ KEYS = {
     "table": "minimize stop depth questions rows objects win",
     "number": "minimize stop depth n",
     "bits": "minimize stop depth n",
-    "mastermind": "minimize stop depth pegs colors",
+    "mastermind": "minimize stop depth pegs colors codes replies",
     "wordle": "minimize stop depth answers guesses first",
 }
 slow = pytest.mark.slow
@@ -195,6 +196,23 @@ def test_mastermind(lean):
 
 
 @slow
+@pytest.mark.parametrize(("pegs", "colors", "keys"), variants.SMALL, ids=str)
+@pytest.mark.parametrize("minimize", ["worst", "mean"])
+def test_variants_of_mastermind(pegs, colors, keys, minimize, lean):
+    certificate = variants.written(pegs, colors, keys, minimize)
+    said = lean_runner.check(json.dumps(certificate).encode())
+    assert said.startswith("from {lower} to {upper}: ".format(**certificate["claim"]))
+    assert said.endswith(variants.title(pegs, colors, keys))
+
+
+@slow
+@pytest.mark.parametrize(("changes", "reason"), variants.FORGERIES, ids=str)
+def test_forged_variants_of_mastermind(changes, reason, lean):
+    with pytest.raises(carole.Rejected):
+        lean_runner.check(json.dumps(altered(variants.BY_HAND, changes)).encode())
+
+
+@slow
 @pytest.mark.parametrize(
     ("length", "radius", "base", "size"),
     [(6, 1, 2, 12), (8, 1, 2, 32), (23, 3, 2, 4096), (3, 1, 3, 5), (4, 2, 3, 3), (41, 20, 2, 2)],
@@ -259,6 +277,10 @@ ORIGINALS = {
     "bits, worst": solved(carole.bits, 6),
     "bits, fixed": solved(carole.bits, 6, fixed=True),
     "mastermind": solved(carole.mastermind, 3, 3, minimize="mean"),
+    "mastermind, distinct": lambda: variants.written(3, 4, variants.DISTINCT, "mean"),
+    "mastermind, black": lambda: variants.written(2, 3, variants.BLACK, "worst"),
+    "mastermind, both": lambda: variants.written(2, 4, variants.BOTH, "mean"),
+    "mastermind, by symmetry": lambda: variants.BY_HAND,
     "wordle": solved(carole.wordle, RHYMES, guesses=["bch", "mpt"], minimize="mean"),
     "wordle, from a guess": solved(carole.wordle, RHYMES, first="cat", minimize="mean"),
     "wordle, worst": solved(carole.wordle, RHYMES, guesses=["bch"], first="tat"),

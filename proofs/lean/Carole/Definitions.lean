@@ -104,6 +104,20 @@ def IsWord (base n : Nat) (w : List Nat) : Prop := w.length = n ∧ ∀ digit �
 def Covers (base n radius : Nat) (code : List (List Nat)) : Prop :=
   (∀ c ∈ code, IsWord base n c) ∧ ∀ w, IsWord base n w → ∃ c ∈ code, distance c w ≤ radius
 
+/-- The words of length `n` that use none of the digits twice, in dictionary order. -/
+def arrangements : (n : Nat) → (digits : List Nat) → List (List Nat)
+  | 0, _ => [[]]
+  | n + 1, digits => digits.flatMap fun d => (arrangements n (digits.erase d)).map (d :: ·)
+
+/-- Mastermind's secrets, which are also its guesses. -/
+def mastermindCodes (pegs colors : Nat) (distinct : Bool) : List (List Nat) :=
+  if distinct then arrangements pegs (List.range colors)
+  else (List.range (colors ^ pegs)).map (word colors pegs)
+
+/-- The number of a reply in Mastermind. -/
+def pegReply (pegs : Nat) (blackOnly : Bool) (black white : Nat) : Nat :=
+  if blackOnly then black else black * (pegs + 1) + white
+
 /-- Wordle's reply in base 3, from left to right: 2 for green, 1 for yellow and 0 for gray. A letter
 that is not green is yellow if a letter of the answer that is not green is still spare for it. -/
 def wordleReply (guess answer : List Char) : Nat :=
@@ -119,7 +133,8 @@ def wordleReply (guess answer : List Char) : Nat :=
 inductive Rules
   | number (n : Nat)
   | bits (n : Nat)
-  | mastermind (pegs colors : Nat)
+  /-- If `distinct`, no code repeats a color. If `blackOnly`, the white pegs are not told. -/
+  | mastermind (pegs colors : Nat) (distinct blackOnly : Bool)
   | wordle (letters : Nat) (answers guesses : List (List Char))
   /-- A name for each row, and a column of cells for each question. -/
   | table (names : List String) (columns : List (List String)) (byName : Bool) (win : Option String)
@@ -134,13 +149,14 @@ def Rules.game (stop : Stop) : Rules → Game
   | .bits n =>
     { secrets := 2 ^ n, questions := 2 ^ n, win := fun _ => some n
       reply := fun q s => agree (word 2 n q) (word 2 n s) }
-  | .mastermind pegs colors =>
-    -- The reply (black, white) has the number black * (pegs + 1) + white.
-    { secrets := colors ^ pegs, questions := colors ^ pegs, win := fun _ => some (pegs * (pegs + 1))
+  | .mastermind pegs colors distinct blackOnly =>
+    let codes := mastermindCodes pegs colors distinct
+    { secrets := codes.length, questions := codes.length
+      win := fun _ => some (pegReply pegs blackOnly pegs 0)
       reply := fun q s =>
-        let (u, v) := (word colors pegs q, word colors pegs s)
+        let (u, v) := (codes.getD q [], codes.getD s [])
         let shared := ((List.range colors).map fun c => min (u.count c) (v.count c)).sum
-        agree u v * (pegs + 1) + (shared - agree u v) }
+        pegReply pegs blackOnly (agree u v) (shared - agree u v) }
   | .wordle letters answers guesses =>
     { secrets := answers.length, questions := guesses.length, win := fun _ => some (3 ^ letters - 1)
       reply := fun q s => wordleReply (guesses.getD q []) (answers.getD s []) }

@@ -56,8 +56,12 @@ def readTable (p : Json) : Reading Rules := do
 def readMastermind (p : Json) : Reading Rules := do
   let pegs ← p.field "pegs" (Json.between 1 15)
   let colors ← p.field "colors" (Json.between 1 64)
-  expect (colors ^ pegs ≤ 32768) "expected at most 32768 codes"
-  return .mastermind pegs colors
+  let distinct := (← p.optional "codes" (Json.choice [("distinct", ())])).isSome
+  let blackOnly := (← p.optional "replies" (Json.choice [("black", ())])).isSome
+  expect (!distinct || pegs ≤ colors) "distinct codes need at least as many colors as pegs"
+  let count := if distinct then pegs.fold (fun i _ n => n * (colors - i)) 1 else colors ^ pegs
+  expect (count ≤ 32768) "expected at most 32768 codes"
+  return .mastermind pegs colors distinct blackOnly
 
 def readListed (p : Json) (keys : List String) (readRules : Json → Reading Rules) :
     Reading Problem := do
@@ -103,7 +107,7 @@ def readProblem (p : Json) : Reading Problem := do
   | "table" => readListed p ["questions", "rows", "objects", "win"] readTable
   | "number" => readListed p ["n"] fun p => .number <$> p.field "n" (Json.between 1 32768)
   | "bits" => readListed p ["n"] fun p => .bits <$> p.field "n" (Json.between 1 24)
-  | "mastermind" => readListed p ["pegs", "colors"] readMastermind
+  | "mastermind" => readListed p ["pegs", "colors", "codes", "replies"] readMastermind
   | "wordle" =>
     let problem ← readListed p ["answers", "guesses", "first"] readWordle
     (← p.optional "first" Json.asText).elim (pure problem) (withFirst problem)
@@ -121,7 +125,10 @@ def readClaim (file : Json) : Reading Claim := do
 def Rules.words : Rules → String
   | .number n => s!"higher or lower on 1..{n}"
   | .bits n => s!"guessing {n} bits"
-  | .mastermind pegs colors => s!"Mastermind with {pegs} pegs and {colors} colors"
+  | .mastermind pegs colors distinct blackOnly =>
+    s!"Mastermind with {pegs} pegs and {colors} colors" ++
+      (if distinct then ", where no secret or guess repeats a color" else "") ++
+      (if blackOnly then ", where a reply is only the number of black pegs" else "")
   | .wordle _ answers guesses =>
     s!"Wordle with {answers.length} answers and {guesses.length} guesses"
   | .table names columns byName win =>

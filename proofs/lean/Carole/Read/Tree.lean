@@ -9,7 +9,7 @@ variable (B : Board) (rules : Rules)
 /-- A file numbers Mastermind's replies without gaps. -/
 def readReply (q : Nat) (json : Json) : Reading Nat :=
   match rules with
-  | .mastermind pegs _ => do
+  | .mastermind pegs _ _ false => do
     let codes := (List.range (B.width q)).filter fun code =>
       let (black, white) := (code / (pegs + 1), code % (pegs + 1))
       black + white ≤ pegs && (black + 1, white) != (pegs, 1)

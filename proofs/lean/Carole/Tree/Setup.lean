@@ -59,9 +59,10 @@ def Rules.compile (rules : Rules) (stop : Stop) : Game :=
   | .bits n =>
     let words := tabulate (2 ^ n) (word 2 n)
     { G with reply := fun q s => agree (recall words (word 2 n) q) (recall words (word 2 n) s) }
-  | .mastermind pegs colors =>
-    let spell x := (word colors pegs x, (List.range colors).map (word colors pegs x).count)
-    let words := tabulate (colors ^ pegs) spell
+  | .mastermind pegs colors distinct blackOnly =>
+    let codes := (mastermindCodes pegs colors distinct).toArray
+    let spell x := (codes.getD x [], (List.range colors).map (codes.getD x []).count)
+    let words := tabulate codes.size spell
     let win := G.win 0
     { G with
       win := fun _ => win
@@ -69,7 +70,7 @@ def Rules.compile (rules : Rules) (stop : Stop) : Game :=
         let u := recall words spell q
         let v := recall words spell s
         let black := agree u.1 v.1
-        black * (pegs + 1) + (shared u.2 v.2 - black) }
+        pegReply pegs blackOnly black (shared u.2 v.2 - black) }
   | .wordle _ answers guesses =>
     let (answers, guesses) := (answers.toArray, guesses.toArray)
     { G with reply := fun q s => wordleReply (guesses.getD q []) (answers.getD s []) }
@@ -88,7 +89,9 @@ theorem Rules.compile_eq (rules : Rules) (stop) : rules.compile stop = rules.gam
   cases rules with
   | number => rfl
   | bits n => simp [compile, game]
-  | mastermind pegs colors => simp only [compile, recall_tabulate, shared_map]; rfl
+  | mastermind =>
+    have same (codes : List (List Nat)) (x) : codes.toArray.getD x [] = codes.getD x [] := by simp
+    simp only [compile, recall_tabulate, shared_map, same]; rfl
   | wordle => simp [compile, game]
   | table names columns byName win =>
     have ext (G H : Game) (a : G.secrets = H.secrets) (b : G.questions = H.questions)
@@ -114,7 +117,7 @@ def Rules.widths (rules : Rules) (G : Game) : Array Nat :=
   tabulate G.questions fun q => match rules with
     | .number _ => 3
     | .bits n => n + 1
-    | .mastermind pegs _ => pegs * (pegs + 1) + 1
+    | .mastermind pegs _ _ blackOnly => pegReply pegs blackOnly pegs 0 + 1
     | .wordle letters .. => 3 ^ letters
     | .table _ columns _ _ =>
       if q < columns.length then G.secrets.fold (fun s _ most => max most (G.reply q s + 1)) 0
