@@ -1,0 +1,1 @@
+"""What release 0c9d685 offered to its users, and the program that recorded it."""
