@@ -48,7 +48,7 @@ def losses(strategy: Strategy) -> Deals:
 
 
 def chance(deals: Deals, bias: Fraction) -> Exact:
-    """Of a set of deals, if each hat is red with the chance `bias`."""
+    """The chance of a set of deals, if each hat is red with the chance `bias`."""
     n = len(deals).bit_length() - 1
     counts = np.bincount(np.bitwise_count(np.flatnonzero(deals))).tolist()
     total = Fraction(

@@ -31,9 +31,11 @@ def nim_product(a: int, b: int) -> int:
         return a * b
     # With F = 2^half, F times anything smaller is the usual product, and F times F is 3F/2.
     half = 1 << (max(a, b).bit_length() - 1).bit_length() - 1
-    (a1, a0), (b1, b0) = divmod(a, 1 << half), divmod(b, 1 << half)
+    a1, a0 = divmod(a, 1 << half)
+    b1, b0 = divmod(b, 1 << half)
     low, high = nim_product(a0, b0), nim_product(a1, b1)
-    return (nim_product(a0 ^ a1, b0 ^ b1) ^ low) << half ^ low ^ nim_product(high, 1 << half - 1)
+    upper = nim_product(a0 ^ a1, b0 ^ b1) ^ low
+    return (upper << half) ^ low ^ nim_product(high, 1 << (half - 1))
 
 
 def grundy_values(

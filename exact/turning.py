@@ -18,7 +18,7 @@ from carole.exact.nim import nim_sum
 from carole.support.budget import fits, reserve, tick
 
 NAMES = {2: "Turning Turtles", 3: "Mock Turtles", 5: "Moebius", 7: "Mogul"}
-UNGUIDED = 10  # so many free choices of coins are cheaper to try than to build a table for
+UNGUIDED = 10  # So many free choices of coins are cheaper to try than to build a table for.
 
 
 def turns(coins: int, t: int) -> Iterator[int]:
@@ -49,7 +49,9 @@ def p_positions(coins: int, t: int) -> list[int]:
     reserve(2**coins + 32 * ball(coins, t), f"A table of 2^{coins} positions")
     moves = np.fromiter(turns(coins, t), np.int64)
     won = bytearray(2**coins)
-    marks, lost, position = np.frombuffer(won, np.uint8), [], 0
+    marks = np.frombuffer(won, np.uint8)
+    lost = []
+    position = 0
     while position >= 0:
         lost.append(position)
         before = position ^ moves
@@ -80,21 +82,27 @@ def winning_moves(position: int, t: int, values: Sequence[int]) -> list[int]:
     ['0011001']
     """
     values = values[: position.bit_length()]
-    tables, t = fewest_coins(values), min(t, len(values))
-    # Coins are decided from the top. Each way so far has a value to cancel, and coins turned.
-    rest = np.array([grundy(position, values)], object if max([0, *values]) >> 62 else np.int64)
-    count, turned = np.zeros(1, np.int32), np.zeros((1, t), np.int32)
+    tables = fewest_coins(values)
+    t = min(t, len(values))
+    kind = np.int64 if max(values, default=0) < 2**62 else object
+    # Coins are decided from the top. These arrays have an entry for each partial move.
+    rest = np.array([grundy(position, values)], kind)  # the value that is still to be cancelled
+    count = np.zeros(1, np.int32)  # how many coins it turns
+    turned = np.zeros((1, t), np.int32)  # their numbers, and then zeros
     for i in reversed(range(len(values))):
         reserve(8 * len(rest) * (16 + 4 * t), "The search for the winning moves")
         may = (count < t) & ((count > 0) | bool(position >> i & 1))
         more = turned[may]
         more[np.arange(len(more)), count[may]] = i + 1
-        rest, count = np.r_[rest, rest[may] ^ values[i]], np.r_[count, count[may] + 1]
+        rest = np.r_[rest, rest[may] ^ values[i]]
+        count = np.r_[count, count[may] + 1]
+        turned = np.vstack([turned, more])
+        # Keep the partial moves whose rest the lower coins may yet cancel.
         width = values[i - 1].bit_length() if i else 0
         alive = np.flatnonzero((rest < 1 << width) & ((count < t) | (rest == 0)))
         if width < len(tables):
             alive = alive[tables[width][rest[alive].astype(np.int64)] + count[alive] <= t]
-        rest, count, turned = rest[alive], count[alive], np.vstack([turned, more])[alive]
+        rest, count, turned = rest[alive], count[alive], turned[alive]
         tick()
     moves = (sum(1 << coin >> 1 for coin in coins) for coins in turned[count > 0].tolist())
     return sorted(position ^ move for move in moves)
@@ -104,7 +112,8 @@ def fewest_coins(values: Sequence[int]) -> list[Bytes]:
     """[width][s]: the fewest coins, with values of at most `width` bits, whose nim-sum is s."""
     free = [value for value in values if value.bit_count() > 1][:-UNGUIDED]
     widest = max([0, *free]).bit_length()
-    table, tables = CosetTable(galois(2)), list[Bytes]()
+    table = CosetTable(galois(2))
+    tables: list[Bytes] = []
     while len(tables) <= widest and fits(4 << len(tables)):
         table.widen(len(tables))
         for value in values:

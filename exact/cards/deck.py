@@ -15,11 +15,14 @@ NOTHING: Poly = fmpq_poly()
 
 
 class Deck(NamedTuple):
+    """A deck with one card of each rank in each suit."""
+
     ranks: int
     suits: int
 
     @property
     def cards(self) -> int:
+        """How many cards the whole deck has."""
         return self.ranks * self.suits
 
     @property
@@ -43,6 +46,7 @@ class Totals(NamedTuple):
     error: Poly
 
     def plus(self, other: "Totals", times: Poly = 1) -> "Totals":
+        """These totals, and a multiple of the others."""
         return Totals(self.hits + other.hits * times, self.error + other.error * times)
 
 
@@ -62,9 +66,14 @@ def sized(poly: Poly) -> Poly:
 
 
 def fraction(number: Any) -> Fraction:
+    """One of flint's rationals as one of Python's."""
     return Fraction(int(number.p), int(number.q))
 
 
 def turns_of(totals: Totals, deck: Deck) -> Turns:
-    sizes = range(deck.cards, 0, -1)
-    return Turns(*([fraction(t[m] / (m * comb(deck.cards, m))) for m in sizes] for t in totals))
+    """Divide the totals for m cards by the number of such sets with a card on top."""
+
+    def means(total: Poly) -> list[Fraction]:
+        return [fraction(total[m] / (m * comb(deck.cards, m))) for m in range(deck.cards, 0, -1)]
+
+    return Turns(means(totals.hits), means(totals.error))

@@ -22,12 +22,12 @@ from carole.support.jit import kernel
 from carole.support.jit.machine import Ints
 
 Costs = NDArray[Any]
-TILE = 512  # vectors of the upper half whose costs stay in the first-level cache
-COSTS_PER_SLICE = 2**29
+TILE = 512  # The costs of so many vectors of the upper half stay in the first-level cache.
+COSTS_PER_SLICE = 2**29  # So many costs are added between two looks at the clock.
 
 
 class Half(NamedTuple):
-    """Its vectors are sorted into classes that hold the same counts in any order."""
+    """Half of the ranks. Its vectors are in classes, which hold the same counts in any order."""
 
     costs: Costs  # by family and vector
     starts: Ints  # of the classes, by rising size
@@ -71,6 +71,8 @@ def families(ranks: int, cut: int, unit: int) -> list[list[tuple[int, ...]]]:
 
 
 def half(forms: list[set[tuple[int, ...]]], ranks: int, suits: int, kind: Any, tick: Tick) -> Half:
+    """Find each family's least cost for every vector. `forms` has the costs of a card by rank."""
+
     def linear(factors: tuple[int, ...]) -> Costs:
         tick()
         parts = (factor * np.arange(suits + 1, dtype=kind) for factor in factors)
@@ -80,16 +82,19 @@ def half(forms: list[set[tuple[int, ...]]], ranks: int, suits: int, kind: Any, t
     order = np.lexsort([*counts, counts.sum(axis=0)])
     counts = counts[:, order]
     starts = np.flatnonzero(np.diff(counts, prepend=-1).any(axis=0))
-    classes, ways = counts[:, starts].T.tolist(), [comb(suits, c) for c in range(suits + 1)]
+    classes = counts[:, starts].T.tolist()
+    ways = [comb(suits, count) for count in range(suits + 1)]
     costs = np.array([reduce(np.minimum, map(linear, family))[order] for family in forms])
     return Half(costs, starts, [*map(sum, classes)], [prod(ways[c] for c in v) for v in classes])
 
 
 def least_error(deck: Deck, tick: Tick) -> Totals:
+    """The totals of the strategy whose error is least."""
     n, k = deck
     if n <= 3:
         return most_correct(deck, tick)  # Two guesses reach three ranks, so nothing is missed.
-    cut, unit = n // 2, 1 << (3 * k).bit_length()
+    cut = n // 2
+    unit = 1 << (3 * k).bit_length()  # An error of 1 costs more than the 3k possible hits save.
     kind = np.int16 if unit * (k * comb(n, 2) + 1) < 2**15 else np.int32
     plays = families(n, cut, unit)
     lower = half([{cost[:cut] for cost in family} for family in plays], cut, k, kind, tick)
@@ -99,20 +104,24 @@ def least_error(deck: Deck, tick: Tick) -> Totals:
     padded = np.pad(upper.costs, [(0, 0), (0, -vectors % TILE)])
     tiles = np.ascontiguousarray(padded.reshape(len(plays), -1, TILE).swapaxes(0, 1))
     rows = np.ascontiguousarray(lower.costs.T) + kind(3 * k)  # so the low bits hold 3k - hits
-    stride, least = max(1, COSTS_PER_SLICE // padded.size), np.empty(TILE, kind)
-    members, weights = np.diff(upper.starts, append=vectors), np.array(upper.weights, object)
+    stride = max(1, COSTS_PER_SLICE // padded.size)
+    least = np.empty(TILE, kind)
+    members = np.diff(upper.starts, append=vectors)
+    weights = np.array(upper.weights, object)
     by_size = np.flatnonzero(np.diff(upper.sizes, prepend=-1))
 
     def weighed(by_class: Ints) -> Any:
         return fmpq_poly(np.add.reduceat(by_class * weights, by_size).tolist())
 
-    totals, spans = NO_TOTALS, pairwise([*lower.starts.tolist(), len(rows)])
+    totals = NO_TOTALS
+    spans = pairwise([*lower.starts.tolist(), len(rows)])
     for (start, stop), size, weight in zip(spans, lower.sizes, lower.weights, strict=True):
         sums = np.zeros((len(tiles), 2, TILE), np.int64)
         for at in range(start, stop, stride):
             tick()
             add_least(rows[at : min(at + stride, stop)], tiles, unit - 1, least, sums)
         whole, low = (np.add.reduceat(sums[:, i].ravel()[:vectors], upper.starts) for i in (0, 1))
-        found = weighed(3 * k * (stop - start) * members - low), weighed((whole - low) // unit)
-        totals = totals.plus(Totals(*found), fmpq_poly([weight]).left_shift(size))
+        hits = weighed(3 * k * (stop - start) * members - low)
+        error = weighed((whole - low) // unit)
+        totals = totals.plus(Totals(hits, error), fmpq_poly([weight]).left_shift(size))
     return totals

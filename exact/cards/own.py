@@ -7,10 +7,9 @@ from typing import Any
 import numba
 import numpy as np
 
-from carole.exact.cards.dealing import Draws
 from carole.exact.cards.deck import Deck
 from carole.exact.cards.rules import Counts, Planner, by_rules
-from carole.exact.cards.simulation import Player
+from carole.exact.cards.simulation import Draws, Player
 from carole.support.errors import InputError
 from carole.support.jit.machine import Ints
 from carole.support.wording import shown
@@ -19,23 +18,26 @@ Function = Callable[[Ints, int, int], Any]
 
 
 def read_only(counts: Ints) -> Ints:
+    """A view through which the user's function cannot change the counts."""
     view = counts.view()
     view.flags.writeable = False
     return view
 
 
-def call(counts: Ints, low: int, high: int) -> str:
+def call_text(counts: Ints, low: int, high: int) -> str:
     return f"strategy({counts.tolist()}, {low}, {high})"
 
 
 def no_rank(counts: Ints, answer: object, low: int, high: int) -> InputError:
+    """The error for an answer that is not a rank."""
     return InputError(
-        f"{call(counts, low, high)} returned {shown(answer)}. "
+        f"{call_text(counts, low, high)} returned {shown(answer)}. "
         f"It must return a rank from 1 to {len(counts) - 1}, or a list of them."
     )
 
 
 def guesses(function: Function, counts: Ints, low: int, high: int) -> list[int]:
+    """Call the user's function, and check that it gave one rank or several."""
     answer = function(counts, low, high)
     listed = answer.tolist() if isinstance(answer, np.ndarray | np.generic) else answer
     ranks = list(listed) if isinstance(listed, list | tuple | range) else [listed]
@@ -46,12 +48,14 @@ def guesses(function: Function, counts: Ints, low: int, high: int) -> list[int]:
 
 
 def own_planner(function: Function) -> Planner:
+    """The user's function as a planner, for exact values. It must not use chance itself."""
+
     def rule(counts: Counts, low: int, high: int) -> Sequence[int]:
         array = read_only(np.array(counts, np.int64))
         found, again = (sorted(guesses(function, array, low, high)) for _ in range(2))
         if found != again:
             raise InputError(
-                f"{call(array, low, high)} gave two different answers. To guess at random, "
+                f"{call_text(array, low, high)} gave two different answers. To guess at random, "
                 "return the list of ranks to choose from."
             )
         return found
@@ -85,6 +89,7 @@ def play(
 
 @cache
 def compiled_play() -> Any:
+    """`play`, for a function that the user has compiled with numba."""
     return numba.njit(play)
 
 
@@ -100,6 +105,7 @@ def compiled_guess(function: Any, counts: Ints) -> Any:
 
 
 def own_player(function: Function, deck: Deck) -> Player:
+    """The user's function as a player, for simulations."""
     counts = np.array([0, *[deck.suits] * deck.ranks], np.int64)
     visible = read_only(counts)
     guesses(function, visible, 1, deck.ranks)
@@ -112,7 +118,9 @@ def own_player(function: Function, deck: Deck) -> Player:
     def player(decks: Ints, draws: Draws, errors: Ints) -> None:
         if fast is None:
             play(guess, decks.tolist(), draws.tolist(), counts, visible, errors)
-        elif (fault := compiled_play()(fast, decks, draws, counts, visible, errors))[1]:
-            raise no_rank(visible, *fault)
+            return
+        rank, low, high = compiled_play()(fast, decks, draws, counts, visible, errors)
+        if low:
+            raise no_rank(visible, rank, low, high)
 
     return player

@@ -32,25 +32,30 @@ class Advice(NamedTuple):
 
 
 def card(counts: Counts, low: int, high: int) -> list[int]:
+    """The rank of each card in the pool, ascending."""
     return [rank for rank in range(low, high + 1) for _ in range(counts[rank])]
 
 
 def twice_median(counts: Counts, low: int, high: int) -> int:
+    """The sum of the pool's two middle cards, which may be the same card."""
     pool = card(counts, low, high)
     return pool[(len(pool) - 1) // 2] + pool[len(pool) // 2]
 
 
 def median(counts: Counts, low: int, high: int) -> list[int]:
+    """The median of the pool, or the two ranks around it."""
     twice = twice_median(counts, low, high)
     return [*range(twice // 2, (twice + 1) // 2 + 1)]
 
 
 def mode(counts: Counts, low: int, high: int) -> list[int]:
+    """The ranks of the pool that have the most cards."""
     most = max(counts[low : high + 1])
     return [rank for rank in range(low, high + 1) if counts[rank] == most]
 
 
 def near_mode(counts: Counts, low: int, high: int) -> list[int]:
+    """The modes that are nearest to the median."""
     twice = twice_median(counts, low, high)
     distances = {rank: abs(2 * rank - twice) for rank in mode(counts, low, high)}
     least = min(distances.values())
@@ -58,6 +63,8 @@ def near_mode(counts: Counts, low: int, high: int) -> list[int]:
 
 
 def by_rules(opening: Rule, closing: Rule) -> Planner:
+    """The planner that follows one rule for its first guess, and another for its second."""
+
     def plans(counts: Counts) -> list[Plan]:
         def after(low: int, high: int) -> Sequence[int]:
             return closing(counts, low, high) if any(counts[low : high + 1]) else ()
@@ -73,7 +80,8 @@ def by_rules(opening: Rule, closing: Rule) -> Planner:
 def most_correct(counts: Counts) -> list[Plan]:
     """Take three ranks with the most cards, ties at random, and open with the middle one."""
     ranks = range(1, len(counts))
-    if len(ranks) < 3 or not (third := sorted(counts)[-3]):
+    third = sorted(counts)[-3] if len(ranks) >= 3 else 0
+    if not third:
         return least_error(counts)  # With under three ranks left, it never misses either.
     sure = [rank for rank in ranks if counts[rank] > third]
     tied = combinations((rank for rank in ranks if counts[rank] == third), 3 - len(sure))
@@ -81,6 +89,7 @@ def most_correct(counts: Counts) -> list[Plan]:
 
 
 def least_error(counts: Counts) -> list[Plan]:
+    """The one plan that leaves the least error, and among those has the most hits."""
     first, *seconds = advise(counts, error_first=True)[0]
     lower, higher = ([] if guess is None else [guess] for guess in seconds)
     return [Plan(first, lower, higher)]

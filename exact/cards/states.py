@@ -21,7 +21,8 @@ class Variances(NamedTuple):
 def outcomes(plans: list[Plan], counts: Counts) -> dict[int, tuple[Any, Any, Any]]:
     """For each rank on top: the chance of a hit, the mean error, and the mean of its square."""
     scale = lcm(*(len(guesses) for plan in plans for guesses in plan[1:] if guesses))
-    found, whole = {}, scale * len(plans)
+    whole = scale * len(plans)
+    found = {}
     for rank, count in enumerate(counts):
         if count:
             hits = error = square = 0
@@ -39,6 +40,7 @@ def outcomes(plans: list[Plan], counts: Counts) -> dict[int, tuple[Any, Any, Any
 
 
 def play_all(deck: Deck, planner: Planner, tick: Tick) -> tuple[Totals, Variances]:
+    """The exact totals and variances of any strategy, by playing it on every vector of counts."""
     n, k = deck
     ways = [comb(k, count) for count in range(k + 1)]
     strides = [(k + 1) ** (n - rank) for rank in range(n + 1)]
@@ -49,18 +51,24 @@ def play_all(deck: Deck, planner: Planner, tick: Tick) -> tuple[Totals, Variance
     next(vectors)
     for counts in vectors:
         tick()
-        hit_now = error_now = h1 = h2 = e1 = e2 = fmpq()
+        hit_now = error_now = fmpq()
+        h1 = h2 = e1 = e2 = fmpq()  # the four moments, each times the number of cards
         for rank, (hit, error, square) in outcomes(planner(counts), counts).items():
-            count, later = counts[rank], moments[-strides[rank]]
-            hit_now, error_now = hit_now + count * hit, error_now + count * error
+            count = counts[rank]
+            later = moments[-strides[rank]]  # for the vector without that card
+            hit_now += count * hit
+            error_now += count * error
             h1 += count * later[0]
             h2 += count * (2 * hit * later[0] + later[1])
             e1 += count * later[2]
             e2 += count * (square + 2 * error * later[2] + later[3])
-        size, weight = sum(counts), prod(ways[count] for count in counts)
+        size = sum(counts)
+        weight = prod(ways[count] for count in counts)
         hits[size] += weight * hit_now
         errors[size] += weight * error_now
-        h1, h2, e1 = h1 + hit_now, h2 + hit_now, e1 + error_now
+        h1 += hit_now
+        h2 += hit_now
+        e1 += error_now
         moments.append((h1 / size, h2 / size, e1 / size, e2 / size))
     h1, h2, e1, e2 = moments[-1]
     variances = Variances(fraction(h2 - h1**2), fraction(e2 - e1**2) / deck.cards**2)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from carole.exact.codes.cosets import to_number
-from carole.exact.codes.counting import ball
+from carole.exact.codes.counting import ball, dimension_for
 from carole.exact.codes.field import Digits, Field
 from carole.support.budget import reserve
 from carole.support.errors import InputError
@@ -19,8 +19,12 @@ from carole.support.wording import plural, shown
 Word = tuple[int, ...]
 WordLike = Sequence[int] | str
 
+LONGEST_DIGIT = 8  # Longer text is no digit in any base, and may be too long for `int`.
+LARGEST_IN_FULL = 10**6  # A larger number is easier to read as a power.
+
 
 def spell(word: Sequence[int], base: int) -> str:
+    """A word as text. Above base 10, spaces part its digits."""
     return ("" if base <= 10 else " ").join(map(str, word))
 
 
@@ -29,7 +33,10 @@ def digits_of(word: WordLike, base: int, length: int, what: str = "word") -> Dig
     given: Sequence[object] = word
     if isinstance(word, str):
         parts = word.split() if base > 10 else "".join(word.split())
-        given = [int(p) if p.isascii() and p.isdigit() and len(p) < 9 else p for p in parts]
+        given = [
+            int(part) if part.isascii() and part.isdigit() and len(part) <= LONGEST_DIGIT else part
+            for part in parts
+        ]
     for digit in given:
         if not isinstance(digit, Integral) or not 0 <= int(digit) < base:
             raise InputError(f"The {what} holds {shown(digit)}, which is no digit in base {base}.")
@@ -79,7 +86,8 @@ class Code(ABC):
         """A word further than `radius` from the code. There is one."""
 
     @abstractmethod
-    def _nearest(self, word: Digits) -> Digits: ...
+    def _nearest(self, word: Digits) -> Digits:
+        """A word of the code that is as near to `word` as any."""
 
     def _holds(self, word: Digits) -> bool:
         return bool((self._nearest(word) == word).all())
@@ -105,13 +113,15 @@ class Code(ABC):
 
     @property
     def perfect(self) -> bool:
+        """Whether the balls of some radius around the words hold every word exactly once."""
         n, q = self.length, self.base
         return bool(self.size * ball(n, self.packing_radius, q) == q**n)
 
     @cached_property
     def perfection(self) -> Perfection:
         """`perfect` with its reason, and with a witness if it is false."""
-        n, q, e = self.length, self.base, self.packing_radius
+        n, q = self.length, self.base
+        e = self.packing_radius
         volume = ball(n, e, q)
         count = f"{as_power(self.size, q)} * {as_power(volume, q)}"
         disjoint = f"the balls of radius {e} are disjoint"
@@ -136,10 +146,13 @@ class Code(ABC):
     def least_radius(self) -> tuple[int, bool]:
         """The least radius at which balls are large enough to cover, and if they only just are."""
         n, q = self.length, self.base
-        missing, shell, radius = q**n - self.size, self.size, 0
+        radius = 0
+        shell = self.size  # the words at just that distance, counted once for each ball
+        missing = q**n - shell
         while missing > 0:
             shell = shell * (n - radius) * (q - 1) // (radius + 1)
-            missing, radius = missing - shell, radius + 1
+            missing -= shell
+            radius += 1
         return radius, missing == 0
 
     def distance_bounds(self) -> tuple[int, int]:
@@ -148,7 +161,7 @@ class Code(ABC):
 
     def weight_enumerator(self) -> Any:
         """The sympy polynomial in x and y with a term x^(n-w) y^w for each word of weight w."""
-        from carole.exact.codes.symbolic import enumerator
+        from carole.exact.codes.symbolic import enumerator  # sympy is slow to load.
 
         return enumerator(self.weights)
 
@@ -191,7 +204,5 @@ def as_power(number: int, base: int) -> str:
     >>> as_power(2048, 2), as_power(3**40, 3)
     ('2048', '3^40')
     """
-    exponent, power = 0, 1
-    while power < number:
-        exponent, power = exponent + 1, power * base
-    return f"{base}^{exponent}" if power == number > 10**6 else str(number)
+    exponent = dimension_for(number, base)
+    return f"{base}^{exponent}" if base**exponent == number > LARGEST_IN_FULL else str(number)

@@ -15,11 +15,12 @@ def permutation(a: Code, b: Code) -> list[int] | None:
     """
     if (a.base, a.length, a.size) != (b.base, b.length, b.size):
         return None
-    ours, theirs, size = a.array().T, b.array().T, a.size
+    ours, theirs = a.array().T, b.array().T
 
     def refined(labels: NDArray[np.int64]) -> NDArray[np.int64] | None:
+        """Number the classes of a's words and then b's; or None, if the codes differ in one."""
         counts = np.bincount(labels)
-        if (counts != 2 * np.bincount(labels[:size], minlength=len(counts))).any():
+        if (counts != 2 * np.bincount(labels[: a.size], minlength=len(counts))).any():
             return None
         return np.asarray(np.cumsum(counts > 0)[labels])
 

@@ -28,8 +28,10 @@ class Field:
     """GF(p^m). Digits add as their m places in base p do, with no carry."""
 
     def __init__(self, p: int, m: int, product: Callable[[int, int], int], name: str) -> None:
-        self.prime, self.degree, self.order, self.name = p, m, int(p**m), name
-        for root in range(1, self.order):
+        self.prime, self.degree = p, m
+        self.order = int(p**m)
+        self.name = name
+        for root in range(1, self.order):  # Find one whose powers are all the nonzero digits.
             powers = [1]
             while (power := product(powers[-1], root)) != 1:
                 powers.append(power)
@@ -41,6 +43,7 @@ class Field:
         self._logs[powers] = np.arange(len(powers))
 
     def add(self, a: Any, b: Any) -> Digits:
+        """The sums, digit by digit."""
         p = self.prime
         if p == 2:
             return np.asarray(a ^ b, np.uint16)
@@ -50,12 +53,15 @@ class Field:
         return np.asarray(sum((a // at + b // at) % p * at for at in places), np.uint16)
 
     def times(self, a: Any, b: Any) -> Digits:
+        """The products, digit by digit."""
         return np.asarray(self._powers[self._logs[a] + self._logs[b]])
 
     def minus(self, a: Digits) -> Digits:
+        """The negative of each digit."""
         return a if self.prime == 2 else self.times(self.prime - 1, a)
 
     def inverse(self, a: Any) -> Digits:
+        """The reciprocal of each digit. None of them may be 0."""
         return np.asarray(self._powers[self.order - 1 - self._logs[a]])
 
     def combine(self, factors: Digits, rows: Digits) -> Digits:
@@ -78,11 +84,14 @@ class Field:
 
     def reduce(self, rows: Digits) -> tuple[Digits, list[int]]:
         """The reduced row echelon form without its zero rows, and the columns of its pivots."""
-        rows, pivots = rows.copy(), list[int]()
+        rows = rows.copy()
+        pivots: list[int] = []
         for column in range(rows.shape[1]):
-            if (rank := len(pivots)) == len(rows):
+            rank = len(pivots)
+            if rank == len(rows):
                 break
-            if len(below := np.flatnonzero(rows[rank:, column])):
+            below = np.flatnonzero(rows[rank:, column])
+            if len(below):
                 rows[[rank, rank + below[0]]] = rows[[rank + below[0], rank]]
                 pivot = self.times(self.inverse(rows[rank, column]), rows[rank])
                 others = np.flatnonzero(rows[:, column])
@@ -113,7 +122,8 @@ def galois(q: int) -> Field:
     def product(a: int, b: int) -> int:
         return sum(int(c) * p**i for i, c in enumerate((elements[a] * elements[b]).to_list()))
 
-    return Field(p, m, product, f"GF({q})" + f" = GF({p})[x] / ({field.modulus()})" * (m > 1))
+    name = f"GF({q}) = GF({p})[x] / ({field.modulus()})" if m > 1 else f"GF({q})"
+    return Field(p, m, product, name)
 
 
 @cache

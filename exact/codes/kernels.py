@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from carole.support.jit import kernel
 from carole.support.jit.machine import INT32, WORD, Ints, instruction, llvm, popcount
 
-BLOCK = 32
+BLOCK = 32  # So many bytes of a coset table fill one vector register.
 BYTES = ir.VectorType(ir.IntType(8), BLOCK)
 
 
@@ -19,6 +19,7 @@ def relax_blocks(builder: Any, table: Any, at: Any, column: Any) -> None:
     """Bring table[s] and table[s ^ column] within 1 of each other, for a block of s from `at`."""
 
     def exchanged(block: Any) -> Any:
+        """[i]: block[i ^ column], for the bits of the column that lie within a block."""
         for bit in (1, 2, 4, 8, 16):
             order = ir.VectorType(INT32, BLOCK)([i ^ bit for i in range(BLOCK)])
             wanted = builder.icmp_unsigned("!=", builder.and_(column, WORD(bit)), WORD(0))
@@ -45,7 +46,7 @@ def relax(table: NDArray[np.uint8], column: int, top: int, start: int, stop: int
 def tally_short(left: Ints, right: Ints, pairs: Ints) -> None:
     """Count the distances between binary words of one int64 each. len(right) is a multiple of 4.
 
-    Counting is the slow step, so two distances a, b share one count, at 128 a + b.
+    Counting is the slow step, so two distances a, b share one count, at pairs[128 a + b].
     """
     for word in left:
         for j in range(len(right) >> 2):
@@ -57,7 +58,7 @@ def tally_short(left: Ints, right: Ints, pairs: Ints) -> None:
 
 @kernel
 def tally_long(left: Ints, right: Ints, counts: Ints) -> None:
-    """Count the distances between words, each held as [64 positions][bit of the digit]."""
+    """Add to counts[d] the pairs at distance d. Both lists of words are `counting.Packed`."""
     for i in range(len(left)):
         for j in range(len(right)):
             distance = 0

@@ -9,15 +9,18 @@ from numpy.typing import NDArray
 
 from carole.exact.codes.code import Code
 from carole.exact.codes.cosets import CosetTable, reserve_table, to_digits
-from carole.exact.codes.counting import ball
+from carole.exact.codes.counting import ball, dimension_for
 from carole.exact.codes.field import NIM_BASES, nimbers
 from carole.exact.codes.linear import LinearCode
 from carole.exact.codes.listed import ListedCode
 from carole.support.budget import reserve, tick
 
+SPARSE = 16  # If at most one column in so many is struck out, an index is quicker than a mask.
+
 
 def lexicode(n: int, d: int, base: int = 2) -> Code:
-    """
+    """The lexicode of length n and distance d, held by a matrix if it is linear.
+
     >>> lexicode(5, 3).numbers(), lexicode(24, 8).size
     ([0, 7, 25, 30], 4096)
     """
@@ -25,10 +28,9 @@ def lexicode(n: int, d: int, base: int = 2) -> Code:
 
 
 def linear_lexicode(n: int, d: int, base: int = 2) -> LinearCode:
+    """The lexicode in one of the `NIM_BASES`, from its check matrix."""
     values = columns(n, d, base)[::-1]
-    checks = 0
-    while base**checks <= max(values):
-        checks += 1
+    checks = dimension_for(max(values) + 1, base)
     reserve(16 * n * checks, f"A matrix of {checks} x {n} digits")
     matrix = np.array([to_digits(value, base, checks) for value in values], np.uint16)
     return LinearCode.checked_by(nimbers(base), matrix.T)
@@ -48,8 +50,10 @@ def columns(n: int, d: int, base: int = 2) -> list[int]:
     if q == 2 and d % 2 == 0:  # An even distance adds a parity bit to the odd one below.
         return [2 * c + 1 - c.bit_count() % 2 for c in [0, *columns(n - 1, d - 1)]]
     reserve_table(q, certain_checks(n, d, q))
-    table, found = CosetTable(nimbers(q)), list[int]()
-    dimension, shortest = 0, d
+    table = CosetTable(nimbers(q))
+    found: list[int] = []
+    dimension = 0
+    shortest = d  # No shorter code has one more dimension.
     while shortest <= n:
         if found:
             table.add(found[-1])
@@ -72,12 +76,10 @@ def griesmer(k: int, d: int, q: int) -> int:
 
 def certain_checks(n: int, d: int, q: int) -> int:
     """A number of check digits that `columns` is sure to need a table for."""
-    # A greedy code covers at radius d - 1, so it has at least this dimension (Gilbert).
-    covered, k = ball(n, d - 1, q), 0
-    while covered < q**n:
-        covered, k = covered * q, k + 1
     if griesmer(2, d, q) > n:
         return 0
+    # A greedy code covers at radius d - 1, so it has at least this dimension (Gilbert).
+    k = dimension_for(-(-(q**n) // ball(n, d - 1, q)), q)
     k = max(1, k - 1)  # The last row needs no table.
     checks = griesmer(k, d, q) - k
     while q**checks < ball(k + checks, (d - 1) // 2, q):
@@ -91,22 +93,26 @@ def greedy(n: int, d: int, base: int = 2) -> ListedCode:
     >>> greedy(11, 5, base=3).size
     185
     """
-    q, low = base, n // 2
+    q = base
+    low = n // 2
     if d > n:
         return ListedCode([[0] * n], q)
     reserve(2 * q**n, f"A table of {q}^{n} words")
     struck = bytearray(q**n)
     grid = np.frombuffer(struck, np.uint8).reshape(-1, q**low)
-    taken, word = [], 0
+    taken = []
+    word = 0
     while word >= 0:
         taken.append(word)
         reserve(q**n + len(taken) * (40 + 16 * n), "The list of the lexicode's words")
         # A word is a row and a column of the grid, and its distance is the sum of theirs.
         row, column = divmod(word, q**low)
-        rows, across = distances_from(row, q, n - low)[row:], distances_from(column, q, low)
+        down = distances_from(row, q, n - low)[row:]
+        across = distances_from(column, q, low)
         for used in range(min(d, n - low + 1)):
-            near = row + np.flatnonzero(rows == used)
-            if len(wide := np.flatnonzero(across < d - used)) * 16 > len(across):
+            near = row + np.flatnonzero(down == used)
+            wide = np.flatnonzero(across < d - used)
+            if len(wide) * SPARSE > len(across):
                 grid[near] |= across < d - used
             else:
                 grid[near[:, None], wide] = 1

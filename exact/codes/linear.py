@@ -1,23 +1,27 @@
-"""Linear codes, held by a matrix and never as a list of words."""
+"""Linear codes, held by a matrix and never as a list of words; and their lightest words.
+
+A code has length n and dimension k, in base q.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from carole.exact.codes.code import Code, Word, WordLike, digits_of
 from carole.exact.codes.cosets import CosetTable, reserve_table, table_size, to_digits, to_number
-from carole.exact.codes.counting import dual_weights
-from carole.exact.codes.distances import pieces, span_weights
+from carole.exact.codes.counting import closest, dual_weights, packed, pieces, span_weights
 from carole.exact.codes.field import Digits, Field
-from carole.exact.codes.lightest import Lightest, View, views
-from carole.support.budget import TooLarge, fits, reserve
+from carole.support.budget import TooLarge, fits, reserve, tick
 
-FEW_WORDS = 2**13  # to weigh them all is quicker than to search among them
-FEW_COSETS = 2**20
-SEARCHING = 32  # a step of that search is taken only if weighing all words is this much more work
+FEW_WORDS = 2**13  # It is quicker to weigh so many words than to search for the lightest.
+SEARCHING = 32  # A step of that search is taken only if weighing all words is this much more work.
+FEW_COSETS = 2**20  # A table of so many cosets is cheap enough to build for decoding one word.
 
 
 class LinearCode(Code):
@@ -30,9 +34,12 @@ class LinearCode(Code):
     field: Field
 
     def __init__(self, field: Field, information: Sequence[int], parity: Digits) -> None:
-        self.field, self.information, self.parity = field, list(information), parity
-        self.dimension, self.checks = len(parity), int(parity.shape[1])
-        self.base, self.length = field.order, self.dimension + self.checks
+        self.field = field
+        self.information = list(information)
+        self.parity = parity
+        self.dimension, self.checks = map(int, parity.shape)
+        self.base = field.order
+        self.length = self.dimension + self.checks
         self.size = self.base**self.dimension
         self.redundancy = sorted(set(range(self.length)) - set(information))
         self._search: Lightest | None = None
@@ -53,17 +60,20 @@ class LinearCode(Code):
 
     @property
     def generator_matrix(self) -> Digits:
+        """The rows whose combinations are the words, in reduced echelon form."""
         return self._beside_identity(self.information, self.redundancy, self.parity)
 
     @property
     def check_matrix(self) -> Digits:
+        """The rows whose products with a word are its syndrome."""
         rest = self.field.minus(self.parity.T)
         return self._beside_identity(self.redundancy, self.information, rest)
 
     def _beside_identity(self, units: list[int], others: list[int], rest: Digits) -> Digits:
         reserve(2 * len(units) * self.length, f"A matrix of {len(units)} x {self.length} digits")
         rows = np.zeros((len(units), self.length), np.uint16)
-        rows[range(len(units)), units], rows[:, others] = 1, rest
+        rows[range(len(units)), units] = 1
+        rows[:, others] = rest
         return rows
 
     @cached_property
@@ -73,9 +83,11 @@ class LinearCode(Code):
 
     @property
     def self_dual(self) -> bool:
+        """Whether the code is its own dual."""
         return self.dimension == self.checks and self == self.dual()
 
     def dual(self) -> "LinearCode":
+        """The words that are orthogonal to all of these."""
         if self.dimension <= self.checks:
             return self.checked_by(self.field, self.generator_matrix)
         return self.spanned_by(self.field, self.check_matrix)
@@ -93,12 +105,14 @@ class LinearCode(Code):
         )
 
     def word_of(self, message: Digits) -> Digits:
+        """`encode`, for an array that needs no checking."""
         word = np.zeros(self.length, np.uint16)
         word[self.information] = message
         word[self.redundancy] = self.field.combine(message, self.parity)
         return word
 
     def syndrome_of(self, word: Digits) -> Digits:
+        """`syndrome`, for an array that needs no checking."""
         expected = self.field.combine(word[self.information], self.parity)
         return self.field.add(word[self.redundancy], self.field.minus(expected))
 
@@ -124,6 +138,7 @@ class LinearCode(Code):
 
     @cached_property
     def cosets(self) -> CosetTable:
+        """The least weight of a word with each syndrome."""
         reserve_table(self.base, self.checks)
         table = CosetTable(self.field)
         # Small columns go first, while the table is small. A multiple adds what a column does.
@@ -133,8 +148,23 @@ class LinearCode(Code):
         return table
 
     @cached_property
-    def views(self) -> list[View]:
-        return views(self)
+    def views(self) -> list["View"]:
+        """The code in several orders, whose information sets overlap little."""
+        n, k = self.length, self.dimension
+        found = [View(self, list(range(n)), 0)]
+        if k * self.size <= n * n:  # With so few words, more views cost more than they save.
+            return found
+        used = set(self.information)
+        # A set that is mostly shared adds to the bound only at weights that are out of reach.
+        while 0 < k <= 2 * (n - len(used)):
+            order = sorted(range(n), key=used.__contains__)
+            moved = self.permuted(order)
+            fresh = {order[i] for i in moved.information} - used
+            if 2 * len(fresh) < k:
+                break
+            found.append(View(moved, order, k - len(fresh)))
+            used |= fresh
+        return found
 
     def _holds(self, word: Digits) -> bool:
         return not self.syndrome_of(word).any()
@@ -156,13 +186,14 @@ class LinearCode(Code):
         return next(w for w, count in enumerate(self.weights) if w and count)
 
     def distance_bounds(self) -> tuple[int, int]:
-        lower, upper = (
-            (self._search.lower, self._search.upper) if self._search else (1, self.length)
-        )
-        return max(1, lower), min(upper, self.checks + 1)
+        singleton = self.checks + 1
+        if self._search is None:
+            return 1, min(self.length, singleton)
+        return max(1, self._search.lower), min(self._search.upper, singleton)
 
     def _covering_radius(self) -> int:
-        if not (used := self.parity.any(axis=0)).all():
+        used = self.parity.any(axis=0)
+        if not used.all():
             # A position that is 0 in every word adds 1 to the radius.
             rest = self._with_checks(self.parity[:, used]).covering_radius
             return self.checks - int(used.sum()) + rest
@@ -177,7 +208,8 @@ class LinearCode(Code):
 
     def _has_table(self) -> bool:
         """Whether the coset table is at hand or cheap. Only binary ones have a kernel."""
-        q, passes = self.base, 1 if self.base == 2 else 1 + self.dimension // 64
+        q = self.base
+        passes = 1 if q == 2 else 1 + self.dimension // 64
         cheap = passes * q**self.checks <= FEW_COSETS and fits(table_size(q, self.checks))
         return cheap or "cosets" in vars(self)
 
@@ -197,20 +229,25 @@ class LinearCode(Code):
                 return word
 
     def _nearest(self, word: Digits) -> Digits:
-        field, q = self.field, self.base
+        field = self.field
         if not self._has_table():
             search = Lightest(self, word)
             for _ in search.steps():
                 pass
             return field.add(word, field.minus(search.word))
         # Syndrome decoding: each step changes one digit so that the coset gets lighter.
-        weights, places = self.cosets.weights, q ** np.arange(self.checks)[::-1]
-        word, syndrome, columns = word.copy(), self.syndrome_of(word), self.check_matrix.T
+        weights = self.cosets.weights
+        places = self.base ** np.arange(self.checks)[::-1]
+        columns = self.check_matrix.T
+        syndrome = self.syndrome_of(word)
+        word = word.copy()
         while weight := weights[syndrome @ places]:
-            for change in range(1, q):
+            for change in range(1, self.base):
                 moved = field.add(syndrome, field.times(change, columns))
-                if len(better := np.flatnonzero(weights[moved @ places] < weight)):
-                    word[better[0]], syndrome = field.add(word[better[0]], change), moved[better[0]]
+                better = np.flatnonzero(weights[moved @ places] < weight)
+                if len(better):
+                    word[better[0]] = field.add(word[better[0]], change)
+                    syndrome = moved[better[0]]
                     break
         return word
 
@@ -218,3 +255,108 @@ class LinearCode(Code):
 def ones(count: int) -> Digits:
     """The column that sums the digits of a row."""
     return np.ones((count, 1), np.uint16)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The code with its positions in another order, which gives it another information set."""
+
+    code: LinearCode
+    order: list[int]
+    shared: int  # positions of the information set that earlier views use
+
+
+def sums(field: Field, rows: Digits, count: int) -> tuple[Digits, NDArray[np.int32]]:
+    """Each sum of nonzero multiples of `count` rows, ordered by its last row; and its terms.
+
+    The term t stands for row t // (q-1), times 1 + t % (q-1).
+    """
+    k, r = rows.shape
+    units = field.order - 1
+    size = comb(k, min(count, k // 2)) * units**count
+    reserve(size * (8 * r + 8 * count + 16), "The search for the lightest word")
+    words = np.zeros((1, r), np.uint16)
+    terms = np.zeros((1, 0), np.int32)
+    for done in range(count):
+        longer, labels = [], []
+        for i in range(done, k):
+            before = comb(i, done) * units**done
+            multiples = field.times(np.arange(1, units + 1)[:, None, None], rows[i])
+            longer.append(field.add(multiples, words[:before]).reshape(units * before, r))
+            last = np.arange(i * units, (i + 1) * units, dtype=np.int32).repeat(before)
+            labels.append(np.column_stack([np.tile(terms[:before], (units, 1)), last]))
+            tick()
+        words, terms = np.concatenate(longer), np.concatenate(labels)
+    return words, terms
+
+
+class Lightest:
+    """Brouwer and Zimmermann's search for the lightest word of `offset` + the code.
+
+    Without an offset, it looks for the lightest word that is not zero. A word is fixed by its k
+    digits on an information set. Once every pattern of up to w nonzero digits has been tried there,
+    each word not yet seen has more. Disjoint sets add these bounds up.
+    """
+
+    def __init__(self, code: LinearCode, offset: Digits | None = None) -> None:
+        self.code = code
+        self.offset = offset
+        self.lower = 1 if offset is None else 0
+        self.upper = code.length + 1
+        self.word = np.zeros(code.length, np.uint16)  # the lightest so far
+
+    def steps(self) -> Iterator[int]:
+        """Narrow the bounds until they meet. Before each step, yield how many words it tries."""
+        code = self.code
+        done = dict.fromkeys(code.views, 0)  # All patterns of less than this weight were tried.
+        for weight in range(code.dimension + 1):
+            for view in done:
+                while view.shared <= weight and done[view] <= weight:
+                    if self.lower >= self.upper:
+                        return
+                    yield comb(code.dimension, done[view]) * (code.base - 1) ** done[view]
+                    self.try_patterns(view, done[view])
+                    done[view] += 1
+                    unseen = sum(max(0, least - other.shared) for other, least in done.items())
+                    if self.offset is None and code.even:
+                        unseen += unseen % 2
+                    self.lower = max(self.lower, min(unseen, self.upper))
+        self.lower = self.upper
+
+    def try_patterns(self, view: View, weight: int) -> None:
+        """Try the words that have so many nonzero digits on the view's information set."""
+        code = view.code
+        field = code.field
+        k, q = code.dimension, code.base
+        start = np.zeros(code.length, np.uint16)
+        if self.offset is not None:
+            start[code.redundancy] = code.syndrome_of(self.offset[view.order])
+        if weight == 0:
+            if self.offset is not None:
+                self.offer(view, start)
+            return
+        # A pattern is a head of a rows, which ends at the row `last`, and a tail of b later rows.
+        a, b = (weight + 1) // 2, weight // 2
+        heads, head_terms = sums(field, code.parity, a)
+        tails, tail_terms = sums(field, code.parity[::-1], b)
+        left = packed(field.add(heads, start[code.redundancy]), q)
+        right = packed(field.minus(tails), q)
+        # In the code itself multiples weigh the same, so one factor may be taken as 1.
+        free_factors = a - 1 if self.offset is None else a
+        for last in range(a - 1, k - b):
+            first = comb(last, a) * (q - 1) ** a
+            count = comb(last, a - 1) * (q - 1) ** free_factors
+            later = right[: comb(k - 1 - last, b) * (q - 1) ** b]
+            if pair := closest(left[first : first + count], later, self.upper - weight):
+                head, tail = head_terms[first + pair[1]], tail_terms[pair[2]]
+                message = np.zeros(k, np.uint16)
+                message[head // (q - 1)] = 1 + head % (q - 1)
+                message[k - 1 - tail // (q - 1)] = 1 + tail % (q - 1)
+                self.offer(view, field.add(start, code.word_of(message)))
+
+    def offer(self, view: View, word: Digits) -> None:
+        """Keep a word of the view if it is the lightest so far."""
+        weight = int(np.count_nonzero(word))
+        if weight < self.upper:
+            self.upper = weight
+            self.word[view.order] = word

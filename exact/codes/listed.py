@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from carole.exact.codes.code import Code, Word
 from carole.exact.codes.cosets import to_digits
-from carole.exact.codes.distances import CACHED, distances, packed, tally
+from carole.exact.codes.counting import CACHED, distances, packed, tally
 from carole.exact.codes.field import Digits, Field, galois, prime_power
 from carole.exact.codes.linear import LinearCode, ones
 from carole.support.budget import fits, reserve, tick
 
-FEW_CELLS = 2**22
-SLICE = 2**23
-SORTING = 32  # what a word costs to sort, in comparisons of two words
+FEW_CELLS = 2**22  # In a larger space, an uncovered word is drawn at random, without a table.
+SLICE = 2**23  # So many entries of a table are worked on between two looks at the clock.
+SORTING = 32  # A word costs as much to sort as so many comparisons of two words.
 
 
 class ListedCode(Code):
@@ -29,11 +29,13 @@ class ListedCode(Code):
         rows = np.asarray(words, np.uint16)
         rows = rows[np.lexsort(rows.T[::-1])]
         self.words: Digits = rows[np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)]]
-        self.base, (self.size, self.length) = base, self.words.shape
+        self.base = base
+        self.size, self.length = self.words.shape
         self.field = field or (galois(base) if prime_power(base) else None)
 
     @classmethod
     def of_numbers(cls, numbers: Any, length: int, base: int = 2) -> "ListedCode":
+        """The code whose words are these numbers, written in the base."""
         return cls([to_digits(int(number), base, length) for number in numbers], base)
 
     @cached_property
@@ -43,6 +45,7 @@ class ListedCode(Code):
 
     @cached_property
     def linear(self) -> bool:  # type: ignore[override]
+        """Whether the words are all the combinations of some rows."""
         if self.base**self.length % self.size or self.words[0].any():
             return False
         return self.span is not None and self.span.size == self.size
@@ -102,7 +105,7 @@ class ListedCode(Code):
         q, n = self.base, self.length
         # Two words are within t if they are equal outside some t positions, which sorting shows.
         for t in range(1, n + 1):
-            if q**n >> 63 or comb(n, t) * SORTING > self.size:
+            if q**n > np.iinfo(np.int64).max or comb(n, t) * SORTING > self.size:
                 break
             terms = self.words * q ** np.arange(n)
             numbers = terms.sum(axis=1)
@@ -118,6 +121,7 @@ class ListedCode(Code):
         return least
 
     def _apart(self, word: Digits) -> NDArray[np.int64]:
+        """The distance from `word` to each word of the code."""
         return np.asarray(distances(packed(word[None], self.base), self._packed)[0])
 
     def _nearest(self, word: Digits) -> Digits:
@@ -130,7 +134,7 @@ class ListedCode(Code):
         reserve(2 * q**n, f"A table of {q}^{n} words")
         table = np.full(q**n, n, np.uint8)
         table[self.words @ q ** np.arange(n)[::-1]] = 0
-        for place in range(n):
+        for place in range(n):  # Each pass allows a change in one more position.
             lines = table.reshape(-1, q, q**place)
             rows = max(1, SLICE // q**place)
             for i in range(0, len(lines), rows):
@@ -149,9 +153,10 @@ class ListedCode(Code):
         return self._deepest[0]
 
     def _uncovered(self, radius: int) -> Digits:
-        q, n, random = self.base, self.length, Random(0)
+        q, n = self.base, self.length
         if "_deepest" in vars(self) or (q**n <= FEW_CELLS and fits(2 * q**n)):
             return np.array(to_digits(self._deepest[1], q, n), np.uint16)
+        random = Random(0)
         while True:
             word = np.array([random.randrange(q) for _ in range(n)], np.uint16)
             if self._apart(word).min() > radius:

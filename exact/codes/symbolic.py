@@ -104,7 +104,8 @@ def sieve(longest: int, largest_base: int = 2, least_radius: int = 2) -> Iterato
     """
     for q in range(2, largest_base + 1):
         for n in range(3, longest + 1):
-            space, volume, shell = q**n, 1, 1
+            space = q**n
+            volume = shell = 1
             for e in range(1, (n + 1) // 2):
                 shell = shell * ((n - e + 1) * (q - 1)) // e
                 volume += shell
@@ -132,7 +133,8 @@ def macwilliams(polynomial: Polynomial, q: int = 2) -> Polynomial:
     x**3 + 3*x*y**2
     """
     # W is homogeneous, so it is enough to substitute with x = 1.
-    n, single = polynomial.total_degree(), polynomial.eval(x, 1)
+    n = polynomial.total_degree()
+    single = polynomial.eval(x, 1)
     below, above = sympy.Poly(1 + (q - 1) * y, y), sympy.Poly(1 - y, y)
     image = single.transform(above, below) * below ** (n - single.degree())
     counts = [count / single.eval(1) for count in image.all_coeffs()[::-1]]

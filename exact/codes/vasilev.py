@@ -1,9 +1,4 @@
-"""Vasil'ev's codes: perfect, with the parameters of Hamming's, and not linear.
-
-A word is (v_1, ..., v_(q-1), c + sum of the v_i, t). Here c is a word of the Hamming code with one
-check digit fewer, the v_i are any words of its length, and t = f(c) + sum of i |v_i|, where |v|
-sums the digits of v. Every function f gives a perfect code. This one is 0 at 0, and 1 elsewhere.
-"""
+"""Vasil'ev's codes: perfect, with the parameters of Hamming's, and not linear."""
 
 from collections.abc import Iterator
 from math import comb
@@ -31,16 +26,27 @@ def vasilev(r: int, base: int = 2) -> Code:
 
 
 class Vasilev(Code):
+    """The words (v_1, ..., v_(q-1), c + sum of the v_i, t), for each word c of `inner`.
+
+    `inner` is a Hamming code, and the v_i are any words of its length. The last digit is
+    t = f(c) + sum of i |v_i|, where |v| sums the digits of v. Every function f gives a perfect
+    code. This one is 0 at 0, and 1 elsewhere.
+    """
+
     linear = False
     field: Field
 
     def __init__(self, inner: LinearCode) -> None:
-        self.inner, self.field, self.base = inner, inner.field, inner.base
-        q, m, checks = self.base, inner.length, inner.check_matrix
-        self.factors = np.arange(1, q, dtype=np.uint16).repeat(m)
+        self.inner = inner
+        self.field = inner.field
+        self.base = q = inner.base
+        m = inner.length
+        checks = inner.check_matrix
+        self.factors = np.arange(1, q, dtype=np.uint16).repeat(m)  # i, for each digit of each v_i
         rows = np.zeros((len(checks) + 1, q * m + 1), np.uint16)
         rows[:-1, :-1] = np.hstack([np.tile(self.field.minus(checks), q - 1), checks])
-        rows[-1, : (q - 1) * m], rows[-1, -1] = self.field.minus(self.factors), 1
+        rows[-1, : (q - 1) * m] = self.field.minus(self.factors)
+        rows[-1, -1] = 1
         self.plain = LinearCode.checked_by(self.field, rows)  # the code for f = 0
         self.length, self.size = self.plain.length, self.plain.size
 
@@ -69,7 +75,9 @@ class Vasilev(Code):
 
     def _nearest(self, word: Digits) -> Digits:
         """One change at most is ever needed."""
-        field, m, word = self.field, self.inner.length, word.copy()
+        field = self.field
+        m = self.inner.length
+        word = word.copy()
         received = self.inner_part(word)
         c = self.inner._nearest(received)
         t = field.add(field.combine(word[: len(self.factors)], self.factors[:, None]), int(c.any()))
@@ -81,7 +89,8 @@ class Vasilev(Code):
         # The error shows in c at j. The excess in t tells which of the q parts has it.
         j = int(error.argmax())
         i = int(field.times(excess, field.inverse(error[j])))
-        at, change = ((i - 1) * m + j, error) if i else (j - m - 1, field.minus(error))
+        at = (i - 1) * m + j if i else j - m - 1
+        change = error if i else field.minus(error)
         word[at] = field.add(word[at], change[j])
         return word
 
@@ -98,7 +107,8 @@ class Vasilev(Code):
 
     def _weights(self) -> list[int]:
         """Each word of weight w lies in one ball, whose centre weighs w - 1, w or w + 1."""
-        n, q, counts = self.length, self.base, [1, 0]
+        n, q = self.length, self.base
+        counts = [1, 0]
         for w in range(1, n):
             covered = (n - w + 1) * (q - 1) * counts[w - 1] + (1 + w * (q - 2)) * counts[w]
             counts.append((comb(n, w) * (q - 1) ** w - covered) // (w + 1))
@@ -109,8 +119,12 @@ class WithParity(Code):
     """A binary code with a parity bit, which rounds each distance up to an even number."""
 
     def __init__(self, short: Code) -> None:
-        self.short, self.field, self.linear = short, short.field, short.linear
-        self.base, self.length, self.size = 2, short.length + 1, short.size
+        self.short = short
+        self.field = short.field
+        self.linear = short.linear
+        self.base = 2
+        self.length = short.length + 1
+        self.size = short.size
 
     def blocks(self) -> Iterator[Digits]:
         return map(with_parity, self.short.blocks())
@@ -146,4 +160,5 @@ class WithParity(Code):
 
 
 def with_parity(words: Digits) -> Digits:
+    """Binary words, each with one more digit that makes its weight even."""
     return np.concatenate([words, words @ ones(words.shape[-1]) % 2], axis=-1)

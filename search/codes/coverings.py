@@ -2,15 +2,16 @@
 
 from collections.abc import Generator, Iterator
 from fractions import Fraction
+from itertools import count
 from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from carole.exact.codes.bounds import Bound, biased_bound, covering_bound
+from carole.exact.codes.counting import dimension_for
 from carole.exact.codes.families import GOLAY_LENGTHS, golay, hamming
 from carole.exact.codes.field import prime_power
-from carole.search.codes.constructions import dimension_for
 from carole.search.codes.cosets import Cosets, digits_of, numbers_of, zeros
 from carole.search.codes.exhaust import MOST_WORDS, Exhaustion, Verdict
 from carole.search.codes.trials import MOST_POINTS, Trials, masses, most_checks, patience
@@ -19,19 +20,21 @@ from carole.support.clock import Clock
 from carole.support.numbers import Exact
 
 FAIR = Fraction(1, 2)
-SEARCHED = 12  # the most binary digits of a code that is searched for, to be lengthened
-STAGES = 4  # in which a weighted search closes the gap, each leaving a bound
-CASE_WORK = 2**10  # for each word, in steps of a kernel
-PROOF_BYTES = 2**28
+SEARCHED = 12  # A longer binary code is also sought by lengthening one of at most this length.
+STAGES = 4  # A weighted search closes the gap in so many stages, each of which leaves a bound.
+CASE_WORK = 2**10  # A case of the branch and bound takes so many kernel steps for each word.
+PROOF_BYTES = 2**28  # A refutation is given up before it grows much larger than this.
 
 
 class Block(NamedTuple):
+    """A code that covers its own positions within a radius. Side by side, the radii add up."""
+
     code: Cosets
     radius: int
 
 
-def direct_sum(n: int, radius: int, q: int) -> list[Block]:
-    """The smallest code that is made of perfect and repetition codes, side by side."""
+def building_blocks(n: int, radius: int, q: int) -> list[Block]:
+    """The repetition and perfect codes that a direct sum may use."""
     blocks = [Block(Cosets.listed(q, zeros(1, 1)), 1)]
     lengths = {m + -m // q: m for m in range(2, n + 1)}  # the longest for each radius
     blocks += [Block(Cosets.repetition(q, m), r) for r, m in lengths.items() if r <= radius]
@@ -41,12 +44,18 @@ def direct_sum(n: int, radius: int, q: int) -> list[Block]:
             blocks.append(Block(code, 1))
         checks += 1
     if q in GOLAY_LENGTHS and (code := Cosets.of(golay(q))):
-        blocks.append(Block(code, 5 - q))
+        blocks.append(Block(code, 3 if q == 2 else 2))
+    return blocks
+
+
+def direct_sum(n: int, radius: int, q: int) -> list[Block]:
+    """The smallest code that is made of perfect and repetition codes, side by side."""
+    blocks = building_blocks(n, radius, q)
     parts = [
         (b.code.length, b.radius, b.code.length - dimension_for(b.code.size, q)) for b in blocks
     ]
-    # [radius, length]: the most check digits, and the block that comes last.
-    saved, last = np.zeros((radius + 1, n + 1), int), np.full((radius + 1, n + 1), -1)
+    saved = np.zeros((radius + 1, n + 1), int)  # [radius, length]: the most check digits
+    last = np.full_like(saved, -1)  # [radius, length]: the block that then comes last
     for r in range(1, radius + 1):
         for i, (length, share, gain) in enumerate(parts):
             if share <= r and length <= n:
@@ -55,9 +64,13 @@ def direct_sum(n: int, radius: int, q: int) -> list[Block]:
                 np.maximum(saved[r, length:], offer, out=saved[r, length:])
     chosen = []
     while last[radius, n] >= 0:
-        chosen.append(block := blocks[last[radius, n]])
-        n, radius = n - block.code.length, radius - block.radius
-    return chosen + [Block(Cosets.whole(q, n), 0)] * (n > 0)
+        block = blocks[last[radius, n]]
+        chosen.append(block)
+        n -= block.code.length
+        radius -= block.radius
+    if n:
+        chosen.append(Block(Cosets.whole(q, n), 0))
+    return chosen
 
 
 def padded(code: Cosets, n: int) -> Cosets:
@@ -68,27 +81,29 @@ def padded(code: Cosets, n: int) -> Cosets:
 def lengthened(code: Cosets, n: int) -> Cosets:
     """By K(2m + 1, 1) <= 2^m K(m, 1), which makes each Hamming code from the one before."""
     while 2 * code.length < n:
-        rows = np.vstack(
-            [
-                np.pad(code.rows, ((0, 0), (0, 1))),
-                np.pad(code.columns(), ((0, 0), (0, 1)), constant_values=1),
-            ]
-        )
-        code = Cosets(2, rows, np.pad(code.offsets, ((0, 0), (0, 1))))
+        wider = code.resized(code.length + 1)
+        more = np.pad(code.columns(), ((0, 0), (0, 1)), constant_values=1)
+        code = Cosets(2, np.vstack([wider.rows, more]), wider.offsets)
     return padded(code, n)
 
 
 class Covering(Solver):
-    """`blocks` cost `cost`, and `lower_bounds` rise; all hold at any moment.
+    """The search for the cheapest covering of the words of length n in base q.
 
+    At any moment, `blocks` are a covering that costs `cost`, and the `lower_bounds` hold and rise.
     With a bias a/b, a word costs its chance times b^n. Otherwise every word costs 1.
     """
 
     def __init__(
         self, n: int, radius: int, q: int, memory: int, clock: Clock, bias: Fraction = FAIR
     ) -> None:
-        self.n, self.radius, self.q, self.memory, self.clock = n, min(radius, n), q, memory, clock
-        self.bias, self.one, self.zero = bias, bias.numerator, bias.denominator - bias.numerator
+        self.n, self.q = n, q
+        self.radius = min(radius, n)
+        self.memory = memory
+        self.clock = clock
+        self.bias = bias
+        # A word's cost has one of these factors for each of its digits.
+        self.one, self.zero = bias.numerator, bias.denominator - bias.numerator
         self.costs = [self.one**w * self.zero ** (n - w) for w in range(n + 1)]
         if (q, radius) == (2, 1):
             code = lengthened(Cosets.whole(2, 0), n)
@@ -103,18 +118,21 @@ class Covering(Solver):
 
     @property
     def lower(self) -> int:
+        """The best lower bound on the cost."""
         return self.lower_bounds[-1].value
 
     def cost_of(self, code: Cosets) -> int:
+        """The sum of the costs of the code's words."""
         if self.bias == FAIR:
             return code.size
-        return int(
-            masses(code.rows, self.zero, self.one, object)[numbers_of(code.offsets, 2)].sum()
-        )
+        by_syndrome = masses(code.rows, self.zero, self.one, object)
+        return int(by_syndrome[numbers_of(code.offsets, 2)].sum())
 
     def keep(self, code: Cosets | None) -> None:
+        """Take a covering if it is cheaper."""
         if code and (cost := self.cost_of(code)) < self.cost:
-            self.blocks, self.cost = [Block(code, self.radius)], cost
+            self.blocks = [Block(code, self.radius)]
+            self.cost = cost
 
     def run(self) -> None:
         if self.bias != FAIR and self.cost:
@@ -149,7 +167,9 @@ class Covering(Solver):
             yield Evidence(*self.claim(bound.value), blocks, compact(bound.reason))
 
     def improving(self) -> Generator[int, None, None]:
-        n, q, trials = self.n, self.q, Trials(self.q)
+        """Look for cheaper coverings by local search. After each trial, yield the work so far."""
+        n, q = self.n, self.q
+        trials = Trials(q)
         red = None if self.bias == FAIR else float(self.bias)
         checks = n - dimension_for(self.cost, q) + 1 if red is None else (n + 1).bit_length() - 1
         direct = q**n <= MOST_POINTS or checks <= most_checks(q, MOST_POINTS // 8)
@@ -159,20 +179,24 @@ class Covering(Solver):
         while direct or short < n:
             if short < n and (not direct or trials.draw.random() < 0.5):
                 if code := trials.covering(short, 1, short.bit_length(), red):
-                    self.keep((lengthened if red is None else padded)(code, n))
+                    self.keep(lengthened(code, n) if red is None else padded(code, n))
             else:
                 self.keep(trials.covering(n, self.radius, checks, red))
             yield trials.work
 
     def refuting(self) -> Generator[int, None, None]:
-        if (words := self.q**self.n) > MOST_WORDS:
+        """Raise the lower bound by branch and bound. After each case, yield the work so far."""
+        words = self.q**self.n
+        if words > MOST_WORDS:
             return
-        search, work, stages = Exhaustion(self.n, self.radius, self.q, self.costs), 0, STAGES
-        while True:
-            gap = 1 if self.bias == FAIR else -((self.lower - self.cost) // max(stages, 1))
-            limit, stages = self.lower + gap, stages - 1
-            cases = search.search(limit)
-            for _ in range(min(self.memory // 8, PROOF_BYTES // 2) // words):
+        exhaustion = Exhaustion(self.n, self.radius, self.q, self.costs)
+        most_cases = min(self.memory // 8, PROOF_BYTES // 2) // words
+        work = 0
+        for stages_left in count(STAGES, -1):
+            gap = 1 if self.bias == FAIR else -((self.lower - self.cost) // max(stages_left, 1))
+            limit = self.lower + gap
+            cases = exhaustion.search(limit)
+            for _ in range(most_cases):
                 try:
                     next(cases)
                 except StopIteration as end:

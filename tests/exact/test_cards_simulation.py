@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 import carole
-from carole.exact.cards import dealing, rules
+from carole.exact.cards import rules, simulation
 from carole.exact.cards.deck import Deck
 from carole.exact.cards.simulation import Simulator, named_player
 from carole.exact.cards.strategies import STRATEGIES
 
 
 def draws_for(games, cards):
-    shape = games, cards, dealing.DRAWS_PER_TURN
+    shape = games, cards, simulation.DRAWS_PER_TURN
     return np.random.default_rng(1).integers(0, 2**32, shape, np.uint32)
 
 
@@ -27,7 +27,7 @@ def halving(counts, low, high):
 
 def test_every_order_is_as_likely():
     decks = np.zeros((60_000, 6), np.int64)
-    dealing.shuffle(draws_for(*decks.shape), 2, decks)
+    simulation.shuffle(draws_for(*decks.shape), 2, decks)
     seen, expected = Counter(map(tuple, decks.tolist())), len(decks) / 90
     assert {tuple(sorted(order)) for order in seen} == {(1, 1, 2, 2, 3, 3)}
     assert len(seen) == 90
@@ -39,7 +39,7 @@ def test_every_order_is_as_likely():
 def test_each_simulated_turn_is_one_that_the_rules_allow(deck, name):
     deck, strategy = Deck(*deck), STRATEGIES[name]
     draws, (decks, errors) = draws_for(6, deck.cards), np.zeros((2, 6, deck.cards), np.int64)
-    dealing.shuffle(draws, deck.suits, decks)
+    simulation.shuffle(draws, deck.suits, decks)
     named_player(strategy.codes, deck)(decks, draws, errors)
     for order, found in zip(decks.tolist(), errors.tolist(), strict=True):
         counts = [0, *[deck.suits] * deck.ranks]

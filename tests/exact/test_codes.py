@@ -11,11 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carole.exact.codes import cosets, distances, linear, listed
+from carole.exact.codes import cosets, counting, linear, listed
 from carole.exact.codes.counting import ball, dual_weights, krawtchouk_values
 from carole.exact.codes.field import galois, nimbers
-from carole.exact.codes.lightest import Lightest
-from carole.exact.codes.linear import LinearCode
+from carole.exact.codes.linear import Lightest, LinearCode
 from carole.exact.codes.listed import ListedCode
 from carole.support.errors import InputError
 
@@ -36,7 +35,7 @@ def as_if_large():
     stack = ExitStack()
     for module, values in {
         cosets: {"KERNEL_FROM": 32, "SLICE": 64},
-        distances: {"KERNEL_FROM": 0, "CACHED": 6, "LISTED": 16, "SLICE": 32},
+        counting: {"KERNEL_FROM": 0, "CACHED": 6, "LISTED": 16, "SLICE": 32},
         linear: {"FEW_WORDS": 0, "FEW_COSETS": 0, "SEARCHING": 1},
         listed: {"FEW_CELLS": 0, "SLICE": 8, "CACHED": 3, "SORTING": 1},
     }.items():

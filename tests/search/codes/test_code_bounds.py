@@ -10,10 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
-from carole.exact.codes.bounds import covering_bound, packing_bound, program_bounds
-from carole.exact.codes.simplex import maximize
+from carole.exact.codes.bounds import covering_bound, maximize, packing_bound, program_bounds
 from carole.proofs.checker.codes import refute_covering, refute_packing
-from carole.search.codes import constructions, trials
+from carole.search.codes import packings, trials
 from carole.search.codes.cosets import Cosets
 from carole.search.codes.coverings import direct_sum, lengthened
 from carole.search.codes.exhaust import Exhaustion
@@ -154,11 +153,11 @@ def test_the_simplex_method_proves_its_optimum(m, n, data):
 @given(st.sampled_from([2, 2, 3, 4, 5, 6]), st.integers(1, 18), st.integers(1, 12))
 def test_every_construction_keeps_its_distance(q, n, d):
     n = n if q == 2 else 1 + n // (q - 1)
-    codes = [*constructions.quick(n, d, q)]
+    codes = [*packings.quick(n, d, q)]
     if 2 < d <= n:
-        codes += [*constructions.lexicodes(n, d, q, 2**20, idle)]
-        codes += filter(None, [constructions.spread(2, n, d, q, 1, idle)])
-        codes += constructions.residue_codes(n, d, idle) if q == 2 else []
+        codes += [*packings.lexicodes(n, d, q, 2**20, idle)]
+        codes += filter(None, [packings.spread(2, n, d, q, 1, idle)])
+        codes += packings.residue_codes(n, d, idle) if q == 2 else []
     for code in codes:
         assert code.length <= n
         assert brute.distance(code.words(min(code.size, 40)).tolist()) >= d
@@ -168,7 +167,7 @@ def test_every_construction_keeps_its_distance(q, n, d):
 
 @given(st.integers(2, 24), st.integers(1, 20))
 def test_hadamard_codes_meet_plotkins_bound(size, half):
-    code = constructions.levenshtein(size, 2 * half)
+    code = packings.levenshtein(size, 2 * half)
     assert code.size == size and brute.distance(code.words().tolist()) >= 2 * half
     if size <= 12 and code.length <= 4 * half:  # Plotkin's range, and no matrix is missing.
         assert packing_bound(code.length - 1, 2 * half, 2).value < size
