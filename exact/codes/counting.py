@@ -67,7 +67,8 @@ def dual_weights(weights: Sequence[int], q: int = 2) -> list[int]:
     >>> dual_weights([1, 0, 0, 1])
     [1, 0, 3, 0]
     """
-    n, size = len(weights) - 1, sum(weights)
+    n = len(weights) - 1
+    size = sum(weights)
     sums = [0] * (n + 1)
     for x, count in enumerate(weights):
         if count:

@@ -33,11 +33,6 @@ class ListedCode(Code):
         self.size, self.length = self.words.shape
         self.field = field or (galois(base) if prime_power(base) else None)
 
-    @classmethod
-    def of_numbers(cls, numbers: Any, length: int, base: int = 2) -> "ListedCode":
-        """The code whose words are these numbers, written in the base."""
-        return cls([to_digits(int(number), base, length) for number in numbers], base)
-
     @cached_property
     def span(self) -> LinearCode | None:
         """The least linear code that holds it, if the base has a field."""
@@ -73,14 +68,14 @@ class ListedCode(Code):
     def stray_sum(self) -> tuple[Word, Word] | None:
         if self.field is None:
             return None
-        # A set that is closed under adding each of some generators is closed under their sums.
         known = {word.tobytes() for word in self.words}
-        reached = {bytes(2 * self.length): np.zeros(self.length, np.uint16)}
-        if self.words[0].any():
+        if self.words[0].any():  # The multiples of any word reach 0, which is not in the code.
             word = step = self.words[0]
             while (total := self.field.add(word, step)).tobytes() in known:
                 word = total
             return tuple(word.tolist()), tuple(step.tolist())
+        # A set that is closed under adding each of some generators is closed under their sums.
+        reached = {bytes(2 * self.length): np.zeros(self.length, np.uint16)}
         for step in self.words:
             layer = np.array(list(reached.values())) if step.tobytes() not in reached else None
             while layer is not None:
