@@ -5,39 +5,47 @@ the lowest numbers of each pile.
 """
 
 import heapq
-from dataclasses import replace
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from carole.exact.liar import Move, Position, no, yes
 from carole.search.liar.positions import sums_of
-from carole.search.liar.turn import Ranges, Turn, divide, size
+from carole.search.liar.turn import Ranges, Turn, dealt_afresh, divide, size
 from carole.support.wording import plural
 
 if TYPE_CHECKING:
     import networkx
 
 MOST_QUESTIONS = 11  # for a tree over numbers, which doubles with each
-MOST_POSITIONS = 600  # beyond these, the certificate's steps make the smaller graph
+# With more positions than these two allow, the certificate's steps make the smaller graph.
+MOST_POSITIONS, POSITIONS_PER_QUESTION = 600, 4
 REPLIES = {"yes": True, "no": False}
 
 
 def listing(ranges: Ranges) -> str:
-    pieces = (f"{a}" if a == b else f"{a}, {b}" if a + 1 == b else f"{a}..{b}" for a, b in ranges)
+    """The numbers as text, such as "1..4, 6, 7, 9"."""
+    pieces: list[str] = []
+    for first, last in ranges:
+        pieces += [f"{first}..{last}"] if last > first + 1 else map(str, range(first, last + 1))
     return ", ".join(pieces)
 
 
 def in_words(asked: Ranges) -> str:
-    """
+    """The question about a set of numbers.
+
     >>> in_words(((1, 4), (6, 7), (9, 9))), in_words(((1, 4),)), in_words(((3, 3),))
     ('Is it in 1..4, 6, 7, 9?', 'Is it at most 4?', 'Is it 3?')
     """
-    if len(asked) == 1 and (asked[0][0] == asked[0][1] or asked[0][0] == 1):
-        return f"Is it {'' if asked[0][0] == asked[0][1] else 'at most '}{asked[0][1]}?"
+    match asked:
+        case [(first, last)] if first == last:
+            return f"Is it {last}?"
+        case [(1, last)]:
+            return f"Is it at most {last}?"
     return f"Is it in {listing(asked) or 'the empty set'}?"
 
 
 def pile(lies: int) -> str:
+    """The name of a cell's pile: A to Z, and then A' and so on."""
     return ascii_uppercase[lies % 26] + "'" * (lies // 26)
 
 
@@ -46,20 +54,23 @@ def piles_in_words(position: Position) -> str:
 
 
 def move_in_words(position: Position, move: Move) -> str:
-    """
+    """The question about the lowest numbers of each pile.
+
     >>> move_in_words((4, 8), (2, 4)), move_in_words((1, 4), (1, 0))
     ('Is it among the lowest 2 of A and 4 of B?', 'Is it in A?')
     """
     *others, last = [f"{v} of {pile(i)}" for i, v in enumerate(move) if v] or ["0 of A"]
     if others:
         return f"Is it among the lowest {', '.join(others)} and {last}?"
-    i = move.index(count := sum(move))
+    count = sum(move)
+    i = move.index(count)
     if count == position[i]:
         return f"Is it in {pile(i)}?"
     return f"Is it the lowest of {pile(i)}?" if count == 1 else f"Is it among the lowest {last}?"
 
 
 def how_to_read(start: Position) -> list[str]:
+    """The legend for a graph over positions."""
     last = len(start) - 1
     if last == 0:
         return ["Pile A holds the numbers that are still possible."]
@@ -71,10 +82,12 @@ def how_to_read(start: Position) -> list[str]:
 
 
 def move_of(turn: Turn) -> Move:
+    """How many numbers of each cell the turn's question asks about."""
     return tuple(size(divide(cell, turn.question or ())[0]) for cell in turn.candidates)
 
 
 def graph_of(start: Turn, steps: list[Any]) -> "networkx.DiGraph[int]":
+    """The strategy's graph: over numbers, positions or the certificate's steps, as size allows."""
     if start.questions_left <= MOST_QUESTIONS:
         return tree_of_numbers(start)
     moves = moves_from(start)
@@ -84,12 +97,14 @@ def graph_of(start: Turn, steps: list[Any]) -> "networkx.DiGraph[int]":
 
 
 def tree_of_numbers(start: Turn) -> "networkx.DiGraph[int]":
+    """A node for each sequence of replies."""
     import networkx
 
     tree: networkx.DiGraph[int] = networkx.DiGraph(root=0)
     waiting: list[tuple[int | None, str, Turn]] = [(None, "", start)]
     while waiting:
-        (parent, reply, turn), node = waiting.pop(), len(tree)
+        parent, reply, turn = waiting.pop()
+        node = len(tree)
         tree.add_node(node, position=turn.position)
         if parent is not None:
             tree.add_edge(parent, node, reply=reply)
@@ -130,19 +145,17 @@ def moves_from(start: Turn) -> dict[Position, Move] | None:
     it, and is played as it must be when the fewest questions are left.
     """
     moves: dict[Position, Move] = {}
-    turns, waiting = {start.position: start}, [(0, start.position)]
+    turns = {start.position: start}
+    waiting = [(0, start.position)]
     while waiting:
         position = heapq.heappop(waiting)[1]
         if sum(position) <= 1:
             continue
-        # Dealt afresh, each pile is one range, however many questions have been asked.
-        ends = zip(position, sums_of(position), strict=True)
-        dealt = tuple(((end - count + 1, end),) if count else () for count, end in ends)
-        turn = replace(turns[position], candidates=dealt)
+        turn = dealt_afresh(turns[position])
         while (move := move_of(turn)) == position or not any(move):  # it would tell nothing
             turn = turn.after(any(move))
         moves[position] = move
-        if len(moves) > MOST_POSITIONS + start.questions_left * 4:
+        if len(moves) > MOST_POSITIONS + POSITIONS_PER_QUESTION * start.questions_left:
             return None
         for later in map(turn.after, REPLIES.values()):
             if (earlier := turns.get(later.position)) is None:
@@ -158,12 +171,14 @@ def graph_of_moves(start: Position, moves: dict[Position, Move]) -> "networkx.Di
 
     graph: networkx.DiGraph[int] = networkx.DiGraph(root=0, legend=how_to_read(start))
     nodes: dict[Position | None, int] = {start if start in moves else None: 0}
-    for node, position in enumerate(waiting := list(nodes)):
+    waiting = list(nodes)
+    for node, position in enumerate(waiting):  # The list grows on the way.
         if position is None:
             graph.add_node(node, ending="found")
             continue
         move = moves[position]
-        question, note = move_in_words(position, move), piles_in_words(position)
+        question = move_in_words(position, move)
+        note = piles_in_words(position)
         graph.add_node(node, question=question, note=note, position=position, move=move)
         later = [p if p in moves else None for p in (yes(position, move), no(position, move))]
         waiting += [p for p in dict.fromkeys(later) if p not in nodes]
@@ -177,7 +192,8 @@ def graph_of_steps(steps: list[Any]) -> "networkx.DiGraph[int]":
 
     graph: networkx.DiGraph[int] = networkx.DiGraph(root=0)
     for node, (left, counts, inside, *then) in enumerate(steps):
-        position, move = tuple(map(int, counts)), tuple(map(int, inside))
+        position = tuple(map(int, counts))
+        move = tuple(map(int, inside))
         note = f"{piles_in_words(position)}; {plural(int(left), 'question')} left"
         question = move_in_words(position, move)
         graph.add_node(node, question=question, note=note, position=position, move=move)
@@ -194,6 +210,7 @@ def graph_of_steps(steps: list[Any]) -> "networkx.DiGraph[int]":
 
 
 def join(graph: "networkx.DiGraph[int]", node: int, after_yes: int, after_no: int) -> None:
+    """Add a node's edges, which are one if both replies lead to the same node."""
     if after_yes == after_no:
         graph.add_edge(node, after_yes, reply="yes or no", replies=list(REPLIES))
     else:

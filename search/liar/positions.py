@@ -1,19 +1,20 @@
-"""Positions as running sums, and what can be said of one without a search."""
+"""Positions as running sums, and what can be said of a game without a search."""
 
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import comb, gcd
 from operator import mul
 
-Sums = tuple[int, ...]  # [i]: the chips that have told at most i lies
-Reason = tuple[int, str]  # after so many translations, "volume" or "congruence" shows a loss
+Sums = tuple[int, ...]  # [i]: the chips that have been lied about at most i times
 
 
 def sums_of(position: tuple[int, ...]) -> Sums:
+    """The running sums of the counts in the cells."""
     return tuple(accumulate(position))
 
 
 def counts_of(sums: Sums) -> tuple[int, ...]:
+    """The count in each cell: the inverse of `sums_of`."""
     return tuple(b - a for a, b in pairwise((0, *sums)))
 
 
@@ -24,6 +25,7 @@ def binomials(q: int, k: int) -> tuple[int, ...]:
 
 
 def weight(sums: Sums, q: int) -> int:
+    """Spencer's weight, with q questions left."""
     return sum(map(mul, sums, binomials(q, len(sums) - 1)))
 
 
@@ -31,21 +33,23 @@ def non_pennies(sums: Sums) -> int:
     return sums[-2] if len(sums) > 1 else 0
 
 
-def core(sums: Sums) -> Sums:
-    """The position without its pennies."""
+def without_pennies(sums: Sums) -> Sums:
+    """The position with its last cell emptied."""
     return (*sums[:-1], non_pennies(sums))
 
 
 def dominates(harder: Sums, easier: Sums) -> bool:
+    """Whether a strategy for the first position also serves for the second."""
     return all(map(int.__ge__, harder, easier))
 
 
 def other_reply(sums: Sums, reply: Sums) -> Sums:
+    """The sums after no, given those after yes. Each chip moves on in just one of the two."""
     return tuple(a + b - c for a, b, c in zip((0, *sums), sums, reply, strict=False))
 
 
 def translations(sums: Sums, q: int) -> list[tuple[Sums, int]]:
-    """The games that Paul must win to win this one: itself, and Berlekamp's translations."""
+    """The games that Paul must win to win this one: itself, its translation, and so on."""
     games = [(sums, q)]
     while sums[-1] >= 3 and non_pennies(sums) >= 2 and q >= 0:
         sums, q = sums[:-1], q - 3
@@ -54,28 +58,40 @@ def translations(sums: Sums, q: int) -> list[tuple[Sums, int]]:
 
 
 def too_heavy(sums: Sums, q: int) -> bool:
+    """Whether Paul loses by the volume bound."""
     return sums[-1] > 1 and (q < 0 or weight(sums, q) > 1 << q)
 
 
 def incongruent(sums: Sums, q: int) -> bool:
-    """Does Carole win by Spencer's congruences, once the pennies are dropped?"""
-    sums = core(sums)
-    if (n := sums[-1]) <= 1:
+    """Whether Paul loses by Spencer's congruences, once the pennies are dropped.
+
+    Carole can keep half of the weight with each reply. Until a chip can leave, the weight after
+    i replies is fixed modulo a gcd of binomials, so her half is rounded up to that class.
+    """
+    sums = without_pennies(sums)
+    k = len(sums) - 1
+    n = sums[k]
+    if n <= 1:
         return False
-    first, last, least = sums.count(0), sums.index(n), weight(sums, q)
-    for i in range(1, min(q, len(sums) - 1 - last) + 1):
-        row = binomials(q - i, len(sums) - 1)
-        residue, modulus = n * sum(row[last + i :]), gcd(*row[first : last + i])
-        least = -(-least // 2)
-        least = least + (residue - least) % modulus if modulus else residue
-        if least > 1 << (q - i):
+    first, last = sums.count(0), sums.index(n)  # the cells with chips
+    kept = weight(sums, q)
+    for i in range(1, min(q, k - last) + 1):
+        row = binomials(q - i, k)
+        residue = n * sum(row[last + i :])
+        modulus = gcd(*row[first : last + i])
+        half = (kept + 1) // 2
+        kept = half + (residue - half) % modulus if modulus else residue
+        if kept > 1 << (q - i):
             return True
     return False
 
 
-def quick_loss(sums: Sums, q: int, theorems: bool) -> Reason | None:
-    games = translations(sums, q) if theorems else [(sums, q)]
-    for name, test in (("volume", too_heavy), ("congruence", incongruent))[: 1 + theorems]:
+def quick_loss(sums: Sums, q: int, theorems: bool) -> tuple[int, str] | None:
+    """If arithmetic shows a loss: after how many translations, and by "volume" or "congruence"."""
+    if not theorems:
+        return (0, "volume") if too_heavy(sums, q) else None
+    games = translations(sums, q)
+    for name, test in (("volume", too_heavy), ("congruence", incongruent)):
         for count, game in enumerate(games):
             if test(*game):
                 return count, name
@@ -83,4 +99,5 @@ def quick_loss(sums: Sums, q: int, theorems: bool) -> Reason | None:
 
 
 def quick_win(sums: Sums, q: int, theorems: bool) -> bool:
+    """Whether the game is over, or is an endgame that the checker knows to be won."""
     return sums[-1] <= 1 or (theorems and non_pennies(sums) <= 2 and not too_heavy(sums, q))

@@ -1,138 +1,163 @@
-"""The fewest questions for a position, or the most numbers for so many questions."""
+"""The fewest questions for a position, or the most numbers for so many questions.
+
+A *value* is a candidate answer: a number of questions in the first case, and of numbers in the
+second. Each value stands for one game, and the optimum is the hardest that Paul wins.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from carole.exact.liar import volume_bound
+from carole.search.liar.evidence import Plan, Refutation, TooLong
 from carole.search.liar.kernels import LOST, OPEN, WON
-from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, Tired, rehearse
-from carole.search.liar.plan import Plan
-from carole.search.liar.positions import Sums, counts_of, quick_loss, sums_of
-from carole.search.liar.refutation import Refutation, TooLong
+from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, OutOfFuel, rehearse
+from carole.search.liar.positions import Sums, quick_loss, sums_of
 from carole.search.solver import Evidence, Solver, compact
 from carole.support.clock import Clock, log
 
-CAUTIONS = (4, 12)
-FUEL = 2**13  # of an attempt, for each unit of effort
-LEVEL_FUEL = 2**12  # and for each cell of each level that it hopes its way through
+CAUTIONS = (4, 12)  # A plan first merges boldly, which keeps it short, and then with care.
+FUEL = 2**13  # An attempt gets this for each unit of effort,
+LEVEL_FUEL = 2**12  # and this for each cell of each level that is too large to search compiled.
+SIDE_EFFORT = 16  # Easier values get this many times less effort, so as not to delay the optimum.
 
 
 @dataclass(frozen=True)
 class Problem:
-    """With `questions`, the position is one number, and the most numbers are sought."""
+    """The fewest questions for `position` or, given `questions`, the most numbers that they find.
+
+    In the second case only the length of `position` counts: it is one more than the lies.
+    """
 
     position: tuple[int, ...]
     questions: int | None = None
 
     def game(self, value: int) -> tuple[Sums, int]:
-        """The position and the questions that a value stands for."""
+        """The sums and the number of questions that a value stands for."""
         if self.questions is None:
             return sums_of(self.position), value
         return (value,) * len(self.position), self.questions
 
 
 class LiarSolver(Solver):
-    """Paul wins at the value `won` and loses at `lost`; the optimum is `won` once they are next."""
+    """Paul wins at the value `won` and loses at `lost`. Once they are adjacent, `won` is best."""
 
     def __init__(self, problem: Problem, theorems: bool, memory: int, clock: Clock) -> None:
-        self.problem, self.clock = problem, clock
-        self.oracle = Oracle(len(problem.position) - 1, theorems, memory, clock)
-        self.easier = 1 if problem.questions is None else -1
-        # Paul can always ask for each bit until it has had one reply more than there are lies.
-        repeats = 2 * len(problem.position) - 1
+        self.problem = problem
+        self.clock = clock
+        k = len(problem.position) - 1
+        self.oracle = Oracle(k, theorems, memory, clock)
+        repeats = 2 * k + 1  # Paul can always ask for each bit so often, and trust the majority.
         if problem.questions is None:
-            self.lost, self.won = -1, repeats * (sum(problem.position) - 1).bit_length()
+            self.easier = 1  # what to add to a value to make its game easier
+            self.lost = -1
+            self.won = repeats * (sum(problem.position) - 1).bit_length()
         else:
-            self.lost, self.won = 2**problem.questions + 1, 2 ** (problem.questions // repeats)
-        self.plans: dict[int, Plan] = {}  # for each value that a search has won, easiest first
-        self.tired = 0  # the effort with which easier cases are no longer won
+            self.easier = -1
+            self.lost = 2**problem.questions + 1
+            self.won = 2 ** (problem.questions // repeats)
+        self.plans: dict[int, Plan] = {}  # for each value that an attempt has won, easiest first
+        self.side_effort = 0  # the effort with which easier values were last attempted
+
+    @property
+    def best_possible(self) -> int:
+        """The hardest value that is not known to be lost."""
+        return self.lost + self.easier
 
     def bounds(self, won: int | None = None) -> tuple[int, int]:
-        ends = self.lost + self.easier, self.won if won is None else won
+        """The bounds on the optimum, or those that a win at the value `won` gives."""
+        ends = self.best_possible, self.won if won is None else won
         return min(ends), max(ends)
 
     def run(self) -> None:
+        """Attempt the best possible value, with ever more effort, until it is won."""
         self.rule_out()
         rehearse(self.clock)
         effort = FIRST_EFFORT
-        while self.lost + self.easier != self.won or self.won not in self.plans:
-            if self.attempt(self.lost + self.easier, effort) == OPEN:
-                self.settle_for_less(max(FIRST_EFFORT, effort // 16))
+        while self.best_possible not in self.plans:
+            if self.attempt(self.best_possible, effort) == OPEN:
+                self.win_easier(max(FIRST_EFFORT, effort // SIDE_EFFORT))
                 effort *= 2
 
-    def settle_for_less(self, effort: int) -> None:
-        """While the best case is open, win easier ones, to have a bound to show."""
-        for daring in (True, False) if effort > self.tired else ():
-            while (gap := abs(self.won - self.lost)) > 2:
-                if self.attempt(self.lost + self.easier * (2 + gap // 4), effort, daring) != WON:
-                    break
-        self.tired = effort
-
     def rule_out(self) -> None:
-        """Move `lost` as far as the theorems alone go."""
-        problem, theorems = self.problem, self.oracle.theorems
-        k, q = len(problem.position) - 1, problem.questions
+        """Move `lost` as far as arithmetic alone goes: by a jump, and then a value at a time."""
+        k = len(self.problem.position) - 1
+        q = self.problem.questions
         if q is None:
-            self.lost = (sum(problem.position) - 1).bit_length() - 1
+            self.lost = (sum(self.problem.position) - 1).bit_length() - 1  # even with no lie
         else:
-            games = range(1, k + 1) if theorems else ()
-            translated = (volume_bound(q - 3 * i, k - i) if q >= 3 * i else 0 for i in games)
-            self.lost = min([volume_bound(q, k), *(max(2, n) for n in translated)]) + 1
-        while quick_loss(*problem.game(self.lost + self.easier), theorems):
+            most = volume_bound(q, k)
+            if self.oracle.theorems:
+                for i in range(1, k + 1):
+                    translated = volume_bound(q - 3 * i, k - i) if q >= 3 * i else 0
+                    most = min(most, max(2, translated))  # Translation needs three chips.
+            self.lost = most + 1
+        while quick_loss(*self.problem.game(self.best_possible), self.oracle.theorems):
             self.clock.tick()
-            self.lost += self.easier
+            self.lost = self.best_possible
 
-    def attempt(self, value: int, effort: int, daring: bool = False) -> int:
-        """If `daring`, by hope alone, which is quick when there is much room to spare."""
+    def attempt(self, value: int, effort: int, hope_only: bool = False) -> int:
+        """Try to settle a value with limited fuel. Record the verdict, and return it."""
         sums, q = self.problem.game(value)
         self.oracle.meter.left = FUEL * effort + LEVEL_FUEL * len(sums) * max(0, q - WORD)
         try:
-            verdict, plan = self.settle(sums, q, effort, -1 if daring else WORD)
-        except Tired:
+            verdict, plan = self.settle(sums, q, effort, hope_only)
+        except OutOfFuel:
             return OPEN
         finally:
             self.oracle.meter.left = ENDLESS
         if verdict == WON:
-            self.won, self.plans[value] = value, plan
+            self.won = value
+            self.plans[value] = plan
         elif verdict == LOST:
             self.lost = value
         return verdict
 
-    def settle(self, sums: Sums, q: int, effort: int, horizon: int) -> tuple[int, Plan]:
-        for caution in CAUTIONS if q > horizon else ():
-            plan = Plan(self.oracle, sums, q, horizon, caution)
-            if plan.reach_horizon(effort):
-                return WON, plan
-        verdict = self.oracle.decide(sums, q, effort) if horizon >= 0 else OPEN
-        return verdict, Plan(self.oracle, sums, q, q, 0)
+    def settle(self, sums: Sums, q: int, effort: int, hope_only: bool) -> tuple[int, Plan]:
+        """The verdict on a game, and a plan that is of use if it is WON.
+
+        A game of over WORD questions is slow to search, so hopeful plans are tried first, as far
+        as the compiled search. With `hope_only` they go on to the end, and nothing is searched.
+        """
+        horizon = -1 if hope_only else WORD
+        if q > horizon:
+            for caution in CAUTIONS:
+                plan = Plan(self.oracle, sums, q, horizon, caution)
+                if plan.reach_horizon(effort):
+                    return WON, plan
+        verdict = OPEN if hope_only else self.oracle.decide(sums, q, effort)
+        return verdict, Plan(self.oracle, sums, q, horizon=q, caution=0)
+
+    def win_easier(self, effort: int) -> None:
+        """While the best value is undecided, win easier ones, so as to have a bound to report."""
+        if effort <= self.side_effort:
+            return
+        for hope_only in (True, False):  # Hope is quick where there is much weight to spare.
+            while (gap := abs(self.won - self.lost)) > 2:
+                value = self.lost + self.easier * (2 + gap // 4)  # a quarter of the way to `won`
+                if self.attempt(value, effort, hope_only) != WON:
+                    break
+        self.side_effort = effort
 
     def certificates(self) -> Iterator[Evidence]:
+        """Evidence for the optimum or, if that is not reached, for each win, the easiest first."""
+        if not self.plans:
+            return
         try:
-            adversary = compact(self.adversary()) if self.plans else b""
+            adversary = compact(self.adversary())
         except TooLong:
             log.warning("The search refuted a position whose refutation is too long to write.")
             return
-        settled = self.lost + self.easier == self.won
-        for value in list(self.plans)[-1:] if settled else self.plans:
+        values = [self.won] if self.won == self.best_possible else self.plans
+        for value in values:
             yield Evidence(*self.bounds(value), self.strategy(value), adversary)
 
     def strategy(self, value: int) -> list[Any]:
-        """The steps that win at a value which has a plan, as a certificate has them."""
-        steps = self.plans[value].finish()
-        places = {id(step): i for i, step in enumerate(steps)}
-        return [
-            [
-                str(step.questions),
-                [str(chips) for chips in counts_of(step.sums)],
-                [str(a - b) for a, b in zip(step.yes, (0, *step.sums), strict=False)],
-                *(after and places[id(after)] for after in step.then),
-            ]
-            for step in steps
-        ]
+        """How Paul wins at a value that has a plan, as a certificate has it."""
+        return self.plans[value].write()
 
     def adversary(self) -> dict[str, Any] | None:
-        """Why Paul loses at `lost`."""
-        return (
-            None if self.lost < 0 else Refutation(self.oracle).write(*self.problem.game(self.lost))
-        )
+        """Why Paul loses at `lost`, as a certificate has it. None if he needs no question."""
+        if self.lost < 0:
+            return None
+        return Refutation(self.oracle).write(*self.problem.game(self.lost))

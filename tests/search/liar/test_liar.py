@@ -38,7 +38,7 @@ def test_all_small_positions(exhaustive):
 @pytest.mark.parametrize("word", [0, 4])
 def test_the_uncompiled_search_and_its_hopes(exhaustive, word, monkeypatch):
     """With a tiny word, small games take the way of those with hundreds of digits."""
-    for module in ("oracle", "plan", "refutation", "solver"):
+    for module in ("oracle", "evidence", "solver"):
         monkeypatch.setattr(f"carole.search.liar.{module}.WORD", word)
     for position in SMALL[::5]:
         assert proved(position=position, exhaustive=exhaustive) == brute.liar_optimum(position)
