@@ -38,7 +38,7 @@ def check_move(position: Sequence[int], move: Sequence[int], *, fictitious: bool
     _check_cells(move, "move", fictitious)
     if len(move) != len(position):
         raise InputError(f"The move has {len(move)} counts, but the position {len(position)}.")
-    for i in range(len(move) - fictitious):
+    for i in range(len(move) - 1 if fictitious else len(move)):
         if move[i] > position[i]:
             raise InputError(f"move[{i}] asks about more chips than position[{i}] holds.")
 
@@ -162,12 +162,14 @@ def largest_passing(q: int, k: int) -> int:
     >>> largest_passing(18, 3), volume_bound(18, 3)
     (264, 265)
     """
-    congruences, start = _congruences(q, k), ball(q, k)
-    # Passing is monotone, since V_i(n+1) - C(q-i, <=k-i) >= V_i(n). By induction on i the left
-    # side is at least V_{i-1}(n) / 2, and it lies in the class of which V_i(n) is the least such.
+    congruences = _congruences(q, k)
+    start = ball(q, k)
+    # Passing is monotone, since V_i(n+1) - C(q-i, <=k-i) >= V_i(n). For by induction on i the left
+    # side is at least V_{i-1}(n) / 2, and V_i(n) is the least such number in its residue class.
     # Rounding up adds less than the sum of the moduli to V_k, so the search starts close.
     rounding = sum(step for _, step in congruences)
-    low, high = max(0, ((1 << q) - (rounding << k)) // start), volume_bound(q, k)
+    low = max(0, ((1 << q) - (rounding << k)) // start)
+    high = volume_bound(q, k)
     while low < high:
         middle = (low + high + 1) // 2
         if _bounds(middle, start, congruences)[-1] <= 1 << (q - k):
@@ -213,6 +215,7 @@ def _congruences(q: int, k: int) -> list[tuple[int, int]]:
 
 
 def _bounds(n: int, start: int, congruences: list[tuple[int, int]]) -> list[int]:
+    """V_0, ..., V_k for n chips that each weigh `start`: halve, and round up to the class."""
     values = [n * start]
     for chip, step in congruences:
         half = (values[-1] + 1) // 2

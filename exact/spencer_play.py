@@ -24,7 +24,7 @@ from carole.exact.liar import (
 )
 from carole.support.errors import InputError
 
-STEPS = 300_000
+STEPS = 300_000  # the default limit of `survives`: more settles more positions, but takes longer
 MAX_MOVES = 150  # the search recurses once a move, and Python's stack is short
 
 
@@ -44,7 +44,8 @@ def fictitious_move(position: Sequence[int], j: int) -> Move:
     (15, 4, -18)
     """
     check_position(position, fictitious=True)
-    halves, round_up = [], 1
+    halves = []
+    round_up = 1
     for x in position[:-1]:
         halves.append((x + round_up) // 2)
         round_up ^= x % 2
@@ -201,7 +202,10 @@ class _Survival:
     def __init__(
         self, end: int, few: int, steps: int, known: dict[tuple[Position, int], bool]
     ) -> None:
-        self.end, self.few, self.steps, self.known = end, few, steps, known
+        self.end = end
+        self.few = few
+        self.steps = steps  # that are left
+        self.known = known  # whether Paul survives, by position and questions left
         self.ceilings: dict[tuple[Position, frozenset[int], int], int] = {}
 
     def spend(self, steps: int) -> None:
@@ -237,12 +241,14 @@ class _Survival:
                 yield tuple(a + b for a, b in zip(small, rest, strict=True))
 
     def openings(self, position: Position, large: frozenset[int], q: int) -> Iterator[_Opening]:
+        """Every move in the small cells, with the congruences' bounds on its replies."""
         k = len(position) - 1
         step = gcd(*(comb(q - 1, k - i) for i in large))
-        later = large | {i + 1 for i in large if i < k}
+        later = large | {i + 1 for i in large if i < k}  # the large cells after a reply
 
         def most(after: Position) -> int:
-            ceiling, sample = self.ceiling(after, later, q - 1), weight(after, q - 1)
+            ceiling = self.ceiling(after, later, q - 1)
+            sample = weight(after, q - 1)
             return ceiling - (ceiling - sample) % step if step else min(ceiling, sample)
 
         counts = [1 if i in large else x + 1 for i, x in enumerate(position)]
@@ -253,12 +259,13 @@ class _Survival:
             yield _Opening(move, most(yes(position, with_large)), most(no(position, move)))
 
     def ceiling(self, position: Position, large: frozenset[int], q: int) -> int:
-        """The most a survivor can weigh, if only moves in large cells set it apart from this."""
+        """The most that a surviving position can weigh, if only moves in large cells differ."""
         if q == self.end or len(position) - 1 in large:
             return 1 << q
         key = position, large, q
         if key not in self.ceilings:
-            self.ceilings[key] = max(a + b for _, a, b in self.openings(position, large, q))
+            openings = self.openings(position, large, q)
+            self.ceilings[key] = max(opening.most_yes + opening.most_no for opening in openings)
         return self.ceilings[key]
 
     def fill(self, chips: list[int], values: list[int], low: int, high: int) -> Iterator[Move]:
@@ -275,7 +282,8 @@ class _Survival:
         cell = next(i for i, x in enumerate(chips) if x)
         x, value = others[0]
         rest = whole - x * value
-        first, last, even = 0, x, x // 2
+        first, last = 0, x
+        even = x // 2  # the choice that aims at the middle of low..high
         if value:
             first, last = max(0, -((rest - low) // value)), min(x, high // value)
             even = (low + high - rest + value) // (2 * value)
