@@ -15,13 +15,15 @@ BISECTION = "Binary search, played on every number, against the certified optimu
 
 
 def yes_or_no(objects: Sequence[Hashable], questions: Mapping[str, Collection[Hashable]]) -> Game:
+    """A game in which each question is given by the objects that reply yes."""
     columns = [["yes" if x in yes else "no" for x in objects] for yes in questions.values()]
     return tabulate(objects, list(questions), columns, by_name=True)
 
 
 def guesses(n: int, choose: Formula) -> list[int]:
     """How many each secret takes, where `choose` picks a guess from what is still possible."""
-    counts, waiting = [], [(1, n, 1)]
+    counts = []
+    waiting = [(1, n, 1)]
     while waiting:
         low, high, count = waiting.pop()
         if low <= high:
@@ -110,7 +112,7 @@ def blog_dictionary(searches: Searches, quoted: Formula) -> Cases:
 
 
 def couples(n: int) -> Game:
-    """Asking for the left-hand objects splits best, and spoils every other question."""
+    """A game in which the evenest question, about the left objects, spoils all the others."""
     pairs = {f"Is it in pair {i}?": [f"left {i}", f"right {i}"] for i in range(1, n + 1)}
     others = {
         "Is it the first single?": ["single 1"],
@@ -133,5 +135,6 @@ def couples(n: int) -> Game:
     n=Span(1, 6, 16),
 )
 def greedy_optimal(searches: Searches, play: Formula, n: int) -> Cases:
-    solved = searches.best_tree(game := couples(n), "worst")
+    game = couples(n)
+    solved = searches.best_tree(game, "worst")
     yield equal(max(play(game, searches.clock).histogram), solved.value)

@@ -9,7 +9,7 @@ from carole.exact.cards.strategies import LEAST_ERROR, MOST_CORRECT, STRATEGIES,
 from carole.proofs.theorems.entry import Case, Cases, Formula, Span, Tried, entry, equal
 from carole.proofs.theorems.searches import Searches
 
-GAMES = 5000
+GAMES = 5000  # that the study simulated for each method
 # Quoted from the study, only to be compared: a mean and a standard deviation for each score.
 TABLE = {
     "1": {"correct": "18.110 2.588", "error": "1.168 0.102"},
@@ -23,6 +23,8 @@ RANKS, SUITS = Span(1, 5, 13), Span(1, 3, 8)
 
 
 class Score(NamedTuple):
+    """The expected number of correct turns, and the mean error of a turn."""
+
     correct: Fraction
     error: Fraction
 
@@ -33,14 +35,16 @@ def score(totals: Totals, deck: Deck) -> Score:
 
 
 def counted(name: str, deck: Deck, tick: Tick) -> Score:
+    """A method's score, by its own counting."""
     return score(STRATEGIES[name].totals(deck, tick), deck)
 
 
 def played(name: str, deck: Deck, tick: Tick) -> Score:
+    """A method's score, by playing it on all that can be left of the deck."""
     return score(play_all(deck, STRATEGIES[name].planner, tick)[0], deck)
 
 
-def small(ranks: int, suits: int) -> bool:
+def playable(ranks: int, suits: int) -> bool:
     return vectors_fit(Deck(ranks, suits))
 
 
@@ -64,6 +68,7 @@ def card_table(searches: Searches, quoted: Formula) -> Cases:
     for method in TABLE:
         for kind, exact in counted(method, Deck(13, 4), searches.tick)._asdict().items():
             mean, deviation = quoted(method, kind)
+            # The distance in standard errors is squared, which keeps it a fraction.
             square = GAMES * ((Fraction(mean) - exact) / Fraction(deviation)) ** 2
             yield Case(square <= 4, mean, exact, {"method": method, "score": kind}, measure=square)
 
@@ -73,7 +78,7 @@ def card_table(searches: Searches, quoted: Formula) -> Cases:
     "Counting gives each method's expected correct turns and mean error.",
     routes="Generating functions, against playing the method on all that can be left of the deck.",
     formula=counted,
-    reach=small,
+    reach=playable,
     ranks=RANKS,
     suits=SUITS,
 )
@@ -88,7 +93,7 @@ def card_counting(searches: Searches, count: Formula, ranks: int, suits: int) ->
     "Methods 2a and 2b are correct equally often.",
     routes="2a by counting, against 2b played on all that can be left of the deck.",
     formula=lambda deck, tick: counted("2a", deck, tick).correct,
-    reach=small,
+    reach=playable,
     ranks=RANKS,
     suits=SUITS,
 )
@@ -113,7 +118,8 @@ def best_method(deck: Deck, tick: Tick) -> Score:
     suits=SUITS,
 )
 def card_methods_optimal(searches: Searches, best: Formula, ranks: int, suits: int) -> Cases:
-    deck, tick = Deck(ranks, suits), searches.tick
+    deck = Deck(ranks, suits)
+    tick = searches.tick
     correct, error = best(deck, tick)
     yield equal(correct, counted(MOST_CORRECT, deck, tick).correct, score="correct")
     yield equal(error, counted(LEAST_ERROR, deck, tick).error, score="error")

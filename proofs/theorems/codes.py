@@ -11,8 +11,9 @@ from carole.exact.codes.code import Code, spell
 from carole.exact.codes.field import prime_power
 from carole.exact.codes.listed import ListedCode
 from carole.exact.codes.vasilev import vasilev
-from carole.proofs.certify import InternalError, Problem
+from carole.proofs.certify import InternalError
 from carole.proofs.theorems.entry import Case, Cases, Formula, Point, Span, Tried, entry, equal
+from carole.proofs.theorems.hats import hamming_length
 from carole.proofs.theorems.searches import Searches, Solved
 from carole.proofs.theorems.witnesses import Finding
 from carole.search.codes.cosets import Cosets
@@ -29,7 +30,7 @@ SLIDES = {
     "matrix on slide 91": ("1111000", "1100110", "1010101"),
     "correction on slide 94": "1010101",
 }
-GOLAY = {2: (23, 3), 3: (11, 2)}  # by base: the length and the radius
+GOLAY_RADII = {(2, 23): [3], (3, 11): [2]}  # by base and length
 
 
 def tiles(code: Sequence[int], n: int, radius: int) -> bool:
@@ -41,16 +42,13 @@ def tiles(code: Sequence[int], n: int, radius: int) -> bool:
     return bool(met.all()) and len(code) * len(ball) == 2**n
 
 
-def as_cover(searches: Searches, code: Code, radius: int, problem: Problem) -> Solved:
+def as_cover(searches: Searches, code: Code, n: int, radius: int, base: int) -> Solved:
     """A certificate that these very words solve a covering problem, and that no fewer can."""
+    problem = {"game": "cover", "length": str(n), "radius": str(radius), "base": str(base)}
     search = Covering(code.length, radius, code.base, searches.memory, searches.clock)
     search.blocks = [Block(Cosets.listed(code.base, code.array().astype(np.uint8)), radius)]
     search.cost = code.size
     return Solved(problem, search, searches.clock)
-
-
-def covering(n: int, radius: int, base: int) -> Problem:
-    return {"game": "cover", "length": str(n), "radius": str(radius), "base": str(base)}
 
 
 def rank_of(code: ListedCode) -> str:
@@ -67,7 +65,7 @@ def vasilev_witness(searches: Searches, counterexample: Point) -> Finding:
     """The checker has no rule about linearity, so it sees only that the code is perfect."""
     n = counterexample["n"]
     code = ListedCode(vasilev(counterexample["r"]).array())
-    solved = as_cover(searches, code, 1, covering(n, 1, 2))
+    solved = as_cover(searches, code, n, radius=1, base=2)
     if solved.value * (n + 1) != 2**n:
         raise InternalError(f"the code is not perfect. {solved.claim}")
     shows = "the code is a smallest cover; its rank has no certificate"
@@ -95,7 +93,7 @@ def perfect_witness(searches: Searches, counterexample: Point) -> Finding:
     n = counterexample["n"]
     name, code = next(perfect_codes(base, n))
     radius = code.packing_radius
-    solved = as_cover(searches, code, radius, covering(n, radius, base))
+    solved = as_cover(searches, code, n, radius, base)
     shows = "the code is a smallest cover; that its balls are disjoint follows by counting"
     return Finding(solved, described(name, solved.value, radius), shows)
 
@@ -147,6 +145,7 @@ def slide_examples(_: Searches, quoted: Formula) -> Cases:
 
 
 def syndrome(word: int) -> int:
+    """The nim-sum of the places of a word's 1s, counted from 1."""
     return nim.nim_sum(i + 1 for i in range(word.bit_length()) if word >> i & 1)
 
 
@@ -160,10 +159,11 @@ def syndrome(word: int) -> int:
     n=Span(1, 15, 30),
 )
 def hamming_decoding(_: Searches, place: Formula, n: int) -> Cases:
-    if (n + 1).bit_count() == 1:
+    if hamming_length(n):
         code = set(lexicode.greedy(n, 3).numbers())
+        flips = [0, *(1 << i for i in range(n))]  # Place 0 stands for no error.
         for word in range(2**n):
-            places = [i for i in range(n + 1) if word ^ (1 << i >> 1) in code]
+            places = [i for i, flip in enumerate(flips) if word ^ flip in code]
             yield equal([place(word)], places, word=f"{word:0{n}b}")
 
 
@@ -176,6 +176,7 @@ def hamming_shape(r: Any, q: Any) -> tuple[Any, Any]:
 
 
 def packs_for_all(shape: Formula) -> bool:
+    """Whether sympy finds that the balls fill the space, for every r and q."""
     from sympy import symbols
 
     from carole.exact.codes.symbolic import sphere_packing
@@ -197,8 +198,12 @@ def packs_for_all(shape: Formula) -> bool:
     r=Span(2, 4, 4),
 )
 def hamming_identity(_: Searches, shape: Formula, base: int, r: int) -> Cases:
-    if prime_power(base) and base ** (code := families.hamming(r, base)).length <= 2**20:
-        listed, (n, k) = ListedCode(code.array(), base), map(int, shape(r, base))
+    if not prime_power(base):
+        return
+    code = families.hamming(r, base)
+    if base**code.length <= 2**20:
+        listed = ListedCode(code.array(), base)
+        n, k = map(int, shape(r, base))
         yield equal((n, base**k, 3), (listed.length, listed.size, listed.distance))
 
 
@@ -264,7 +269,7 @@ def only_golay(_: Searches, allowed: Formula, base: int, n: int) -> Cases:
     "Golay code: 2, 23, 3 or 3, 11, 2.",
     hypotheses="The base is a prime power.",
     routes="Those parameters, against sphere packing and Lloyd's theorem for every radius.",
-    formula=lambda base, n: [radius for length, radius in [GOLAY.get(base, (0, 0))] if length == n],
+    formula=lambda base, n: GOLAY_RADII.get((base, n), []),
     base=Span(2, 5, 64),
     n=Span(1, 100, 1000),
 )

@@ -44,13 +44,14 @@ def told_apart(guesses: Sequence[str]) -> int:
 
 
 def played(searches: Searches, strategy: Player, n: int) -> tuple[int, int]:
-    """Its total and its worst case."""
+    """The total and the worst case of a strategy, played on every secret of n bits."""
     game = unlisted_bits(n, 20, searches.memory)
     histogram = strategy(game, searches.clock).histogram
     return sum(depth * count for depth, count in histogram.items()), max(histogram)
 
 
 def finding_ones(n: int) -> list[str]:
+    """The guesses of the strategy Find the 1's."""
     return ["0" * zeros + "1" * (n - zeros) for zeros in range(n)]
 
 
@@ -63,7 +64,8 @@ def finding_ones(n: int) -> list[str]:
     n=Span(1, 5, 7),
 )
 def equivalent_strategies(_: Searches, change: Formula, n: int) -> Cases:
-    table, words = agreements(n, 2), list(Numerals(n))
+    table = agreements(n, 2)
+    words = list(Numerals(n))
     for order in permutations(range(n)):
         for mask, text in enumerate(words):
             images = [int(change(word, order, mask), 2) for word in words]
@@ -85,7 +87,8 @@ def fixed_extension(searches: Searches, extend: Formula, n: int, questions: int)
     zeros, *others = Numerals(n)
     for rest in combinations(others, questions - 1):
         searches.tick()
-        if told_apart(guesses := [zeros, *rest]) == 2**n:
+        guesses = [zeros, *rest]
+        if told_apart(guesses) == 2**n:
             yield equal(2 ** (n + 1), told_apart(extend(guesses)), guesses=tuple(guesses))
 
 
@@ -234,7 +237,9 @@ def find_ones_reading(_: Searches, read: Formula, n: int) -> Cases:
 def find_ones_ending(_: Searches, hardest: Formula, n: int) -> Cases:
     heard = {secret: replies(finding_ones(n), secret) for secret in Numerals(n)}
     for secret in filter(hardest, heard):
-        left, asked = list(heard.values()), 0
+        left = list(heard.values())
+        asked = 0
         while len(left) > 1:
-            left, asked = [row for row in left if row[asked] == heard[secret][asked]], asked + 1
+            left = [row for row in left if row[asked] == heard[secret][asked]]
+            asked += 1
         yield equal(n, asked, secret=secret)

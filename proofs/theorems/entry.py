@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from carole.proofs.theorems.witnesses import Witness
+from carole.proofs.theorems.witnesses import Witness
 
 Formula = Callable[..., Any]
 Point = dict[str, Any]  # a value for each parameter
@@ -22,12 +21,13 @@ class Span(NamedTuple):
 
     @property
     def allowed(self) -> range:
+        """The values that a user may ask for."""
         return range(self.first - self.below, self.most + 1)
 
 
 @dataclass(frozen=True)
 class Case:
-    """The statement, held against the other route. `claimed` and `found` are for a reader."""
+    """One comparison: what the statement claims, and what an independent route has found."""
 
     holds: bool
     claimed: Any
@@ -53,12 +53,12 @@ class Entry:
     source: str
     statement: str
     hypotheses: str
-    routes: str
+    routes: str  # the two things that are compared, in words
     recorded: str  # true, false or conjecture
     spans: dict[str, Span]
     formula: Formula
     check: Callable[..., Cases]  # it yields nothing where the hypotheses fail
-    witness: "Witness | None"  # certifies what is found at a counterexample
+    witness: Witness | None  # certifies what is found at a counterexample
     reach: Callable[..., bool] | None  # whether a point can be done in reasonable time
     report: Callable[[Tried], list[str]] | None  # with one, a failure does not end the run
     identity: Callable[[Formula], bool] | None  # whether sympy settles it for all parameters
@@ -72,7 +72,7 @@ def entry(
     formula: Formula,
     hypotheses: str = "None.",
     recorded: str = "true",
-    witness: "Witness | None" = None,
+    witness: Witness | None = None,
     reach: Callable[..., bool] | None = None,
     report: Callable[[Tried], list[str]] | None = None,
     identity: Callable[[Formula], bool] | None = None,
@@ -97,24 +97,24 @@ def entry(
 
 
 def equal(claimed: object, found: object, **where: object) -> Case:
+    """A case that holds if the two sides are equal."""
     return Case(bool(claimed == found), claimed, found, where)
 
 
 def runs(numbers: Sequence[int]) -> str:
-    """
+    """Increasing numbers as text, with consecutive ones joined.
+
     >>> runs([3, 7, 8, 9])
     '3, 7..9'
     """
-    groups = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
-    return ", ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in groups)
-
-
-def by_lies(tried: Tried) -> Iterator[tuple[int, list[tuple[int, Case]]]]:
-    """For each number of lies, the cases with their numbers of questions."""
-    for lies, group in groupby(tried, lambda pair: pair[0]["lies"]):
-        yield lies, [(point["questions"], case) for point, case in group]
+    pieces = []
+    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        first, *rest = (n for _, n in group)
+        pieces.append(f"{first}..{rest[-1]}" if rest else str(first))
+    return ", ".join(pieces)
 
 
 def failing_sizes(tried: Tried) -> list[str]:
+    """A report of the values of n at which the statement fails."""
     failed = sorted({point["n"] for point, case in tried if not case.holds})
     return [f"In this range it fails at n = {runs(failed)}."] if failed else []

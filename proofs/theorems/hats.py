@@ -34,14 +34,16 @@ class Scores(NamedTuple):
 
 
 def scores(n: int, player: int, rules: Any) -> Scores:
-    """`rules` is [rule, deal]: what the player says, with her own hat taken as blue."""
-    deals, own = np.arange(2**n), 1 << (n - 1 - player)
+    """One player's scores. rules[rule, deal] is what she says, with her own hat taken as blue."""
+    deals = np.arange(2**n)
+    own = 1 << (n - 1 - player)
     agreement = np.asarray(rules)[:, deals & ~own] * np.where(deals & own, hats.RED, hats.BLUE)
     return Scores((agreement > 0).astype(np.int8), (agreement < 0).astype(np.int8))
 
 
 @cache
 def all_strategies(n: int) -> Scores:
+    """The scores of every combination of the players' rules."""
     total = Scores(*np.zeros((2, 1, 2**n), np.int8))
     for player in range(n):
         views = [deal for deal in range(2**n) if not deal >> (n - 1 - player) & 1]
@@ -58,7 +60,7 @@ def one_strategy(strategy: hats.Strategy) -> Scores:
 
 
 def for_all(holds: Any, claimed: Any, found: Any) -> Case:
-    """From arrays over all strategies."""
+    """One case from arrays with an entry for each strategy. It shows the first that fails."""
     first = int(np.argmin(holds))
     said = claimed if isinstance(claimed, str) else int(claimed[first])
     return Case(bool(holds[first]), said, int(found[first]), {"strategy": first}, len(holds))
@@ -74,7 +76,8 @@ def perfect_codes(n: int) -> Iterator[frozenset[int]]:
     while stack:
         tick()
         covered, code = stack.pop()
-        if (first := (~covered & covered + 1).bit_length() - 1) == 2**n:
+        first = (~covered & (covered + 1)).bit_length() - 1  # the first word not covered
+        if first == 2**n:
             yield code
         else:
             free = (word for word in around[first] if not balls[word] & covered)
@@ -82,10 +85,12 @@ def perfect_codes(n: int) -> Iterator[frozenset[int]]:
 
 
 def hamming_length(n: int) -> bool:
+    """Whether n = 2^m - 1."""
     return (n + 1).bit_count() == 1
 
 
 def slide_seven(others: tuple[int, ...]) -> int:
+    """Guess the other colour on seeing two alike, and otherwise pass."""
     return -others[0] if others[0] == others[1] else hats.PASS
 
 
@@ -99,7 +104,8 @@ def slide_seven(others: tuple[int, ...]) -> int:
 def three_hats(_: Searches, rule: Formula) -> Cases:
     deals = list(product((hats.BLUE, hats.RED), repeat=3))
     said = [[rule(deal[:i] + deal[i + 1 :]) for deal in deals] for i in range(3)]
-    played, wins = one_strategy(np.array(said, np.int8)), all_strategies(3).won.sum(axis=1)
+    played = one_strategy(np.array(said, np.int8))
+    wins = all_strategies(3).won.sum(axis=1)
     won, right, wrong = (int(table.sum()) for table in (played.won, *played))
     yield equal((6, 6, 6), (won, right, wrong))
     yield for_all(wins <= won, f"at most {won}", wins)
@@ -137,7 +143,8 @@ def no_sure_win(_: Searches, most: Formula, n: int) -> Cases:
     n=PLAYERS,
 )
 def losses_cover(_: Searches, radius: Formula, n: int) -> Cases:
-    won, deals = all_strategies(n).won, np.arange(2**n)
+    won = all_strategies(n).won
+    deals = np.arange(2**n)
     furthest = np.zeros(len(won), np.uint8)
     for deal in deals:
         apart = np.where(won, np.uint8(n + 1), np.bitwise_count(deals ^ deal))
@@ -162,7 +169,8 @@ def perfect_strategies(_: Searches, strategy_of: Formula, n: int) -> Cases:
     for code in codes:
         played = one_strategy(strategy_of(np.isin(range(2**n), code)))
         yield equal([code], losses_if_perfect(played), code=tuple(code))
-    found = losses_if_perfect(every := all_strategies(n))
+    every = all_strategies(n)
+    found = losses_if_perfect(every)
     yield Case(codes == found, codes, found, count=len(every.right))
 
 

@@ -37,11 +37,13 @@ def heaps_of(bits: int) -> Heaps:
 
 
 def lost_vectors(n: int) -> list[int]:
+    """The vectors of the P-positions with heaps of at most n, by backward induction."""
     known = kinds(heaps_of(2**n - 1))
     return [bits for bits in range(2**n) if known[heaps_of(bits)] == "P"]
 
 
 def slide_move(x: int, y: int) -> bool:
+    """Whether slide 69 allows a move from the vector x to y."""
     return x > y and (x ^ y).bit_count() <= 2
 
 

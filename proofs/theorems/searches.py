@@ -23,6 +23,7 @@ from carole.search.trees.solver import Goal
 from carole.support.clock import Clock
 from carole.support.numbers import Exact
 
+# Up to so many bits a game is quick as a plain table, which spares compiling the dense kernels.
 PLAIN_BITS = {"mean": 6, "worst": 7}
 
 
@@ -36,11 +37,13 @@ class Solved:
 
     @cached_property
     def certificate(self) -> bytes:
+        """The solver's strongest evidence, joined to the problem that was asked."""
         *_, strongest = self.solver.certificates()
         return envelope(self.problem, strongest)
 
     @cached_property
     def claim(self) -> checker.Claim:
+        """What the checker accepts. Raises InternalError unless that proves the optimum."""
         claim = accepted(self.certificate, self.clock)
         if judge(self.problem, *self.solver.bounds(), claim) != "proved":
             raise InternalError(f"a finished search proved only bounds. {claim}")
@@ -48,6 +51,7 @@ class Solved:
 
     @property
     def unchecked(self) -> Exact:
+        """The optimum, on the search's word alone."""
         return self.solver.bounds()[0]
 
     @property
@@ -60,7 +64,9 @@ class Searches:
     """With `theorems` off, the liar search assumes only monotonicity and the volume bound."""
 
     def __init__(self, memory: int, clock: Clock) -> None:
-        self.memory, self.clock, self.tick = memory, clock, clock.tick
+        self.memory = memory
+        self.clock = clock
+        self.tick = clock.tick
         self.oracles: dict[tuple[int, bool], Oracle] = {}
         self.played: dict[tuple[Position, int], bool] = {}
         self.latest: dict[bool, Solved] = {}  # at most one, under its value of `theorems`
@@ -79,10 +85,12 @@ class Searches:
         return self.solve(stated, start, theorems)
 
     def most_numbers(self, q: int, k: int, theorems: bool = True) -> Solved:
+        """The most numbers that q questions find despite k lies."""
         stated = {"game": "liar", "questions": str(q), "lies": str(k)}
         return self.liar_game(stated, LiarProblem((1, *[0] * k), q), theorems)
 
     def fewest_questions(self, position: Position, theorems: bool = True) -> Solved:
+        """The fewest questions that win a position of the liar game."""
         stated: Problem
         if any(position[1:]):
             stated = {"game": "liar", "position": [*map(str, position)]}
@@ -91,9 +99,11 @@ class Searches:
         return self.liar_game(stated, LiarProblem(position), theorems)
 
     def wins(self, position: Position, q: int, theorems: bool = True) -> bool:
-        key, effort = (len(position) - 1, theorems), FIRST_EFFORT
+        """Whether Paul wins, on the search's word alone."""
+        key = len(position) - 1, theorems
         if key not in self.oracles:
             self.oracles[key] = Oracle(*key, self.memory, self.clock)
+        effort = FIRST_EFFORT
         while (verdict := self.oracles[key].decide(sums_of(position), q, effort)) == OPEN:
             effort *= 2
         return verdict == WON
@@ -114,13 +124,15 @@ class Searches:
         return Engine(game, Goal(minimize), self.memory, self.clock)
 
     def best_tree(self, game: Game, minimize: str, stop: str = "know") -> Solved:
+        """An optimal strategy for a game."""
         stated = game.problem() | {"minimize": minimize, "stop": stop}
         return self.solve(stated, partial(self.tree_solver, game, minimize, stop))
 
     def best_for_bits(self, n: int, minimize: str) -> Solved:
+        """An optimal strategy for guessing n bits."""
+
         def start() -> Solver:
             game = bit_game(n, self.memory)
-            # Small games are quick as plain tables, which spares `--all` compiling a second engine.
             if n <= PLAIN_BITS[minimize]:
                 game = game.changed(dense=None)
             return self.tree_solver(game, minimize, "know")
@@ -129,6 +141,7 @@ class Searches:
         return self.solve(stated, start)
 
     def fewest_fixed(self, n: int) -> Solved:
+        """The fewest fixed guesses that find n bits."""
         stated = {"game": "bits", "n": str(n), "minimize": "fixed", "stop": "know"}
         return self.solve(stated, lambda: OrderlySolver(n, self.clock))
 

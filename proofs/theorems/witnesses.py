@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from carole.proofs.certify import InternalError
-from carole.proofs.theorems.entry import Point
-from carole.proofs.theorems.liar_positions import verdict
 from carole.proofs.theorems.searches import Searches, Solved
+
+Counterexample = dict[str, Any]  # a value for each parameter
 
 
 class Finding(NamedTuple):
@@ -22,20 +22,25 @@ class Finding(NamedTuple):
     shows: str | None = None  # what the certificate shows, if that is only a part of `found`
 
 
-Witness = Callable[[Searches, Point], Finding]
+Witness = Callable[[Searches, Counterexample], Finding]
 
 
 def optimum(solve: Callable[..., Solved]) -> Witness:
     """For an entry that finds an optimum. `solve` gets the searches and the parameters."""
 
-    def witness(searches: Searches, counterexample: Point) -> Finding:
+    def witness(searches: Searches, counterexample: Counterexample) -> Finding:
         solved = solve(searches, **counterexample)
         return Finding(solved, solved.value)
 
     return witness
 
 
-def winner(searches: Searches, counterexample: Point) -> Finding:
+def verdict(wins: bool) -> str:
+    """The outcome of a liar game, as a case shows it."""
+    return "Paul wins" if wins else "Paul loses"
+
+
+def winner(searches: Searches, counterexample: Counterexample) -> Finding:
     """For an entry that finds who wins the liar game, from a position or from n numbers."""
     if "position" in counterexample:
         position = counterexample["position"]
@@ -46,7 +51,7 @@ def winner(searches: Searches, counterexample: Point) -> Finding:
 
 
 def confirmed(
-    witness: Witness, searches: Searches, counterexample: Point, found: object
+    witness: Witness, searches: Searches, counterexample: Counterexample, found: object
 ) -> Finding:
     """The witness's finding. Raises InternalError unless it is what the check found."""
     finding = witness(searches, counterexample)

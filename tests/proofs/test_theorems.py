@@ -15,8 +15,8 @@ from carole.exact.spencer_play import perfect_play, survives
 from carole.proofs.checker.liar import Referee
 from carole.proofs.theorems import blog, cards
 from carole.proofs.theorems.catalogue import CATALOGUE
-from carole.proofs.theorems.liar_positions import filled
 from carole.proofs.theorems.searches import Searches
+from carole.proofs.theorems.spencer import filled
 from carole.search.trees.davis import STRATEGIES
 from carole.subjects.theorems.checking import check_entry
 from carole.support.clock import Clock
