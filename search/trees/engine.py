@@ -6,7 +6,8 @@ rest raises the lower bound, so that a search which is stopped has something to 
 
 import json
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import nullcontext
+from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
@@ -21,15 +22,23 @@ from carole.search.trees.families import new_explorer
 from carole.search.trees.farm import Report, farm_out, try_first
 from carole.search.trees.general.board import is_wide
 from carole.search.trees.solver import GameSolver
-from carole.search.trees.strategy import listed, play_out
+from carole.search.trees.strategy import Chooser, listed, play_out
 from carole.support.clock import log
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
 RAISING_SHARE = 8  # one part in so many of the work goes into the lower bound
 ALONE = 8 * SLICE  # fuel that one thread uses by itself, so that a short search is repeatable
-GROWING = 2**18  # fuel between two readings of a general tree, for each of its nodes
-SAVE_EVERY = 30.0  # seconds
+SAVE_EVERY = 30.0  # seconds between two checkpoints
+
+# Costs and priors may put the bounds millions of units apart. So in a general game, the first
+# stride is one part in so many of the gap. A longer stride gains more, but may never finish.
+WORST_STRIDES, TOTAL_STRIDES = 8, 1024
+CHEAP_STRIDE = 3  # a stride doubles if it took under one part in so many of all the raising
+
+# Reading the strategy out of the memo may lower the upper bound, but takes time from the search.
+READING_SLICES = 8  # it is read whenever the work has doubled, and grown by so many slices more
+READING_FUEL = 2**18  # a general strategy is slow to read, so each node waits for this much fuel
 
 
 class Keeper(Protocol):
@@ -40,15 +49,49 @@ class Keeper(Protocol):
     def save(self, strategy: list[int] | None, entries: Entries) -> None: ...
 
 
+@dataclass
+class Raising:
+    """The side of the search that raises the lower bound, a stride at a time."""
+
+    stride: int = 1
+    probe: Probe | None = None
+    work: int = 0  # the fuel that all its probes have used
+
+    def aim(self, explorer: Explorer, depth: int, lower: int, upper: int) -> Probe:
+        """The probe to go on with. It is a new one if the bounds have made the last pointless."""
+        probe = self.probe
+        if probe is None or probe.limit <= lower or (explorer.worst and probe.limit > upper):
+            if explorer.worst:
+                self.stride = min(self.stride, (upper - lower + 1) // 2)
+            probe = self.probe = explorer.probe(explorer.everyone, depth, lower + self.stride)
+        return probe
+
+    def is_due(self, all_work: int) -> bool:
+        """Would one more slice keep this side within its share of the work?"""
+        return (self.work + SLICE) * RAISING_SHARE < all_work
+
+    def adjust_stride(self, finished: Probe) -> None:
+        """Double or halve the stride for a total, so that each about doubles this side's work."""
+        if CHEAP_STRIDE * finished.work < self.work + SLICE:
+            self.stride *= 2
+        else:
+            self.stride = (self.stride + 1) // 2
+
+
 class Engine(GameSolver):
+    """The solver for the worst case or the mean of an adaptive strategy."""
+
+    # The caller may set these before `run`.
     jobs = 1
     cluster: Workers | None = None
     keeper: Keeper | None = None
 
     explorer: Explorer | None = None
-    beating: Probe | None = None
-    depth = ANY_DEPTH  # the goal's limit, as the memo has it
-    saved = 0.0
+    beating: Probe | None = None  # the search for a strategy that beats the best so far
+    depth = ANY_DEPTH  # the goal's limit on depth, as the memo has it
+    saved_at = 0.0  # the time of the last checkpoint
+    improved_at = 0  # the explorer's work when the strategy was last read out of the memo
+    delegated_limit = inf  # the cluster is used again only if the upper bound falls below this
 
     def run(self) -> None:
         worst = self.goal.minimize == "worst"
@@ -65,25 +108,32 @@ class Engine(GameSolver):
         self.lower = self.counted = int(greedy.run["least_worst" if worst else "least_total"][0])
         self.offer(greedy)
         if resumed:
-            if resumed[0] is not None:
-                strategy = play_out(self.game, self.kinds, listed(resumed[0]))
-                self.keep(strategy.questions, strategy.worst, strategy.total)
-            explorer.absorb(resumed[1])
-        del resumed
+            self.resume(explorer, *resumed)
+        del resumed  # It may be as large as the memo.
         if self.strategy is None and self.cap is not None:
             self.start_within(self.new_explorer(True), self.cap)
         self.depth = explorer.key_depth(self.cap, len(self.kinds.rows))
         self.explorer = explorer
-        with ExitStack() as stack:
-            stack.callback(self.save, 0)
-            self.close_in(explorer, stack.enter_context(Team(self.jobs)) if self.jobs > 1 else None)
+        try:
+            with Team(self.jobs) if self.jobs > 1 else nullcontext() as team:
+                self.close_in(explorer, team)
+        finally:
+            self.save(0)
 
     def new_explorer(self, worst: bool) -> Explorer:
+        """An explorer with an empty memo, for the worst case or else for the total."""
         return new_explorer(self.game, self.kinds, worst, self.memory, self.clock)
 
+    def resume(self, explorer: Explorer, strategy: list[int] | None, entries: Entries) -> None:
+        """Take up what a checkpoint holds."""
+        if strategy is not None:
+            self.play(listed(strategy))
+        explorer.absorb(entries)
+
     def save(self, interval: float) -> None:
-        if self.keeper and self.explorer and self.clock.now() >= self.saved + interval:
-            self.saved = self.clock.now()
+        """Write a checkpoint, unless the last is less than `interval` seconds old."""
+        if self.keeper and self.explorer and self.clock.now() >= self.saved_at + interval:
+            self.saved_at = self.clock.now()
             try:
                 self.keeper.save(self.strategy, self.explorer.knowledge(news=False))
             except OSError as error:
@@ -105,50 +155,60 @@ class Engine(GameSolver):
             self.rebuild(explorer, depth)
 
     def close_in(self, explorer: Explorer, team: Team | None) -> None:
-        raising, stride, raised, regrown, farmed = None, 1, 0, 0, inf
-        growing = 0
+        """Until the bounds meet, give a slice of work to one side or the other."""
+        raising = Raising()
         if self.game.is_general(explorer.worst):
-            growing = GROWING
-            stride += (self.upper - self.lower) // (8 if explorer.worst else 1024)
+            strides = WORST_STRIDES if explorer.worst else TOTAL_STRIDES
+            raising.stride += (self.upper - self.lower) // strides
         while self.lower < self.upper:
             self.save(SAVE_EVERY)
-            overtaken = raising is not None and explorer.worst and raising.limit > self.upper
-            if raising is None or raising.limit <= self.lower or overtaken:
-                if explorer.worst:
-                    stride = min(stride, (self.upper - self.lower + 1) // 2)
-                limit = self.lower + stride
-                raising = explorer.probe(explorer.everyone, self.depth, limit)
+            from_below = raising.aim(explorer, self.depth, self.lower, self.upper)
+            # A probe for the total tightens its own limit, but one for the worst case cannot.
             if self.beating is None or (explorer.worst and self.beating.limit > self.upper):
                 self.beating = explorer.probe(explorer.everyone, self.depth, self.upper)
-            long = explorer.work >= ALONE
-            if self.cluster and long and self.upper < farmed and explorer.untried(self.beating)[1:]:
-                self.delegate(explorer, self.cluster, explorer.untried(self.beating))
-                farmed, self.beating = self.beating.limit if explorer.worst else 0, None
+            is_long = explorer.work >= ALONE
+            if is_long and self.cluster and self.is_worth_delegating(explorer, self.beating):
+                self.delegate(explorer, self.cluster, self.beating)
                 continue
-            due = raising.limit < self.upper and (raised + SLICE) * RAISING_SHARE < explorer.work
-            probe, before = raising if due else self.beating, explorer.work
-            value = explorer.advance(probe, team if long else None)
-            raised += (explorer.work - before) * due
+
+            raises = from_below.limit < self.upper and raising.is_due(explorer.work)
+            probe = from_below if raises else self.beating
+            before = explorer.work
+            value = explorer.advance(probe, team if is_long else None)
+            if raises:
+                raising.work += explorer.work - before
+
             if value is not None:
                 self.conclude_probe(explorer, probe, value)
-                # A total is raised in strides that about double the work.
-                if due and not explorer.worst:
-                    stride = 2 * stride if 3 * probe.work < raised + SLICE else -(-stride // 2)
-            elif explorer.work < regrown + growing * len(self.strategy or ()):
-                continue
-            elif explorer.work > 2 * regrown + 8 * SLICE or self.is_outdone(self.beating):
-                regrown = explorer.work
+                if raises and not explorer.worst:
+                    raising.adjust_stride(probe)
+            elif self.is_time_to_improve(explorer, self.beating):
+                self.improved_at = explorer.work
                 self.improve()
 
-    def is_outdone(self, probe: Probe) -> bool:
-        """Has a probe found a better total since the last look?"""
-        seen, probe.limit_seen = probe.limit_seen, int(probe.root["limit"])
-        return probe.limit_seen < seen and self.goal.minimize != "worst"
+    def conclude_probe(self, explorer: Explorer, probe: Probe, value: int) -> None:
+        """Move the bounds by the value of a probe that has finished."""
+        succeeded = value < probe.limit
+        # A total is exact if it is below the limit. A worst case that is below is only enough.
+        is_lower_bound = not (succeeded and explorer.worst)
+        if is_lower_bound and min(value, self.upper) > self.lower:
+            self.lower = min(value, self.upper)
+            self.milestones.append((self.lower, explorer.work))
+        if succeeded:
+            self.offer(explorer.grow(self.depth))
+            if self.upper > value:
+                self.rebuild(explorer, value)
 
-    def delegate(self, explorer: Explorer, cluster: Workers, questions: list[int]) -> None:
-        """Have the workers try the first questions. For the worst case, until one is better."""
+    def is_worth_delegating(self, explorer: Explorer, beating: Probe) -> bool:
+        """Has this probe several first questions left, which the cluster has not yet had?"""
+        return self.upper < self.delegated_limit and len(explorer.untried(beating)) > 1
+
+    def delegate(self, explorer: Explorer, cluster: Workers, beating: Probe) -> None:
+        """Have the workers try a probe's first questions, and then drop the probe."""
+        questions = explorer.untried(beating)
         self.improve()
-        problem, before = json.dumps(self.problem()), self.upper
+        problem = json.dumps(self.problem())
+        before = self.upper
 
         def submit(batch: list[int]) -> Future[Report]:
             return cluster.submit(try_first, problem, self.memory, batch, self.depth, self.upper)
@@ -159,32 +219,31 @@ class Engine(GameSolver):
                 self.offer(explorer.grow(self.depth, report.better))
             self.save(SAVE_EVERY)
             if explorer.worst and self.upper < before:
-                return
+                break
+        # One round settles a total. A worst case needs a round for each depth.
+        self.delegated_limit = beating.limit if explorer.worst else 0
+        self.beating = None
 
-    def conclude_probe(self, explorer: Explorer, probe: Probe, value: int) -> None:
-        below = value < probe.limit
-        if not (below and explorer.worst) and min(value, self.upper) > self.lower:
-            self.lower = min(value, self.upper)
-            self.milestones.append((self.lower, explorer.work))
-        if below:
-            self.offer(explorer.grow(self.depth))
-            if self.upper > value:
-                self.rebuild(explorer, value)
+    def is_time_to_improve(self, explorer: Explorer, beating: Probe) -> bool:
+        """Has enough work been done, or a better total found, since the strategy was last read?"""
+        if self.game.is_general(explorer.worst):
+            nodes = len(self.strategy or ())
+            if explorer.work < self.improved_at + READING_FUEL * nodes:
+                return False
+        if explorer.work > 2 * self.improved_at + READING_SLICES * SLICE:
+            return True
+        return not explorer.worst and beating.has_tightened()
 
-    def offer(self, tree: Grown) -> None:
-        run = tree.run[0]
-        total = int(tree.depths @ self.kinds.weights)
-        self.keep(tree.questions[: run["written"]].tolist(), int(run["worst"]), total)
-
-    def keep(self, strategy: list[int], worst: int, total: int) -> None:
-        cost = worst if self.goal.minimize == "worst" else total
-        if (self.cap is None or worst <= self.cap) and (self.strategy is None or cost < self.upper):
-            self.strategy, self.upper, self.worst, self.total = strategy, cost, worst, total
+    def improve(self) -> None:
+        if self.explorer and self.beating:
+            first = int(self.beating.root["question"])
+            if first != NO_QUESTION:
+                self.offer(self.explorer.grow(self.depth, first))
+            self.offer(self.explorer.grow(self.depth))
 
     def rebuild(self, explorer: Explorer, value: int) -> None:
         """Recover a strategy of which the memo has forgotten some, by searching at every node."""
-
-        spent = [0]  # [questions asked]
+        spent = [0]  # [i]: the cost of the first i questions on the way to the current node
 
         def choose(candidates: Indexes, asked: int) -> int:
             left = None if self.cap is None else self.cap - spent[asked]
@@ -192,14 +251,28 @@ class Engine(GameSolver):
             spent[asked + 1 :] = [spent[asked] + self.game.cost(question)]
             return question
 
+        self.play(choose)
+
+    def play(self, choose: Chooser) -> None:
+        """Consider the strategy that asks `choose(candidates, questions asked)` at each node."""
         strategy = play_out(self.game, self.kinds, choose)
         self.keep(strategy.questions, strategy.worst, strategy.total)
 
-    def improve(self) -> None:
-        if self.explorer and self.beating:
-            if (first := int(self.beating.root["question"])) != NO_QUESTION:
-                self.offer(self.explorer.grow(self.depth, first))
-            self.offer(self.explorer.grow(self.depth))
+    def offer(self, tree: Grown) -> None:
+        """Consider a strategy that was read out of the memo."""
+        run = tree.run[0]
+        total = int(tree.depths @ self.kinds.weights)
+        self.keep(tree.questions[: run["written"]].tolist(), int(run["worst"]), total)
+
+    def keep(self, strategy: list[int], worst: int, total: int) -> None:
+        """Make a strategy the best so far, if it is within the limit on depth and is better."""
+        if self.cap is not None and worst > self.cap:
+            return
+        cost = worst if self.goal.minimize == "worst" else total
+        if self.strategy is None or cost < self.upper:
+            self.strategy = strategy
+            self.upper = cost
+            self.worst, self.total = worst, total
 
     def adversary(self, bound: int) -> bytes:
         if self.explorer is None or bound <= self.counted:

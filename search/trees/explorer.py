@@ -16,11 +16,11 @@ from carole.support.clock import Clock
 from carole.support.jit.machine import Ints, Record, Records
 
 Entries: TypeAlias = NDArray[np.signedinteger[Any]]
-FIRST_HEIGHT = 32
+FIRST_HEIGHT = 32  # frames; few searches go deeper, and a stack doubles when it must
 
 
 class Grown(Protocol):
-    """A strategy that was read out of the memo, as `kernels.tree.Tree` describes it."""
+    """A strategy that was read out of the memo, as `bitset.tree.Tree` describes it."""
 
     @property
     def run(self) -> Records: ...
@@ -33,43 +33,55 @@ class Grown(Protocol):
 class Probe:
     """One search in progress: is the cost of some candidates below `limit`?
 
-    Its value is the cost if so (for the worst case, limit - 1), else a bound of at least `limit`.
+    If so, its value is the least total or, for the worst case, limit - 1. If not, its value is a
+    lower bound of at least `limit`.
     """
 
     def __init__(self, start: Callable[[int], Any], limit: int) -> None:
         """`start` makes a stack of some height, with the root on it."""
-        self.start, self.limit = start, limit
-        self.limit_seen = limit  # the root's own falls as better questions are found
+        self.start = start
+        self.limit = limit
+        self.limit_seen = limit  # the root's limit when `has_tightened` last looked
         self.stacks = [start(FIRST_HEIGHT)]  # [thread]
 
     @property
     def work(self) -> int:
+        """The fuel that all its threads have used."""
         return sum(int(stack.run["work"][0]) for stack in self.stacks)
 
     @property
     def root(self) -> Record:
-        """For a total, its `question` is the best so far that comes below the limit."""
+        """The first frame. For a total, its `question` is the best so far below the limit."""
         return self.stacks[0].frames[0]
 
+    def has_tightened(self) -> bool:
+        """Has a better first question lowered the root's limit since the last call?"""
+        seen = self.limit_seen
+        self.limit_seen = int(self.root["limit"])
+        return self.limit_seen < seen
+
     def heighten(self, thread: int) -> None:
+        """Double the height of a thread's stack."""
         taller = self.start(2 * len(self.stacks[thread].frames))
         for old, new in zip(self.stacks[thread], taller, strict=True):
             new[: len(old)] = old
         self.stacks[thread] = taller
 
     def enlist(self, threads: int) -> None:
-        while len(self.stacks) < threads:
-            self.stacks.append(stack := self.start(FIRST_HEIGHT))
+        """Give a stack to each of so many threads. A new one starts from the root."""
+        for thread in range(len(self.stacks), threads):
+            stack = self.start(FIRST_HEIGHT)
             stack.allowed[:] = self.stacks[0].allowed
-            stack.run["partial"], stack.run["thread"] = (
-                self.stacks[0].run["partial"],
-                len(self.stacks) - 1,
-            )
+            stack.run["partial"] = self.stacks[0].run["partial"]
+            stack.run["thread"] = thread
+            self.stacks.append(stack)
 
     def confine(self, questions: list[int]) -> None:
-        """Try only these first. The value then speaks only of strategies that start so."""
+        """Allow only these first questions. The value then holds only for such strategies."""
         (stack,) = self.stacks
-        stack.run["partial"], stack.allowed[:], stack.allowed[questions] = 1, 0, 1
+        stack.run["partial"] = 1
+        stack.allowed[:] = 0
+        stack.allowed[questions] = 1
 
     def confer(self) -> None:
         """Tell every thread of the best first question that any has found."""
@@ -88,17 +100,21 @@ class Explorer(ABC):
     everyone: Any  # the set of all the secrets
 
     def __init__(self, free: int, worst: bool, memory: int, clock: Clock) -> None:
-        self.free, self.worst, self.memory, self.clock = free, worst, memory, clock
-        self.work = 0
+        self.free = free  # play is over when at most so many objects are left
+        self.worst = worst  # is the objective the worst case, rather than the total?
+        self.memory = memory  # bytes for the memo
+        self.clock = clock
+        self.work = 0  # the fuel that all its probes have used
         self.posts = np.zeros((1, LEVELS), np.int64)  # [thread]: the questions that it is on
 
     def key_depth(self, depth: int | None, size: int) -> int:
-        """A limit on depth as the memo has it: one that cannot bind is none."""
+        """A limit on depth as the memo has it: ANY_DEPTH if it cannot bind on `size` secrets."""
         return ANY_DEPTH if depth is None or self.worst or size - self.free <= depth else depth
 
     def advance(self, probe: Probe, team: Team | None = None) -> int | None:
         """Search for a while, and return the probe's value if it is found."""
-        before, threads = probe.work, team.size if team else 1
+        before = probe.work
+        threads = team.size if team else 1
         while len(self.posts) < threads:
             self.posts = np.zeros((len(self.posts) + 1, LEVELS), np.int64)
             self.add_thread()
@@ -118,35 +134,42 @@ class Explorer(ABC):
                 self.posts[:] = 0
                 codes = [search(0, SLICE + before - probe.work)]
             if DONE in codes or MEMO_FULL not in codes:
-                self.work += probe.work - before
-                return (
-                    int(probe.stacks[codes.index(DONE)].run["value"][0]) if DONE in codes else None
-                )
+                break
             self.make_room(team)
+        self.work += probe.work - before
+        if DONE not in codes:
+            return None
+        return int(probe.stacks[codes.index(DONE)].run["value"][0])
 
     def settle(self, candidates: Any, depth: int, limit: int) -> int:
-        """Search to the end. The memo then has an entry for the candidates."""
-        probe = self.probe(candidates, depth, limit)
+        """Run a new probe to its end. The memo then has an entry for the candidates."""
+        return self.finish(self.probe(candidates, depth, limit))
+
+    def finish(self, probe: Probe) -> int:
+        """Search until the probe's value is found, and return it."""
         while (value := self.advance(probe)) is None:
             pass
         return value
 
     def begin(self) -> Grown:
-        """A greedy strategy."""
+        """Get ready to search, and return a greedy strategy."""
         return self.grow(ANY_DEPTH)
 
     @abstractmethod
-    def probe(self, candidates: Any, depth: int, limit: int) -> Probe: ...
+    def probe(self, candidates: Any, depth: int, limit: int) -> Probe:
+        """A search that has not begun. `depth` is as `key_depth` gives it."""
 
     @abstractmethod
     def add_thread(self) -> None:
         """Make scratch for one more thread, after `posts` has its row."""
 
     @abstractmethod
-    def search(self, thread: int, stack: Any, fuel: int) -> int: ...
+    def search(self, thread: int, stack: Any, fuel: int) -> int:
+        """Call the search kernel once, and return its code."""
 
     @abstractmethod
-    def make_room(self, team: Team | None = None) -> None: ...
+    def make_room(self, team: Team | None = None) -> None:
+        """Enlarge a full memo, or have it forget some entries."""
 
     @abstractmethod
     def untried(self, probe: Probe) -> list[int]:
@@ -154,7 +177,7 @@ class Explorer(ABC):
 
     @abstractmethod
     def knowledge(self, news: bool) -> Entries:
-        """The memo's entries; or only those that changed since the last `news`."""
+        """The memo's entries. With `news`, only those that changed since the last such call."""
 
     @abstractmethod
     def absorb(self, entries: Entries) -> None:
@@ -162,14 +185,17 @@ class Explorer(ABC):
 
     @abstractmethod
     def grow(self, depth: int, first: int | None = None) -> Grown:
-        """The strategy that the memo suggests, perhaps after a probe's first question.
+        """The strategy that the memo suggests, starting with the question `first` if it is given.
 
-        It is the search's own if nothing was forgotten.
+        It is as good as the one that the search found, unless the memo has forgotten some of that.
         """
 
     @abstractmethod
     def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
-        """A first question that is optimal or, for the worst case, finishes `within` so many."""
+        """A first question for some secrets, when the limit on depth has `left` to go.
+
+        It gives the least total or, for the worst case, a cost of at most `within`.
+        """
 
     @abstractmethod
     def adversary(self, depth: int, bound: int) -> bytes:

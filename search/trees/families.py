@@ -1,4 +1,4 @@
-"""Choosing the kernels for a game, and compiling them all at once by using each on a tiny game."""
+"""Choosing the family of kernels for a game."""
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from carole.support.jit import once
 
 
 def new_explorer(game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock) -> Explorer:
+    """The explorer that suits a game, for the worst case or else for the total."""
     if game.is_general(worst):
         return GeneralExplorer(game, kinds, worst, memory, clock)
     if game.dense:
@@ -26,7 +27,7 @@ def new_explorer(game: Game, kinds: Kinds, worst: bool, memory: int, clock: Cloc
 
 @once
 def rehearse_dense(clock: Clock) -> None:
-    """Compile all these kernels, by using each on a tiny game."""
+    """Compile all the dense kernels at once, by using each on a tiny game."""
     game = bit_game(3, 0)
     assert game.dense
     explorer = DenseExplorer(game, game.dense, True, 0, clock)

@@ -19,12 +19,16 @@ from carole.search.trees.explorer import Entries, Explorer
 from carole.search.trees.families import new_explorer
 from carole.support.clock import Clock, log
 
-TASK_SECONDS = 2.0  # that a batch of questions should take
+TASK_SECONDS = 2.0  # for a batch of questions; shorter tasks report sooner, but cost more messages
+LEAST_SECONDS = 1e-3  # a task counts as at least so long, since its time is a divisor
+BATCHES_EACH = 4  # batches shrink so that so many are left for each worker, and all end together
 
 
 class Report(NamedTuple):
+    """What a worker sends back."""
+
     better: int | None  # a first question that comes below the limit
-    entries: Entries
+    entries: Entries  # those that have changed since its last report
     seconds: float
 
 
@@ -32,7 +36,8 @@ class Report(NamedTuple):
 def explorer_for(problem: str, memory: int) -> Explorer:
     """A worker keeps its memo from one task to the next."""
     stated = json.loads(problem)
-    game, worst = game_from(stated), stated["minimize"] == "worst"
+    game = game_from(stated)
+    worst = stated["minimize"] == "worst"
     explorer = new_explorer(game, Kinds.of(game), worst, memory, Clock())
     explorer.begin()
     return explorer
@@ -41,10 +46,10 @@ def explorer_for(problem: str, memory: int) -> Explorer:
 def try_first(problem: str, memory: int, questions: list[int], depth: int, limit: int) -> Report:
     """The task: does a strategy that starts with one of the questions cost less than `limit`?"""
     explorer = explorer_for(problem, memory)
-    probe, start = explorer.probe(explorer.everyone, depth, limit), perf_counter()
+    probe = explorer.probe(explorer.everyone, depth, limit)
     probe.confine(questions)
-    while (value := explorer.advance(probe)) is None:
-        pass
+    start = perf_counter()
+    value = explorer.finish(probe)
     better = int(probe.root["question"]) if value < limit else None
     return Report(better, explorer.knowledge(news=True), perf_counter() - start)
 
@@ -56,13 +61,16 @@ def farm_out(
     tick: Callable[[], None],
 ) -> Iterator[Report]:
     """Keep every worker busy with batches of the questions, in their order."""
-    running: dict[Future[Report], int] = {}
-    sent, batch = 0, 1
+    running: dict[Future[Report], int] = {}  # the tasks, and how many questions each has
+    sent = 0
+    batch = 1
     try:
         while running or sent < len(questions):
             while len(running) <= pool.size and sent < len(questions):
-                size = max(1, min(batch, (len(questions) - sent) // (4 * max(pool.size, 1))))
-                running[submit(questions[sent : sent + size])], sent = size, sent + size
+                fair_share = (len(questions) - sent) // (BATCHES_EACH * max(pool.size, 1))
+                size = max(1, min(batch, fair_share))
+                running[submit(questions[sent : sent + size])] = size
+                sent += size
             future = next(completed(running, tick))
             size = running.pop(future)
             try:
@@ -70,7 +78,8 @@ def farm_out(
             except Lost as loss:
                 log.warning("A task is lost, since %s. It will be searched here.", loss)
                 continue
-            batch = max(1, min(2 * batch, int(size * TASK_SECONDS / max(report.seconds, 1e-3))))
+            in_time = int(size * TASK_SECONDS / max(report.seconds, LEAST_SECONDS))
+            batch = max(1, min(2 * batch, in_time))
             yield report
     finally:
         for future in running:

@@ -18,20 +18,28 @@ RUNG_RATIO = 3  # each lower bound that is certified took so many times the work
 
 @dataclass(frozen=True)
 class Goal:
+    """What is to be made least."""
+
     minimize: str  # worst, mean or fixed
     depth: Exact | None = None  # a limit on the worst case
 
 
 class GameSolver(Solver):
-    """`lower` and `upper` bound the worst case, the total, or the cost of a fixed set.
+    """A solver for a game whose secrets are listed.
 
-    They are whole numbers, in the units of the game's costs and weights.
+    `lower` and `upper` bound the worst case, the total, or the cost of a fixed set. They are whole
+    numbers, in the units of the game's costs and weights.
     """
 
     def __init__(self, game: Game, goal: Goal, memory: int, clock: Clock) -> None:
-        self.game, self.goal, self.memory, self.clock = game, goal, memory, clock
+        self.game = game
+        self.goal = goal
+        self.memory = memory
+        self.clock = clock
         self.kinds = Kinds.of(game)
+        # Is play over before any question is asked?
         self.over = bool(game.free) and game.is_known(self.kinds, np.arange(len(game.secrets)))
+        # The limit on depth, in the units of the costs.
         self.cap = None if goal.depth is None else floor(goal.depth * game.unit)
         self.strategy: list[int] | None = [] if self.over else None  # it reaches `upper`
         self.worst = self.total = 0  # of that strategy, if it is adaptive
@@ -62,7 +70,7 @@ class GameSolver(Solver):
     def conclude(self) -> None:
         clock = self.clock
         deadline = clock.deadline
-        if self.game.is_general(self.goal.minimize != "mean"):
+        if self.game.is_general(worst=self.goal.minimize != "mean"):
             # Such a game's tree is slow to read, and the check must have time too.
             clock.deadline = (clock.now() + deadline) / 2
         try:
@@ -72,7 +80,7 @@ class GameSolver(Solver):
                 clock.deadline = deadline
 
     def ladder(self) -> list[int]:
-        """The lower bounds to certify, in turn."""
+        """The lower bounds to certify, weakest first, so that a time limit leaves some proved."""
         if self.lower == self.upper:
             # A proof may take many times as long as its search, so a limit may cut it short.
             if self.clock.deadline < inf and self.counted < self.lower:

@@ -35,14 +35,14 @@ SEARCHES = {
 @pytest.fixture
 def work(monkeypatch):
     """The fuel that each search used."""
-    probers, start = [], Explorer.__init__
+    explorers, start = [], Explorer.__init__
 
     def recorded(self, *arguments):
         start(self, *arguments)
-        probers.append(self)
+        explorers.append(self)
 
     monkeypatch.setattr(Explorer, "__init__", recorded)
-    return lambda: probers[-1].work
+    return lambda: explorers[-1].work
 
 
 @pytest.mark.parametrize("name", SEARCHES)

@@ -9,10 +9,13 @@ from carole.support.jit.machine import LANES, Ints, lowest_bit, popcount
 
 
 class Board(NamedTuple):
-    """Secrets of one object are neighbours. Questions come in blocks of LANES, widest first.
+    """A game, with its secrets and questions numbered afresh.
 
-    A slot is one reply to one question. In a block, the first replies to all its questions come
-    first, then the second replies, and so on. A winning reply has an empty slot.
+    A secret here is one of the game's kinds, and the secrets of one object are neighbours. The
+    questions with the most replies come first, in blocks of LANES that are scored together.
+
+    A slot is one reply to one question. A block's slots are the first replies to all its questions,
+    then the second replies, and so on. The slot of a winning reply holds no secrets.
     """
 
     masks: Ints  # [word, slot]: the secrets that give this reply
@@ -25,13 +28,16 @@ class Board(NamedTuple):
     weights: Ints  # [secret]
     related: Ints  # the set of secrets that share their object with another
     special: Ints  # the set of secrets that are related, or weigh more than 1
-    planes: Ints  # [i]: the secrets with bit i set in their weight, less 1 if they are unrelated
+    # [i]: the secrets whose weight has bit i set. An unrelated secret's weight is first lessened
+    # by 1, since counting it as an object accounts for that much.
+    planes: Ints
     free: int  # play is over when at most this many objects are left: 1 to know, 0 to name
     plain: bool  # no secret is special
 
 
 @step
 def slot_of(board: Board, question: int, reply: int) -> int:
+    """The slot of a reply. Shifting by 3 divides by LANES."""
     return int(board.blocks[question >> 3]) + reply * LANES + (question & (LANES - 1))
 
 
@@ -49,14 +55,16 @@ def narrow(board: Board, candidates: Ints, slot: int, part: Ints) -> int:
 @step
 def measure(board: Board, candidates: Ints, size: int) -> tuple[int, int]:
     """The number of objects among `size` candidates, and their weight."""
-    objects, weight, owner = size, size, -1
+    objects = weight = size
+    owner = -1
     if not board.plain:
         for word in range(len(candidates)):
             bits = candidates[word] & board.special[word]
             while bits:
                 secret = 64 * word + lowest_bit(bits)
                 bits &= bits - 1
-                objects -= board.owners[secret] == owner
+                if board.owners[secret] == owner:
+                    objects -= 1
                 owner = board.owners[secret]
                 weight += board.weights[secret] - 1
     return objects, weight
@@ -66,7 +74,7 @@ def measure(board: Board, candidates: Ints, size: int) -> tuple[int, int]:
 def depth_below(board: Board, depth: int, size: int) -> int:
     """The limit on depth for a part of `size` candidates, one question further down.
 
-    Every useful question removes a candidate, so a long enough limit is none.
+    Every useful question removes a candidate, so a limit that is long enough becomes ANY_DEPTH.
     """
     return ANY_DEPTH if depth == ANY_DEPTH or size - board.free < depth else depth - 1
 
@@ -74,22 +82,27 @@ def depth_below(board: Board, depth: int, size: int) -> int:
 @step
 def sort_weights(board: Board, candidates: Ints, objects: int, leaves: Ints) -> None:
     """Fill `leaves` with the weights of the objects, lightest first."""
-    start, owner = objects, -1
+    # The special objects are gathered at the end, and sorted there. All the others weigh 1.
+    start = objects
+    owner = -1
     for word in range(len(candidates)):
         bits = candidates[word] & board.special[word]
         while bits:
             secret = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             if board.owners[secret] != owner:
-                start, owner = start - 1, board.owners[secret]
+                owner = board.owners[secret]
+                start -= 1
                 leaves[start] = 0
             leaves[start] += board.weights[secret]
     for i in range(start):
         leaves[i] = 1
     for i in range(start + 1, objects):
-        weight, j = leaves[i], i
+        weight = leaves[i]
+        j = i
         while j > start and leaves[j - 1] > weight:
-            leaves[j], j = leaves[j - 1], j - 1
+            leaves[j] = leaves[j - 1]
+            j -= 1
         leaves[j] = weight
 
 

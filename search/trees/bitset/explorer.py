@@ -1,6 +1,4 @@
-"""Driving the kernels that hold sets as bits, which serve any game."""
-
-from typing import Any
+"""The explorer that calls the bitset kernels."""
 
 import numpy as np
 
@@ -16,11 +14,10 @@ from carole.search.solver import SLICE
 from carole.search.trees.bitset.board import Board
 from carole.search.trees.bitset.packing import pack_bits, pack_board
 from carole.search.trees.bitset.proof import PINNED, Proof, new_proof, write_lemmas
+from carole.search.trees.bitset.search import search_total, search_worst
 from carole.search.trees.bitset.stubborn import new_stubborn
 from carole.search.trees.bitset.survey import new_survey
-from carole.search.trees.bitset.total import search_total
 from carole.search.trees.bitset.tree import Tree, grow_tree, new_tree
-from carole.search.trees.bitset.worst import search_worst
 from carole.search.trees.counting import new_counting
 from carole.search.trees.explorer import Entries, Explorer, Probe
 from carole.support.clock import Clock
@@ -29,7 +26,7 @@ from carole.support.jit.machine import Ints
 
 
 class Remembering(Explorer):
-    """What goes with a memo whose keys have so many words."""
+    """An explorer whose memo is the one in kernels/memo.py, with keys of so many words."""
 
     def __init__(self, words: int, free: int, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(free, worst, memory, clock)
@@ -41,37 +38,45 @@ class Remembering(Explorer):
         self.memo = make_room(self.memo, self.memory, self.pinned, self.clock, team)
 
     def untried(self, probe: Probe) -> list[int]:
-        move, moves = probe.root["move"], probe.root["moves"]
-        return list(map(int, probe.stacks[0].moves[0, max(move - 1, 0) : max(moves, 0)]))
+        current = max(probe.root["move"] - 1, 0)
+        listed = max(probe.root["moves"], 0)
+        return list(map(int, probe.stacks[0].moves[0, current:listed]))
 
     def knowledge(self, news: bool) -> Entries:
         entries = self.memo.entries[1 : self.memo.stock[FRESH]]
         if not news:
             return entries
-        digests, known = entries[:, LOW] + entries[:, NOTE], len(self.exported)
+        digests = entries[:, LOW] + entries[:, NOTE]
+        known = len(self.exported)
         changed = np.ones(len(digests), bool)
-        changed[:known], self.exported = digests[:known] != self.exported, digests
+        changed[:known] = digests[:known] != self.exported
+        self.exported = digests
         return entries[changed]
 
     def absorb(self, entries: Entries) -> None:
-        entries, at = (
-            np.require(entries.reshape(-1, self.memo.entries.shape[1]), None, ["C", "W"]),
-            0,
-        )
+        width = self.memo.entries.shape[1]
+        # numba would compile the kernel again for an array that is strided or read-only.
+        entries = np.require(entries.reshape(-1, width), requirements=["C", "W"])
+        at = 0
         while at < len(entries):
             self.clock.tick()
-            stop = min(at + WORDS_PER_TICK // entries.shape[1], len(entries))
-            if (at := absorb(self.memo, entries, at, stop)) < stop:
+            stop = min(at + WORDS_PER_TICK // width, len(entries))
+            at = absorb(self.memo, entries, at, stop)
+            if at < stop:
                 self.make_room()
 
 
 class BitsetExplorer(Remembering):
+    """The explorer for a plain table. A set of candidates is a row of words."""
+
     def __init__(self, board: Board, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(len(board.masks), board.free, worst, memory, clock)
         self.board = board
         self.everyone = pack_bits(np.ones(len(board.rows), bool))
-        self.survey, self.counting = new_survey(board), new_counting(len(board.rows))
+        self.survey = new_survey(board)
+        self.counting = new_counting(len(board.rows))
         self.stubborn = new_stubborn(board, worst)
+        # The longest piece of a proof lists every secret and question, in up to 8 letters each.
         self.text = new_text(8 * (len(board.rows) + len(board.widths)))
         self.scratch = [(self.survey, self.counting, self.stubborn)]  # [thread]
 
@@ -79,9 +84,12 @@ class BitsetExplorer(Remembering):
         def start(height: int) -> Stack:
             widths = self.board.widths
             stack = new_stack(height, len(candidates), len(widths), widths[0])
-            root, stack.sets[0] = stack.frames[0], candidates
-            root["depth"], root["limit"] = limit - 1 if self.worst else depth, limit
-            root["moves"], root["question"] = -1, NO_QUESTION
+            stack.sets[0] = candidates
+            root = stack.frames[0]
+            root["depth"] = limit - 1 if self.worst else depth
+            root["limit"] = limit
+            root["moves"] = -1
+            root["question"] = NO_QUESTION
             return stack
 
         return Probe(start, limit)
@@ -91,18 +99,21 @@ class BitsetExplorer(Remembering):
         stubborn = new_stubborn(board, self.worst)._replace(hardness=self.stubborn.hardness)
         self.scratch.append((new_survey(board), new_counting(len(board.rows)), stubborn))
 
-    def search(self, thread: int, stack: Any, fuel: int) -> int:
-        board, memo, (survey, counting, stubborn) = self.board, self.memo, self.scratch[thread]
+    def search(self, thread: int, stack: Stack, fuel: int) -> int:
+        board, memo = self.board, self.memo
+        survey, counting, stubborn = self.scratch[thread]
         if self.worst:
             return search_worst(board, survey, stubborn, self.text, memo, stack, self.posts, fuel)
         return search_total(board, survey, counting, memo, stack, self.posts, fuel)
 
     def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
         present = np.isin(self.board.rows, secrets)
-        candidates, depth = pack_bits(present), self.key_depth(left, int(present.sum()))
+        candidates = pack_bits(present)
+        depth = self.key_depth(left, int(present.sum()))
+        limit = within + 1 if self.worst else INFINITY
         _, _, high, question = recall(self.memo, candidates, depth)
-        if high > (within if self.worst else INFINITY - 1):
-            self.settle(candidates, depth, within + 1 if self.worst else INFINITY)
+        if high >= limit:
+            self.settle(candidates, depth, limit)
             question = recall(self.memo, candidates, depth)[3]
         return int(self.board.origins[question])
 
@@ -128,10 +139,9 @@ class BitsetExplorer(Remembering):
     def recover(self, proof: Proof) -> Proof:
         """Search for the part that the proof misses, and pin its entry."""
         at = self.entry_for(proof.part, int(proof.run["depth"][0]), int(proof.run["limit"][0]))
-        if more := len(self.memo.entries) - len(proof.demands):
-            demands, lemmas = (
-                np.append(a, np.zeros(more, a.dtype)) for a in (proof.demands, proof.lemmas)
-            )
+        if more := len(self.memo.entries) - len(proof.demands):  # The memo has grown.
+            demands = np.append(proof.demands, np.zeros(more, proof.demands.dtype))
+            lemmas = np.append(proof.lemmas, np.zeros(more, proof.lemmas.dtype))
             proof = proof._replace(demands=demands, lemmas=lemmas)
         proof.demands[at] = proof.demands[at] or PINNED
         return proof
@@ -140,7 +150,8 @@ class BitsetExplorer(Remembering):
         root = self.entry_for(self.everyone, depth, bound)
         proof = new_proof(self.board, self.memo, root, bound)
         tools = self.board, self.survey, self.counting, self.stubborn
-        pieces, code = [b"["], None
+        pieces = [b"["]
+        code = PAUSED
         drain(self.text)
         while code != DONE:
             self.pinned = proof.demands
@@ -152,12 +163,11 @@ class BitsetExplorer(Remembering):
         return b"".join([*pieces, b"]"])
 
 
-# Compiling all the kernels for listed games at once, by using each on a tiny game.
-
-
 @once
 def rehearse(clock: Clock) -> None:
-    game, memory = higher_or_lower(3), 2**20
+    """Compile all these kernels at once, by using each on a tiny game."""
+    game = higher_or_lower(3)
+    memory = 2**20
     board = pack_board(game, Kinds.of(game), True, memory, clock)
     for worst, bound in ((True, 2), (False, 5)):
         explorer = BitsetExplorer(board, worst, memory, clock)

@@ -1,7 +1,9 @@
 """Choosing the lemmas of an adversary: those entries of the memo that the claim rests on.
 
-Each is made as weak as it may be. A lemma rests on smaller sets only, so they are taken largest
-first, and every demand on a lemma is known before its turn.
+A lemma says that a set costs at least some bound. To prove it, each question that counting does not
+rule out must be answered, by demanding bounds of its parts, which become lemmas in their turn. A
+lemma states only what is demanded of it, since a weaker bound has a shorter proof. It rests on
+smaller sets only, so taking the largest first means that all demands on it are known by its turn.
 """
 
 from typing import NamedTuple
@@ -36,69 +38,96 @@ from carole.search.kernels.text import (
     put_number,
 )
 from carole.search.trees.bitset.board import Board, depth_below, huffman, measure, narrow, slot_of
-from carole.search.trees.bitset.prefetch import FEW, fetch_parts
+from carole.search.trees.bitset.search import holds_any, is_forced
 from carole.search.trees.bitset.stubborn import Stubborn, begin_cover, pose_cover
-from carole.search.trees.bitset.survey import Survey, shortlist, sort_moves
-from carole.search.trees.bitset.total import bound_questions, is_forced
-from carole.search.trees.bitset.worst import holds_any, list_questions
+from carole.search.trees.bitset.survey import (
+    FEW,
+    MOVE_FUEL,
+    Survey,
+    fetch_parts,
+    shortlist,
+    sort_moves,
+    survey_total,
+    survey_worst,
+)
 from carole.search.trees.counting import Counting, totals_row
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Records, prefetch, widen
 
-PINNED = -1  # as a demand: none, but the memo must keep the entry
-ANSWERED, UNANSWERABLE = -1, -2
+PINNED = -1  # in place of a demand: there is none, but the memo must keep the entry
+ANSWERED, UNANSWERABLE = -1, -2  # in place of a reply whose part must be searched again
 LEMMA = record(
-    "parent question reply "  # its candidates: a part of those of a written lemma; -1 for the root
+    "parent question reply "  # its set is this part of a written lemma's; the root's parent is -1
     "next",  # the next lemma with as many candidates, or 0
     np.int32,
 )
 RUN = record(
-    "current move "  # the lemma in hand, or 0; its questions answered, or -1 for a cover
+    "current "  # the entry of the lemma in hand, or 0
+    "move "  # how many of its moves are answered; -1 while its set cover is being written
     "depth limit "  # with FORGOTTEN: search `part` at this depth and limit, and pin the entry
-    "secrets next "  # the size in hand, and the next lemma of that size, or 0
+    "secrets next "  # the size of set in hand, and the next lemma of that size, or 0
     "written"  # how many lemmas are written
 )
 
 
 class Proof(NamedTuple):
+    """The lemmas that are waiting for their turn, and scratch for the one in hand."""
+
     run: Records  # one RUN
     demands: Ints  # [entry]: the bound that it must show, or 0
-    lemmas: Records  # [entry], if a bound is demanded of it
+    lemmas: Records  # [entry]: a LEMMA, if a bound is demanded of it
     by_size: Ints  # [number of candidates]: the first such lemma, or 0
-    frame: Records  # one FRAME for the lemma in hand, and its arrays
+    frame: Records  # one FRAME; it and the next three are as in one level of a Stack
     bounds: Ints
     moves: Ints
     parts: Records
-    part: Ints
-    inner: Ints
+    part: Ints  # a part of the lemma's set
+    inner: Ints  # another part, which may lie within that one
 
 
 def new_proof(board: Board, memo: Memo, root: int, claim: int) -> Proof:
     """A proof that the entry `root`, which is about all the secrets, costs at least `claim`."""
-    bounds, moves = np.empty((2, len(board.widths)), np.int64)
     proof = Proof(
-        np.zeros(1, RUN),
-        np.zeros(len(memo.entries), np.int64),
-        np.zeros(len(memo.entries), LEMMA),
-        np.zeros(len(board.rows) + 1, np.int64),
-        np.zeros(1, FRAME),
-        bounds,
-        moves,
-        np.empty(board.widths[0], PART),
-        *np.empty((2, len(board.masks)), np.int64),
+        run=np.zeros(1, RUN),
+        demands=np.zeros(len(memo.entries), np.int64),
+        lemmas=np.zeros(len(memo.entries), LEMMA),
+        by_size=np.zeros(len(board.rows) + 1, np.int64),
+        frame=np.zeros(1, FRAME),
+        bounds=np.empty(len(board.widths), np.int64),
+        moves=np.empty(len(board.widths), np.int64),
+        parts=np.empty(board.widths[0], PART),
+        part=np.empty(len(board.masks), np.int64),
+        inner=np.empty(len(board.masks), np.int64),
     )
-    proof.demands[root], proof.by_size[-1] = claim, root
-    proof.lemmas["parent"][root], proof.run["secrets"] = -1, len(proof.by_size)
+    proof.demands[root] = claim
+    proof.lemmas["parent"][root] = -1
+    proof.by_size[-1] = root
+    proof.run["secrets"] = len(proof.by_size)
     return proof
+
+
+@step
+def is_trivial(board: Board, objects: int) -> bool:
+    """Is it clear from its number of objects alone that a part needs no lemma?"""
+    return objects <= (board.free + 1 if board.plain else board.free)
+
+
+@step
+def find_part(survey: Survey, memo: Memo, part: Ints, slot: int, depth: int) -> int:
+    """The entry for the part in a slot, using the hash that prefetching left if there is one."""
+    hashed = survey.hashes[slot] if survey.objects[slot] > FEW else hash_of(part, depth)
+    return locate(memo, part, depth, hashed)[1]
 
 
 @step
 def demand(proof: Proof, at: int, size: int, bound: int, question: int, reply: int) -> None:
     """Ask more of an entry, which is a part of the lemma in hand."""
-    run, lemma = proof.run[0], proof.lemmas[at]
     if proof.demands[at] <= 0:
-        lemma.parent, lemma.question, lemma.reply = run.written, question, reply
-        lemma.next, proof.by_size[size] = proof.by_size[size], at
+        lemma = proof.lemmas[at]
+        lemma.parent = proof.run[0].written
+        lemma.question, lemma.reply = question, reply
+        lemma.next = proof.by_size[size]
+        proof.by_size[size] = at
     proof.demands[at] = bound
 
 
@@ -106,22 +135,24 @@ def demand(proof: Proof, at: int, size: int, bound: int, question: int, reply: i
 def list_parts(
     board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, question: int
 ) -> int:
-    """List a question's open parts, and find its total by the bounds that need nothing new."""
-    frame, candidates, listed = proof.frame[0], memo.entries[proof.run[0].current, KEY:], 0
+    """List a question's open parts, and bound its cost by counting and the demands so far."""
+    frame = proof.frame[0]
+    candidates = memo.entries[proof.run[0].current, KEY:]
+    listed = 0
     row = totals_row(counting, frame.k, frame.b, board.free, frame.objects)
     frame.cost = proof.bounds[question]
     for reply in range(board.widths[question]):
         slot = slot_of(board, question, reply)
         objects = survey.objects[slot]
-        if objects <= board.free + board.plain:
+        if is_trivial(board, objects):
             continue
         size = narrow(board, candidates, slot, proof.part)
-        weight, depth = measure(board, proof.part, size)[1], depth_below(board, frame.depth, size)
+        weight = measure(board, proof.part, size)[1]
+        depth = depth_below(board, frame.depth, size)
         counted = counting.totals[row, objects] + weight - objects
         if size <= board.free + 1 or is_forced(board, size, weight, counted, depth):
             continue
-        hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, depth)
-        at = locate(memo, proof.part, depth, hashed)[1]
+        at = find_part(survey, memo, proof.part, slot, depth)
         have = max(counted, proof.demands[at])
         if weight > objects and proof.demands[at] <= 0:
             have = max(have, huffman(board, counting, proof.part, objects, frame.k))
@@ -140,7 +171,8 @@ def answer_total(
 
     Return ANSWERED, or a reply whose part must be searched again.
     """
-    frame, unsure = proof.frame[0], UNANSWERABLE
+    frame = proof.frame[0]
+    unsure = UNANSWERABLE
     for i in range(list_parts(board, survey, counting, memo, proof, question)):
         if frame.cost >= frame.limit:
             break
@@ -151,12 +183,14 @@ def answer_total(
             demand(proof, part.entry, part.secrets, min(low, wanted), question, part.reply)
             frame.cost += min(low, wanted) - part.low
         if unsure < 0 and high > max(low, part.low):
-            unsure, proof.run[0].limit = part.reply, wanted
+            unsure = part.reply
+            proof.run[0].limit = wanted
     return ANSWERED if frame.cost >= frame.limit else unsure
 
 
 @step
 def answered_by(proof: Proof, slot: int) -> int:
+    """Remember a part that fails, since it also answers every question with a part around it."""
     proof.bounds[proof.frame[0].failures] = slot
     proof.frame[0].failures += 1
     return ANSWERED
@@ -164,13 +198,19 @@ def answered_by(proof: Proof, slot: int) -> int:
 
 @step
 def failing_within(board: Board, survey: Survey, memo: Memo, proof: Proof) -> int:
-    """Demand that a part of any question fail, if one lies within `proof.part`. Return its slot."""
-    frame, candidates, inner = proof.frame[0], memo.entries[proof.run[0].current, KEY:], proof.inner
+    """Find a failing part of any question within `proof.part`, and make it a lemma.
+
+    Return its slot, or -1 if the memo knows of none.
+    """
+    frame = proof.frame[0]
+    candidates = memo.entries[proof.run[0].current, KEY:]
+    inner = proof.inner
     for question in range(len(board.widths)):
         for reply in range(board.widths[question]):
-            slot, outside = slot_of(board, question, reply), 0
+            slot = slot_of(board, question, reply)
             if survey.objects[slot] > board.free:
                 size = narrow(board, candidates, slot, inner)
+                outside = 0
                 for word in range(len(inner)):
                     outside |= inner[word] & ~proof.part[word]
                 at = 0 if outside else find(memo, inner, ANY_DEPTH)
@@ -183,31 +223,39 @@ def failing_within(board: Board, survey: Survey, memo: Memo, proof: Proof) -> in
 
 @step
 def answer_worst(board: Board, survey: Survey, memo: Memo, proof: Proof, question: int) -> int:
-    """Likewise demand that one part fail, if none does yet. `proof.bounds` holds their slots."""
-    frame, candidates = proof.frame[0], memo.entries[proof.run[0].current, KEY:]
-    unsure, failing, entry, secrets = UNANSWERABLE, -1, 0, 0
+    """Demand that one of a question's parts fail, unless the lemmas so far imply that.
+
+    Return ANSWERED, or a reply whose part must be searched again.
+    """
+    frame = proof.frame[0]
+    candidates = memo.entries[proof.run[0].current, KEY:]
+    unsure = UNANSWERABLE
+    failing = -1  # the reply of the largest part that the memo knows to fail
+    entry = secrets = 0  # that part's entry and size
     for reply in range(board.widths[question]):
         slot = slot_of(board, question, reply)
-        objects = survey.objects[slot]
-        if objects <= board.free + board.plain:
+        if is_trivial(board, survey.objects[slot]):
             continue
         size = narrow(board, candidates, slot, proof.part)
         if size - board.free < frame.depth:
             continue
-        hashed = survey.hashes[slot] if objects > FEW else hash_of(proof.part, ANY_DEPTH)
-        at = locate(memo, proof.part, ANY_DEPTH, hashed)[1]
+        at = find_part(survey, memo, proof.part, slot, ANY_DEPTH)
         if proof.demands[at] >= frame.depth:
             return answered_by(proof, slot)
         if holds_any(board, proof.part, candidates, proof.bounds[: frame.failures]):
             return ANSWERED
         low, high = bounds_at(memo, at)
         if low >= frame.depth and size > secrets:
-            failing, entry, secrets = reply, at, size
+            failing = reply
+            entry = at
+            secrets = size
         if high >= frame.depth:
-            unsure, proof.run[0].limit = reply, frame.depth
+            unsure = reply
+            proof.run[0].limit = frame.depth
     if failing >= 0:
         demand(proof, entry, secrets, frame.depth, question, failing)
         return answered_by(proof, slot_of(board, question, failing))
+    # The search may have skipped this question because a part of it holds one that failed.
     for reply in range(board.widths[question]):
         size = narrow(board, candidates, slot_of(board, question, reply), proof.part)
         slot = failing_within(board, survey, memo, proof) if size >= frame.depth else -1
@@ -237,27 +285,31 @@ def take_up(
     board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, worst: bool
 ) -> int:
     """List the questions that counting leaves to the lemma in hand. Return the fuel used."""
-    at, frame = proof.run[0].current, proof.frame[0]
-    candidates, depth, frame.limit = memo.entries[at, KEY:], depth_at(memo, at), proof.demands[at]
+    at = proof.run[0].current
+    candidates = memo.entries[at, KEY:]
+    depth = depth_at(memo, at)
+    frame = proof.frame[0]
+    frame.limit = proof.demands[at]
     if worst:
-        frame.depth, frame.failures = frame.limit - 1, 0
-        fuel = list_questions(board, survey, candidates, frame, proof.moves)
+        frame.depth = frame.limit - 1
+        frame.failures = 0
+        fuel = survey_worst(board, survey, candidates, frame, proof.moves)
         sort_moves(survey, survey.widest, frame.weight, proof.moves, frame.moves)
     else:
         frame.depth = depth
-        fuel = bound_questions(board, survey, counting, candidates, frame, proof.bounds)
+        fuel = survey_total(board, survey, counting, candidates, frame, proof.bounds)
         frame.moves = shortlist(proof.bounds, frame.limit, proof.moves)[0]
     moves = proof.moves[: frame.moves]
     for i in range(fetch_parts(board, survey, memo, candidates, depth, moves, proof.part)):
         prefetch(proof.demands, survey.hints[i])
-    return fuel + len(moves) * (20 + len(proof.part))
+    return fuel + len(moves) * (MOVE_FUEL + len(proof.part))
 
 
 @step
 def answer_all(
     board: Board, survey: Survey, counting: Counting, memo: Memo, proof: Proof, worst: bool
 ) -> bool:
-    """Answer the questions that are left. If the memo falls short, say what to search again."""
+    """Answer the remaining moves. If the memo falls short, note what to search and return False."""
     run = proof.run[0]
     while run.move < proof.frame[0].moves:
         question = proof.moves[run.move]
@@ -286,6 +338,7 @@ SECRETS, REPLIES, SPARE, STEPS = (
 
 @step
 def put_list(text: Text, values: Ints, indexes: Ints) -> None:
+    """Write values[i] for each of the indexes, with commas between."""
     for i in range(len(indexes)):
         if i:
             put(text, COMMA)
@@ -294,7 +347,7 @@ def put_list(text: Text, values: Ints, indexes: Ints) -> None:
 
 @step
 def put_head(board: Board, memo: Memo, proof: Proof, text: Text, at: int) -> None:
-    """A lemma, up to where its cover would stand."""
+    """Write a lemma, up to where its cover would stand."""
     lemma = proof.lemmas[at]
     if lemma.parent >= 0:
         put(text, COMMA)
@@ -316,10 +369,9 @@ def open_cover(
     board: Board, stubborn: Stubborn, memo: Memo, proof: Proof, text: Text, at: int
 ) -> None:
     """Begin a lemma's cover again, and write it up to where its steps stand."""
-    candidates, frame = memo.entries[at, KEY:], proof.frame[0]
     plan = cover_at(memo, at)
-    elements = pose_cover(board, stubborn, candidates, plan)
-    spare = begin_cover(board, stubborn, elements, frame, plan)
+    elements = pose_cover(board, stubborn, memo.entries[at, KEY:], plan)
+    spare = begin_cover(board, stubborn, elements, proof.frame[0], plan)
     put_all(text, SECRETS)
     put_list(text, board.rows, stubborn.secrets[:elements])
     put_all(text, REPLIES)
@@ -341,11 +393,13 @@ def write_lemmas(
     worst: bool,
     fuel: int,
 ) -> int:
+    """Write lemmas until the proof is DONE, must be PAUSED, or needs a bound that is FORGOTTEN."""
     run, covering = proof.run[0], stubborn.cover.run[0]
     fuel += covering.work
     while covering.work < fuel and not is_full(text):
         if not run.current:
-            run.current, run.move = next_turn(memo, proof), 0
+            run.current = next_turn(memo, proof)
+            run.move = 0
             if not run.current:
                 return DONE
             put_head(board, memo, proof, text, run.current)
@@ -362,5 +416,6 @@ def write_lemmas(
             put(text, CLOSE)
             put(text, CLOSE_OBJECT)
         put(text, CLOSE)
-        run.written, run.current = run.written + 1, 0
+        run.written += 1
+        run.current = 0
     return PAUSED
