@@ -7,23 +7,23 @@ from html import escape
 from math import inf
 from pathlib import Path
 
-from carole.drawing import dot, graphviz, key, mermaid, page, records, svg, text, tikz
-from carole.drawing.figure import Figure, Graph, figure_of, join_names
-from carole.drawing.folding import folded, size
+from carole.drawing import exports, graphviz, page, text, vector
+from carole.drawing.figure import Figure, Graph, figure_of, folded, join_names, size
 from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
 from carole.support.wording import shown
 
 __all__ = ["Layout", "as_html", "as_svg", "as_text", "join_names", "save", "writer_for"]
 
-MOST_NODES, MOST_POSITIONS = 2000, 500  # in a picture that is whole
-OVERVIEW = 300  # a picture that cannot be whole is more use small
+MOST_NODES = 2000  # in a picture that is drawn whole
+MOST_POSITIONS = 500  # likewise in a graph over positions
+OVERVIEW = 300  # the nodes shown of a larger one: if it cannot be whole, it is more use small
 NUMBERED = 64  # the most nodes of a liar's tree that is pictured with its actual numbers
 
 
 @dataclass(frozen=True)
 class Layout:
-    """What the user asked for. None leaves the choice to the format."""
+    """How the user wants a strategy drawn. None leaves the choice to the format."""
 
     direction: str | None = None  # right or down
     merge: str | None = None  # positions, subtrees or none
@@ -42,6 +42,8 @@ class Layout:
 
 @dataclass(frozen=True)
 class Format:
+    """A kind of file: its writer, and what it shows unless the user says otherwise."""
+
     write: Callable[[Figure], str | bytes]
     merge: str | None = None  # by default; None for positions if the tree is large
     most: int | None = MOST_NODES  # the nodes that it shows unless it is told otherwise
@@ -50,6 +52,7 @@ class Format:
     painted: bool = False  # by Graphviz
 
     def figure(self, graph: Graph, caption: Sequence[str], layout: Layout) -> Figure:
+        """The figure to write: merged, turned and folded as the layout or this format has it."""
         merge = layout.merge or self.merge or ("positions" if len(graph) > NUMBERED else "subtrees")
         if merge == "positions" and "ranges" in graph.nodes[graph.graph["root"]]:
             from carole.search.liar.graphs import merge_positions
@@ -65,27 +68,32 @@ class Format:
         return folded(replace(figure, direction=direction), layout.max_depth, nodes)
 
     def render(self, graph: Graph, caption: Sequence[str], layout: Layout) -> bytes:
-        written = self.write(figure := self.figure(graph, caption, layout))
+        """The file's bytes. A figure that is too long for its readers is folded further."""
+        figure = self.figure(graph, caption, layout)
+        written = self.write(figure)
         nodes = size(figure)
-        while len(written) > self.characters and layout.max_nodes is None and (nodes := nodes // 2):
+        while len(written) > self.characters and layout.max_nodes is None and nodes > 1:
+            nodes //= 2
             written = self.write(self.figure(graph, caption, replace(layout, max_nodes=nodes)))
         # A lone surrogate can be left only in JSON, where this is its proper escape.
         return written if isinstance(written, bytes) else written.encode(errors="backslashreplace")
 
 
 FORMATS = {
-    ".svg": Format(svg.write),
-    ".dot": Format(dot.write),
-    ".gv": Format(dot.write),
+    ".svg": Format(vector.write_svg),
+    ".dot": Format(graphviz.write_dot),
+    ".gv": Format(graphviz.write_dot),
     ".png": Format(partial(graphviz.paint, kind="png"), painted=True),
     ".pdf": Format(partial(graphviz.paint, kind="pdf"), painted=True),
-    ".tex": Format(tikz.write),
-    ".mmd": Format(mermaid.write, most=mermaid.MOST_NODES, characters=mermaid.MOST_CHARACTERS),
-    ".md": Format(key.write_markdown, "subtrees", most=None),
-    ".txt": Format(key.write_text, "subtrees", most=None),
+    ".tex": Format(vector.write_tikz),
+    ".mmd": Format(
+        exports.write_mermaid, most=exports.MERMAID_NODES, characters=exports.MERMAID_CHARACTERS
+    ),
+    ".md": Format(text.write_markdown, "subtrees", most=None),
+    ".txt": Format(text.write_key, "subtrees", most=None),
     ".html": Format(page.write, "subtrees", most=None, folds=False),
-    ".json": Format(records.write_json, "none", most=None, folds=False),
-    ".graphml": Format(records.write_graphml, "none", most=None, folds=False),
+    ".json": Format(exports.write_json, "none", most=None, folds=False),
+    ".graphml": Format(exports.write_graphml, "none", most=None, folds=False),
 }
 
 
@@ -106,18 +114,21 @@ def writer_for(path: PathLike, layout: Layout | None = None) -> Format:
 def save(
     graph: Graph, caption: Sequence[str], path: PathLike, layout: Layout | None = None
 ) -> None:
+    """Draw a strategy to a file, in the format that its name asks for."""
     write_file(path, writer_for(path, layout).render(graph, caption, layout or Layout()))
 
 
 def as_text(graph: Graph, caption: Sequence[str] = (), layout: Layout | None = None) -> str:
-    """For the terminal. Without a caption it is the bare tree."""
-    terminal = Format(text.write, None if caption else "none")
+    """An indented tree for the terminal. Without a caption it is the bare tree."""
+    terminal = Format(text.write_tree, None if caption else "none")
     return terminal.render(graph, caption, layout or Layout()).decode().removesuffix("\n")
 
 
 def as_svg(graph: Graph, layout: Layout | None = None) -> str:
-    """For a notebook, where even a few hundred nodes are many."""
-    return svg.write(Format(svg.write, most=OVERVIEW).figure(graph, (), layout or Layout()))
+    """A picture for a notebook, where even a few hundred nodes are many."""
+    return vector.write_svg(
+        Format(vector.write_svg, most=OVERVIEW).figure(graph, (), layout or Layout())
+    )
 
 
 def as_html(words: str, graph: "Graph | None" = None, layout: Layout | None = None) -> str:

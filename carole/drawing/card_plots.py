@@ -26,11 +26,14 @@ MARKERS = "os^vDP*X"
 
 
 class Series(NamedTuple):
+    """What is known of one strategy: its exact values by turn, a simulation, or both."""
+
     turns: "Turns | None"
     simulation: "Simulation | None"
 
 
 def require_plottable(path: PathLike) -> None:
+    """Refuse a plot that could not be saved. Call it before a long computation."""
     if Path(path).suffix.lower() not in FORMATS:
         raise InputError(f"{path}: a plot's name must end in one of {', '.join(FORMATS)}.")
     if find_spec("matplotlib") is None:
@@ -41,7 +44,8 @@ def require_plottable(path: PathLike) -> None:
 
 def box_of(distribution: dict[Exact, int]) -> dict[str, Any]:
     """Quartiles, and whiskers to the furthest scores within one and a half boxes of them."""
-    scores, reached = [*distribution], [*accumulate(distribution.values())]
+    scores = [*distribution]
+    reached = [*accumulate(distribution.values())]
     low, middle, high = (scores[bisect_left(reached, -(-reached[-1] * i // 4))] for i in (1, 2, 3))
     near = [score for score in scores if 5 * low - 3 * high <= 2 * score <= 5 * high - 3 * low]
     marks = {"whislo": near[0], "q1": low, "med": middle, "q3": high, "whishi": near[-1]}
@@ -50,6 +54,7 @@ def box_of(distribution: dict[Exact, int]) -> dict[str, Any]:
 
 
 def draw_boxes(axes: Any, series: dict[str, Series], aim: str, title: str) -> None:
+    """A box plot for each simulated strategy. `aim` is "error" or "correct"."""
     from matplotlib import __version_info__ as version
 
     sideways = {"orientation": "horizontal"} if version >= (3, 10) else {"vert": False}
@@ -74,19 +79,19 @@ def draw_boxes(axes: Any, series: dict[str, Series], aim: str, title: str) -> No
 
 
 def curves_of(series: Series) -> list[list[float]]:
+    """By turn: the expected error, the chance of being correct, and their ratio."""
     if series.turns:
         correct, error = ([*map(float, curve)] for curve in series.turns)
     else:
         assert series.simulation
-        correct, error = series.simulation.correct.turns, series.simulation.error.turns
-    return [
-        error,
-        correct,
-        [c / e if e else float("nan") for c, e in zip(correct, error, strict=True)],
-    ]
+        correct = series.simulation.correct.turns
+        error = series.simulation.error.turns
+    ratios = [c / e if e else float("nan") for c, e in zip(correct, error, strict=True)]
+    return [error, correct, ratios]
 
 
 def figure_of(series: dict[str, Series], deck: str) -> Any:
+    """The matplotlib figure: box plots if there are simulations, above the curves."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
@@ -94,22 +99,17 @@ def figure_of(series: dict[str, Series], deck: str) -> Any:
     figure = Figure(figsize=(14, 9 if simulated else 5), layout="constrained")
     figure.get_layout_engine().set(w_pad=0.1, h_pad=0.1)  # type: ignore[union-attr,call-arg]
     figure.suptitle(f"The card guessing game on {deck}", fontsize="x-large")
-    rows = figure.subfigures(1 + simulated, squeeze=False)[:, 0]
+    rows = figure.subfigures(2 if simulated else 1, squeeze=False)[:, 0]
     if simulated:
         left, right = rows[0].subplots(1, 2)
         draw_boxes(left, series, "error", "Mean error")
         draw_boxes(right, series, "correct", "Correct turns")
     panels = rows[-1].subplots(1, 3)
     for place, (name, one) in enumerate(series.items()):
-        style = {
-            "color": COLORS[place],
-            "marker": MARKERS[place],
-            "markersize": 3.5,
-            "linewidth": 1,
-        }
+        style = {"color": COLORS[place], "marker": MARKERS[place], "markersize": 3.5}
         label = f"{name} ({'exact' if one.turns else 'simulated'})"
         for axes, curve in zip(panels, curves_of(one), strict=True):
-            axes.plot(range(1, len(curve) + 1), curve, label=label, **style)
+            axes.plot(range(1, len(curve) + 1), curve, label=label, linewidth=1, **style)
     titles = "Expected error", "Chance of a correct turn", "Correct / error"
     for axes, title in zip(panels, titles, strict=True):
         axes.set(title=f"{title}, by turn", xlabel="Turn", ylabel=title)
@@ -124,10 +124,12 @@ def figure_of(series: dict[str, Series], deck: str) -> Any:
 
 
 def save(series: dict[str, Series], deck: str, path: PathLike) -> None:
+    """Plot the strategies to a file, in the format that its name asks for."""
     require_plottable(path)
     from matplotlib import rc_context
 
-    suffix, data = Path(path).suffix.lower(), io.BytesIO()
+    suffix = Path(path).suffix.lower()
+    data = io.BytesIO()
     with rc_context({"svg.hashsalt": "carole"}):
         figure_of(series, deck).savefig(data, format=suffix[1:], dpi=120, metadata=FORMATS[suffix])
     write_file(path, data.getvalue())

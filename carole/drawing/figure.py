@@ -1,13 +1,18 @@
-"""What every format draws: numbered questions, their replies, and the leaves that they end in."""
+"""What every format draws: numbered questions, their replies, and the leaves that they end in.
 
+A `Figure` is made from a strategy's graph, and may then be folded, or cut up by links.
+"""
+
+import itertools
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from carole.drawing.wrapping import wrap
 from carole.support.wording import printable
 
 if TYPE_CHECKING:
@@ -15,12 +20,69 @@ if TYPE_CHECKING:
 
 Graph: TypeAlias = "networkx.DiGraph[int]"
 Kind = Literal["question", "leaf", "folded", "link"]
-BOX_EMS, PILES_EMS, REPLY_EMS, MOST_NAMES = 17, 13, 11, 40
 NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]{1,300})?")
+MOST_NAMES = 40  # that a picture lists in one leaf
+
+# The widths that text is wrapped to, in ems. Narrower boxes make a picture taller.
+BOX_EMS = 17
+PILES_EMS = 13  # a question about a liar's piles, of which many stand side by side
+REPLY_EMS = 11
+
+NARROW_LETTERS = set(" !'(),-./:;I[\\]fijlrt|")
+WIDE_LETTERS = set("%@MWmw")
+
+
+@cache
+def letter_ems(letter: str) -> float:
+    """An estimate of a letter's width that needs no font."""
+    if unicodedata.combining(letter):
+        return 0.0
+    if letter in WIDE_LETTERS or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    if letter in NARROW_LETTERS:
+        return 0.38
+    return 0.62 if letter.islower() or letter.isdigit() else 0.76
+
+
+def ems(text: str) -> float:
+    """A generous width in a sans-serif font, as a multiple of its size."""
+    return sum(map(letter_ems, text))
+
+
+def broken(word: str, limit: float) -> Iterator[str]:
+    """A word as it is, unless it would take two lines: some scripts have no spaces."""
+    start = 0
+    width = 0.0
+    for i, letter in enumerate(word if ems(word) > 2 * limit else ""):
+        width += letter_ems(letter)
+        if width > limit:
+            yield word[start:i]
+            start = i
+            width = letter_ems(letter)
+    yield word[start:]
+
+
+def wrap(pieces: list[str], limit: float) -> list[str]:
+    """Lines of about `limit` ems, broken between pieces, or else at spaces.
+
+    >>> wrap(["sea lion,", "a name that is far too long"], 8)
+    ['sea lion, a', 'name that is', 'far too long']
+    """
+    lines: list[str] = []
+    for piece in pieces:
+        # A label that is only a little too long reads better whole.
+        for word in piece.split(" ") if ems(piece) > 1.3 * limit else [piece]:
+            if lines and ems(lines[-1]) + ems(word) < limit:
+                lines[-1] += f" {word}"
+            else:
+                lines += broken(word, limit)
+    return lines
 
 
 @dataclass(eq=False)
 class Branch:
+    """The way from a question to a box, for one reply or several."""
+
     replies: list[str]  # as the game words them
     box: "Box"
     longest: bool = False  # is it on the path that is marked?
@@ -36,6 +98,8 @@ class Branch:
 
 @dataclass(eq=False)
 class Box:
+    """A node of a figure."""
+
     kind: Kind
     pieces: list[str]  # its printable text, in pieces that are better kept on one line
     notes: list[str] = field(default_factory=list)  # in smaller type
@@ -52,7 +116,8 @@ class Box:
     @property
     def lines(self) -> list[str]:
         """Its text in a picture."""
-        pieces, extra = self.pieces, len(self.pieces) - MOST_NAMES
+        pieces = self.pieces
+        extra = len(self.pieces) - MOST_NAMES
         if extra > 1:
             pieces = [*pieces[:MOST_NAMES], f"and {extra:,} more"]
         return wrap(pieces, self.ems)
@@ -64,7 +129,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Figure:
-    """Only questions are ever shared: each leaf has one branch that leads to it."""
+    """A strategy to draw. Only questions are shared: one branch leads to each leaf."""
 
     boxes: list[Box]  # the root first, and every box before those that it leads to
     caption: list[str]  # the claim, then its status and rules
@@ -74,6 +139,7 @@ class Figure:
 
     @property
     def over_positions(self) -> bool:
+        """Is it a liar's graph over positions, rather than a tree?"""
         return any("ending" in box.data for box in self.boxes) or "legend" in self.data
 
     @property
@@ -83,39 +149,41 @@ class Figure:
 
     @property
     def picture_caption(self) -> list[str]:
-        return [
-            *self.caption,
-            *self.legend,
-            *["The heavy line is a longest path."][: len(self.longest)],
-        ]
+        """The sentences above a picture."""
+        heavy = ["The heavy line is a longest path."] if self.longest else []
+        return [*self.caption, *self.legend, *heavy]
 
 
 def label(value: object) -> str:
+    """A value as text that can be printed, and seen even if it is blank."""
     text = printable(str(value))
     return text if text.strip() else "(blank)"
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """A count, with its thousands marked, and its noun."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def words_of(text: str) -> list[str]:
-    """Of carole's own text, in which a count stays with its pile."""
+    """The words of carole's own text, where a count stays on one line with its pile."""
     return re.findall(r"[0-9]+ (?:of|in|questions?) \S+|\S+", text)
 
 
 def name_pieces(names: Iterable[object]) -> list[str]:
+    """The names, each but the last followed by a separator."""
     labels = [label(name) for name in names]
     separator = ";" if any("," in name for name in labels) else ","
     return [name + separator for name in labels[:-1]] + labels[-1:]
 
 
 def join_names(names: Iterable[object]) -> str:
+    """The names between commas, or between semicolons if one of them holds a comma."""
     return " ".join(name_pieces(names))
 
 
 def replies_of(graph: Graph, node: int) -> list[tuple[tuple[str, ...], int]]:
-    """Numbers from the least up, and yes before no; other replies as the game has them."""
+    """A node's replies and children: numbers rising, yes before no, others as they come."""
     pairs = [
         (tuple(map(str, edge.get("replies", [edge["reply"]]))), child)
         for child, edge in graph[node].items()
@@ -127,26 +195,29 @@ def replies_of(graph: Graph, node: int) -> list[tuple[tuple[str, ...], int]]:
 
 
 def in_order(root: int, children: Mapping[int, Sequence[int]]) -> list[int]:
-    """Depth first, but each node only after all that lead to it."""
+    """The nodes depth first, but each only after all that lead to it."""
     parents: Counter[int] = Counter()
     waiting = [root]
     while waiting:
         for child in children[waiting.pop()]:
             parents[child] += 1
-            waiting += [child] * (parents[child] == 1)
-    order, waiting = [], [root]
+            if parents[child] == 1:
+                waiting.append(child)
+    order = []
+    waiting = [root]
     while waiting:
         order.append(waiting.pop())
         for child in reversed(children[order[-1]]):
             parents[child] -= 1
-            waiting += [child] * (parents[child] == 0)
+            if parents[child] == 0:
+                waiting.append(child)
     return order
 
 
 def count_candidates(
     graph: Graph, order: list[int], children: Mapping[int, Sequence[int]]
 ) -> dict[int, int]:
-    """The names at or below each node. One name may be at several leaves."""
+    """How many names are at or below each node. One name may be at several leaves."""
     bits: dict[Hashable, int] = {}
     uses = Counter(child for node in order for child in children[node])
     sets: dict[int, int] = {}
@@ -158,26 +229,30 @@ def count_candidates(
         for child in children[node]:
             uses[child] -= 1
             below |= sets[child] if uses[child] else sets.pop(child)
-        sets[node], counts[node] = below, below.bit_count()
+        sets[node] = below
+        counts[node] = below.bit_count()
     return counts
 
 
 def box_of(data: Mapping[str, Any], prompt: str, candidates: int) -> Box:
+    """The box for a node with these attributes."""
     if "secrets" in data:
         return Box("leaf", name_pieces(data["secrets"]), data=data)
     if "ending" in data:
         return Box("leaf", [label(data["ending"])], data=data)
     note = data.get("note") or counted(candidates, "candidate")
-    note += f"; costs {data['cost']}" if "cost" in data else ""
+    if "cost" in data:
+        note += f"; costs {data['cost']}"
     notes = [note, f"e.g. {data['example']}"] if "example" in data else [note]
-    if "note" in data:  # Many positions stand side by side, so each is kept narrow.
+    if "note" in data:
         return Box("question", words_of(data["question"]), notes, data, ems=PILES_EMS)
     return Box("question", [prompt + label(data["question"])], notes, data)
 
 
 def figure_of(graph: Graph, caption: Sequence[str] = (), merge: bool = False) -> Figure:
     """The whole strategy. With `merge`, subtrees that read the same become one."""
-    root, prompt = graph.graph["root"], graph.graph.get("prompt", "")
+    root = graph.graph["root"]
+    prompt = graph.graph.get("prompt", "")
     replies = {node: replies_of(graph, node) for node in graph}
     children = {node: [child for _, child in pairs] for node, pairs in replies.items()}
     order = in_order(root, children)
@@ -188,9 +263,9 @@ def figure_of(graph: Graph, caption: Sequence[str] = (), merge: bool = False) ->
             data = graph.nodes[node]
             replies[node] = [(texts, same[child]) for texts, child in replies[node]]
             children[node] = [child for _, child in replies[node]]
-            words = (
+            words = [
                 str(data.get(key)) for key in ("question", "secrets", "ending", "note", "cost")
-            )
+            ]
             same[node] = seen.setdefault((*words, *replies[node]), node)
         order = in_order(root, children)
     counts = count_candidates(graph, order, children)
@@ -215,7 +290,7 @@ def figure_of(graph: Graph, caption: Sequence[str] = (), merge: bool = False) ->
 
 
 def mark_longest(boxes: list[Box]) -> None:
-    """Where questions have costs, the longest path is the dearest."""
+    """Mark the branches of a longest path, which is the dearest if questions have costs."""
     costs: dict[Box, Fraction | int] = {}
     for box in reversed(boxes):
         own = box.data.get("cost", 1)
@@ -223,4 +298,79 @@ def mark_longest(boxes: list[Box]) -> None:
     box = boxes[0]
     while box.branches:
         branch = max(box.branches, key=lambda branch: costs[branch.box])
-        branch.longest, box = True, branch.box
+        branch.longest = True
+        box = branch.box
+
+
+# Making a figure smaller: folding what lies too deep, and cutting branches into links.
+
+
+def size(figure: Figure) -> int:
+    """The number of nodes, where a shared question counts once for each way to it."""
+    return 1 + sum(len(box.branches) for box in figure.boxes)
+
+
+def copied(boxes: list[Box]) -> dict[Box, Box]:
+    """A copy of each box, with just the branches that lead to others among them."""
+    copies = {box: replace(box) for box in boxes}
+    for copy in copies.values():
+        copy.branches = [replace(b, box=copies[b.box]) for b in copy.branches if b.box in copies]
+    return copies
+
+
+def folded(figure: Figure, depth: int | None, nodes: int | None) -> Figure:
+    """The figure cut to as many whole levels as the limits allow, or to a part of the first."""
+    root = figure.boxes[0]
+    level = [root]
+    shown = {root}
+    opened = set()
+    room = (nodes or size(figure)) - 1
+    for asked in itertools.count():
+        room -= sum(len(box.branches) for box in level)
+        if not level or asked == depth or (room < 0 and asked):
+            break
+        opened.update(level)
+        branches = [branch for box in level for branch in box.branches]
+        kept = branches if room >= 0 else branches[: max(0, len(branches) + room - 1)]
+        level = [box for box in dict.fromkeys(b.box for b in kept) if box not in shown]
+        shown.update(level)
+    if all(box in shown and (box in opened or not box.branches) for box in figure.boxes):
+        return figure
+    copies = copied([box for box in figure.boxes if box in shown])
+    for box, copy in copies.items():
+        if box.branches and box not in opened:
+            copy.kind = "folded"
+            copy.branches = []
+            copy.notes = [f"folded: {box.notes[0]}"]
+    boxes = list(copies.values())
+    if missing := len(root.branches) - len(boxes[0].branches):
+        boxes.append(Box("folded", [f"{missing:,} more replies"], ["folded"]))
+        boxes[0].branches.append(Branch(["other"], boxes[-1]))
+    option = "--max-depth" if asked == depth else "--max-nodes"
+    part = replace(figure, boxes=boxes)
+    notice = (
+        f"Folded to {size(part):,} of its {size(figure):,} nodes. "
+        f"carole draw {option} raises the limit, and an .html page has them all."
+    )
+    return replace(part, legend=[*figure.legend, notice])
+
+
+def repeats(figure: Figure) -> set[Branch]:
+    """All but one of the branches to each shared question. Without them the figure is a tree."""
+    branches = [branch for box in figure.boxes for branch in box.branches]
+    kept = {b.box: b for b in reversed(branches)} | {b.box: b for b in branches if b.longest}
+    return set(branches) - set(kept.values())
+
+
+def linked(figure: Figure, cuts: Collection[Branch]) -> Figure:
+    """The figure with each cut branch ending in a link, which names the step that it led to."""
+    copies = copied(figure.boxes)
+    boxes = []
+    for box, copy in copies.items():
+        boxes.append(copy)
+        for branch, twin in zip(box.branches, copy.branches, strict=True):
+            if branch in cuts:
+                twin.box.cited = True
+                twin.box = Box("link", [f"go to step {branch.box.step}"])
+                boxes.append(twin.box)
+    return replace(figure, boxes=boxes)

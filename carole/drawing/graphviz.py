@@ -1,4 +1,4 @@
-"""PNG and PDF. Graphviz paints the picture that the SVG shows, with the machine's fonts."""
+"""Graphviz: DOT for it to lay out, and PNG and PDF, which it paints from the layout of the SVG."""
 
 import shutil
 import subprocess
@@ -7,20 +7,65 @@ from importlib.util import find_spec
 from itertools import pairwise
 from math import sqrt
 
-from carole.drawing.dot import attributes, quoted
-from carole.drawing.figure import Figure
+from carole.drawing.figure import Figure, wrap
 from carole.drawing.layout import scene_of
-from carole.drawing.shapes import GREY, HEAVY, THICK, THIN, Scene
+from carole.drawing.shapes import FONT, GREY, HEAVY, SMALL, STYLES, THICK, THIN, Scene, Style
 from carole.support.errors import InputError
 
-DPI, MOST_PIXELS, LONGEST_SIDE = 192, 40_000_000, 32_000
+DPI = 192  # of a PNG, unless that would pass one of the next two limits
+MOST_PIXELS = 40_000_000  # to bound the memory that painting takes
+LONGEST_SIDE = 32_000  # in pixels; Cairo, which paints for Graphviz, allows 32,767
 ADVICE = (
     "needs Graphviz. Install it so that dot is on the PATH, or install carole's extra graphviz "
     "(pip install pygraphviz). An .svg needs neither."
 )
 
 
+def quoted(lines: list[str], line_end: str = "\\n") -> str:
+    """Lines as a DOT string."""
+    # Graphviz reads HTML entities even in a plain label, and no string of over 16 KiB in one piece.
+    escaped = [
+        line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines
+    ]
+    parts = (line_end.join(escaped[i : i + 20]) for i in range(0, len(escaped), 20))
+    return '"' + f'{line_end}" + "'.join(parts) + '"'
+
+
+def attributes(style: Style) -> str:
+    """The DOT attributes of a box in this style."""
+    words = "filled,rounded" if style.rounded else "filled"
+    if style.dashed:
+        words += ",dashed"
+    return f'style="{words}", fillcolor="#{style.fill}", color="#{style.outline}"'
+
+
+def write_dot(figure: Figure) -> str:
+    """The figure in the DOT language."""
+    caption = [line for text in figure.picture_caption for line in wrap(text.split(" "), 46)]
+    names = {box: f"n{i}" for i, box in enumerate(figure.boxes)}
+    flow = "rankdir=TB" if figure.direction == "down" else "rankdir=LR"
+    if not figure.over_positions:
+        flow += ", ordering=out"
+    font = 'fontname="Helvetica", fontsize='
+    snug = 'width=0, height=0, margin="0.06,0.03"'
+    lines = [
+        "digraph strategy {",
+        f"  graph [{flow}, nodesep=0.05, ranksep=0.15, {font}{FONT}, labelloc=t, labeljust=l];",
+        "  label=" + quoted([*caption, ""], "\\l") + ";",
+        f"  node [shape=box, {font}{FONT}, {snug}, penwidth={THIN}];",
+        f'  edge [{font}{SMALL}, color="#{GREY}", penwidth={THIN}, arrowsize=0.5];',
+    ]
+    for box, name in names.items():
+        label = quoted(box.lines + box.note_lines)
+        lines.append(f"  {name} [label={label}, {attributes(STYLES[box.kind])}];")
+        for branch in box.branches:
+            weight = f', color="#{HEAVY}", penwidth={THICK}' if branch.longest else ""
+            lines.append(f"  {name} -> {names[branch.box]} [label={quoted(branch.lines)}{weight}];")
+    return "\n".join([*lines, "}", ""])
+
+
 def available() -> bool:
+    """Is Graphviz installed, as a program or as a Python package?"""
     return bool(shutil.which("dot") or find_spec("pygraphviz"))
 
 
@@ -46,18 +91,19 @@ def pinned(scene: Scene, dpi: float) -> str:
         lines.append(f'page -- page [pos="{path}", color="#{colour}", penwidth={width}];')
     for i, frame in enumerate(scene.frames):
         middle = frame.x + frame.width / 2, frame.y + frame.height / 2
-        lines.append(
-            f"f{i} [{node(*middle, frame.width, frame.height)}, {attributes(frame.style)}];"
-        )
+        place = node(*middle, frame.width, frame.height)
+        lines.append(f"f{i} [{place}, {attributes(frame.style)}];")
     for i, text in enumerate(scene.texts):
         place = node(text.x if text.centred else text.x + text.width / 2, text.y, text.width, 1)
         label = quoted([text.text]) if text.centred else quoted([text.text, ""], "\\l")
-        font = f'fontname="Helvetica{"-Bold" * text.bold}", fontsize={text.size}'
+        face = "Helvetica-Bold" if text.bold else "Helvetica"
+        font = f'fontname="{face}", fontsize={text.size}'
         lines.append(f"t{i} [{place}, shape=plaintext, fixedsize=shape, label={label}, {font}];")
     return "\n".join([*lines, "}\n"])
 
 
 def paint(figure: Figure, kind: str) -> bytes:
+    """The picture as a "png" or a "pdf", in the machine's fonts."""
     scene = scene_of(figure)
     scale = min(
         sqrt(MOST_PIXELS / scene.width / scene.height),

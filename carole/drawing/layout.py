@@ -9,15 +9,19 @@ from itertools import accumulate
 from math import ceil, sqrt
 from statistics import fmean
 
-from carole.drawing.figure import Box, Branch, Figure
-from carole.drawing.folding import linked, repeats
+from carole.drawing.figure import Box, Branch, Figure, linked, repeats
 from carole.drawing.shapes import Canvas, Scene, box_scene, captioned, packed, reply_scene
 
-STEM, GAP, AISLE = 6, 3, 10
-PANEL, WHOLE = 760, 1500  # a panel's side; and the longest side of a picture that is not cut
+STEM = 6  # the length of a line between a box, a fork and a reply
+GAP = 3  # between neighbours in a tree
+AISLE = 10  # between neighbours in a rank
+PANEL = 760  # the side of a panel: about a page
+WHOLE = 1500  # the longest side of a picture that is not cut
+SWEEPS = 5  # of sorting the ranks, down and up in turn: more take time, and may save crossings
 
 
 def scene_of(figure: Figure) -> Scene:
+    """The picture of a figure, with every shape in its place."""
     body = in_ranks(figure) if figure.over_positions else in_bands(figure)
     return captioned(body, figure.picture_caption)
 
@@ -36,11 +40,14 @@ class Band:
 
 
 def measure(canvas: Canvas, box: Box, below: list[Band]) -> Band:
-    scene, replies = box_scene(box), [reply_scene(branch) for branch in box.branches]
+    """The band of a box, given those of the boxes that it leads to."""
+    scene = box_scene(box)
+    replies = [reply_scene(branch) for branch in box.branches]
     half = (canvas.breadth(scene) + GAP) / 2
     if not below:
         return Band(scene, [], 0, canvas.length(scene), 2 * half, half, [])
-    offsets, end = [], 0.0
+    offsets = []
+    end = 0.0
     for reply, band in zip(replies, below, strict=True):
         reach = (canvas.breadth(reply) + GAP) / 2
         offsets.append(end + max(0, reach - band.middle))
@@ -48,13 +55,15 @@ def measure(canvas: Canvas, box: Box, below: list[Band]) -> Band:
     middle = (offsets[0] + below[0].middle + offsets[-1] + below[-1].middle) / 2
     shift = max(0, half - middle)
     lead = canvas.length(scene) + 3 * STEM + max(map(canvas.length, replies))
-    length, breadth = lead + max(band.length for band in below), max(end, middle + half) + shift
+    length = lead + max(band.length for band in below)
+    breadth = max(end, middle + half) + shift
     return Band(scene, replies, lead, length, breadth, middle + shift, [o + shift for o in offsets])
 
 
 def bands_of(figure: Figure, side: float) -> tuple[dict[Box, Band], set[Branch]]:
     """The band of each box of a tree, and the branches to cut to keep them within `side`."""
-    canvas, cuts = Canvas(figure.direction), set[Branch]()
+    canvas = Canvas(figure.direction)
+    cuts = set[Branch]()
     bands: dict[Box, Band] = {}
     link = measure(canvas, Box("link", ["go to step 100"]), [])
     for box in reversed(figure.boxes):
@@ -77,6 +86,7 @@ def bands_of(figure: Figure, side: float) -> tuple[dict[Box, Band], set[Branch]]
 
 
 def in_bands(figure: Figure) -> Scene:
+    """A tree, in one panel if it fits, and otherwise in several."""
     tree = linked(figure, repeats(figure))
     bands, _ = bands_of(tree, float("inf"))
     if max(bands[tree.boxes[0]].length, bands[tree.boxes[0]].breadth) > WHOLE:
@@ -88,24 +98,24 @@ def in_bands(figure: Figure) -> Scene:
 
 
 def tree_panel(root: Box, bands: dict[Box, Band], direction: str) -> Scene:
-    canvas, waiting = Canvas(direction), [(root, 0.0, 0.0)]
+    """The subtree under `root`, with each box in the middle of its band."""
+    canvas = Canvas(direction)
+    waiting = [(root, 0.0, 0.0)]
     while waiting:
         box, start, top = waiting.pop()
         band = bands[box]
-        middle, end = top + band.middle, start + canvas.length(band.scene)
+        middle = top + band.middle
+        end = start + canvas.length(band.scene)
         canvas.put(band.scene, start, middle)
         later = []
         for branch, reply, offset in zip(box.branches, band.replies, band.offsets, strict=True):
-            level, fork = top + offset + bands[branch.box].middle, end + STEM
-            canvas.line(
-                branch.longest, (end, middle), (fork, middle), (fork, level), (fork + STEM, level)
-            )
+            level = top + offset + bands[branch.box].middle
+            fork = end + STEM
+            elbow = (end, middle), (fork, middle), (fork, level), (fork + STEM, level)
+            canvas.line(branch.longest, *elbow)
             canvas.put(reply, fork + STEM, level)
-            canvas.line(
-                branch.longest,
-                (fork + STEM + canvas.length(reply), level),
-                (start + band.lead, level),
-            )
+            after = fork + STEM + canvas.length(reply)
+            canvas.line(branch.longest, (after, level), (start + band.lead, level))
             later.append((branch.box, start + band.lead, top + offset))
         waiting += reversed(later)
     return canvas.scene
@@ -121,7 +131,7 @@ def ranks_of(figure: Figure) -> dict[Box, int]:
 
 
 def in_ranks(figure: Figure) -> Scene:
-    """Lines join only neighbouring ranks. Any other branch becomes a link."""
+    """A graph over positions. Lines join neighbouring ranks; any other branch becomes a link."""
     ranks = ranks_of(figure)
     inner = [(box, branch) for box in figure.boxes for branch in box.branches if branch.box.step]
     cuts = {branch for box, branch in inner if ranks[branch.box] > ranks[box] + 1}
@@ -154,36 +164,45 @@ def rank_panels(figure: Figure, each: int, ranks: dict[int, int] | None = None) 
     ]
 
 
+def spread(breadths: list[float], middle: float) -> list[float]:
+    """The middles of things that stand side by side, centred on `middle`."""
+    ends = list(accumulate(breadth + AISLE for breadth in breadths))
+    pairs = zip(ends, breadths, strict=True)
+    return [middle + end - (ends[-1] + breadth + AISLE) / 2 for end, breadth in pairs]
+
+
+def arrange(rows: list[list[Box]], room: dict[Box, float]) -> dict[Box, float]:
+    """Sort each row so that few lines cross, and give the middle of each box across the panel."""
+    children = {box: [branch.box for branch in box.branches] for box in room}
+    parents = defaultdict(list)
+    for box in room:
+        for child in children[box]:
+            parents[child].append(box)
+    centre = max(sum(room[box] + AISLE for box in row) for row in rows) / 2
+    middles: dict[Box, float] = {}
+    for sweep in range(SWEEPS):  # Each box moves towards its neighbours in the row before.
+        near = children if sweep % 2 else parents
+        for row in rows[::-1] if sweep % 2 else rows:
+            pulls = {b: fmean([middles[x] for x in near[b]] or [middles.get(b, 0)]) for b in row}
+            row.sort(key=pulls.__getitem__)
+            middles.update(zip(row, spread([room[box] for box in row], centre), strict=True))
+    for row in rows:  # A short row stands under its parents, as far as the panel allows.
+        lean = fmean([middles[x] - middles[box] for box in row for x in parents[box]] or [0])
+        slack = middles[row[0]] - room[row[0]] / 2
+        middles |= {box: middles[box] + max(-slack, min(slack, lean)) for box in row}
+    return middles
+
+
 def rank_panel(rows: list[list[Box]], direction: str) -> Scene:
+    """Rows of boxes, with the replies under each box and lines from them to the next row."""
     canvas = Canvas(direction)
     scenes = {box: box_scene(box) for row in rows for box in row}
     replies = {branch: reply_scene(branch) for box in scenes for branch in box.branches}
-    parents = defaultdict(list)
-    for box in scenes:
-        for branch in box.branches:
-            parents[branch.box].append(box)
-
-    def spread(breadths: list[float], middle: float) -> list[float]:
-        ends = list(accumulate(breadth + AISLE for breadth in breadths))
-        pairs = zip(ends, breadths, strict=True)
-        return [middle + end - (ends[-1] + breadth + AISLE) / 2 for end, breadth in pairs]
-
-    def room(box: Box) -> float:
+    room = {}
+    for box, scene in scenes.items():
         ports = sum(canvas.breadth(replies[branch]) + AISLE for branch in box.branches)
-        return max(canvas.breadth(scenes[box]), ports - AISLE)
-
-    centre = max(sum(room(box) + AISLE for box in row) for row in rows) / 2
-    middles: dict[Box, float] = {}
-    for sweep in range(5):  # Each box moves towards its neighbours, so that fewer lines cross.
-        for row in rows[::-1] if sweep % 2 else rows:
-            near = {b: [x.box for x in b.branches] if sweep % 2 else parents[b] for b in row}
-            pulls = {b: fmean([middles[x] for x in near[b]] or [middles.get(b, 0)]) for b in row}
-            row.sort(key=pulls.__getitem__)
-            middles.update(zip(row, spread([*map(room, row)], centre), strict=True))
-    for row in rows:  # A short row stands under its parents, as far as the panel allows.
-        lean = fmean([middles[x] - middles[box] for box in row for x in parents[box]] or [0])
-        slack = middles[row[0]] - room(row[0]) / 2
-        middles |= {box: middles[box] + max(-slack, min(slack, lean)) for box in row}
+        room[box] = max(canvas.breadth(scene), ports - AISLE)
+    middles = arrange(rows, room)
     start = 0.0
     for row in rows:
         exits = []
@@ -198,7 +217,7 @@ def rank_panel(rows: list[list[Box]], direction: str) -> Scene:
                 exits.append((branch, end + GAP + canvas.length(replies[branch]), port))
         clear = canvas.length(canvas.scene)
         slant = max((abs(port - middles[branch.box]) for branch, _, port in exits), default=0)
-        start = clear + STEM + min(slant / 8, 7 * STEM)
+        start = clear + STEM + min(slant / 8, 7 * STEM)  # Lines that run far sideways need room.
         for branch, end, port in exits:
             canvas.line(branch.longest, (end, port), (clear, port), (start, middles[branch.box]))
     return canvas.scene

@@ -7,10 +7,10 @@ from html import escape
 from typing import Any
 
 from carole.drawing.figure import Box, Figure, label
-from carole.drawing.page_code import LIAR, SCRIPT, STYLE, TREE
 
 
 def node_of(box: Box, ids: dict[Box, int]) -> dict[str, Any]:
+    """A box as the page's script reads it."""
     if not box.branches:
         return {"text": box.text, "names": [*map(label, box.data.get("secrets", ()))]}
     replies = [[label(reply), ids[b.box]] for b in box.branches for reply in b.replies]
@@ -18,18 +18,21 @@ def node_of(box: Box, ids: dict[Box, int]) -> dict[str, Any]:
 
 
 def digest(code: str) -> str:
+    """The hash by which the page's security policy allows a script or a style."""
     return f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
 
 
 def write(figure: Figure) -> str:
-    """A liar strategy over positions is played by its certificate's steps, with actual numbers."""
+    """The page. A liar's strategy is played by its certificate's steps, with actual numbers."""
     game: dict[str, Any]
     if "steps" in figure.data:
         start, questions, steps = (figure.data[key] for key in ("start", "questions", "steps"))
-        script, game = LIAR, {"start": [*map(str, start)], "questions": questions, "steps": steps}
+        script = LIAR
+        game = {"start": [*map(str, start)], "questions": questions, "steps": steps}
     else:
         ids = {box: i for i, box in enumerate(figure.boxes)}
-        script, game = TREE, {"nodes": [node_of(box, ids) for box in figure.boxes]}
+        script = TREE
+        game = {"nodes": [node_of(box, ids) for box in figure.boxes]}
     script += SCRIPT
     data = json.dumps(game, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     title, *rest = [escape(line) for line in figure.caption] or ["A strategy"]
@@ -66,4 +69,138 @@ def write(figure: Figure) -> str:
 <script>{script}</script>
 </body>
 </html>
+"""
+
+
+# The style and the scripts of the web page. TREE and LIAR each supply what SCRIPT shows.
+
+STYLE = """
+:root { color-scheme: light dark; font: 1.05rem/1.45 system-ui, sans-serif; }
+main { max-width: 44rem; margin: 1.5rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h1 { font-size: 1.15rem; }
+h2 { margin: 0 0 1rem; outline: none; max-height: 50vh; overflow-y: auto; }
+h3 { font-size: 1rem; margin: 1.5rem 0 .4rem; }
+h2, li, button { white-space: pre-wrap; }
+section { padding: 1rem; margin: 1rem 0; border: 1px solid #005a8c; border-radius: .8rem;
+  background: #0072b222; }
+section.found { border: 3px solid; border-radius: 0; background: none; }
+button { font: inherit; padding: .45rem 1rem; cursor: pointer; }
+#progress { margin: 0 0 .3rem; }
+#replies, #candidates { display: flex; flex-wrap: wrap; gap: .4rem; padding: 0; margin: 0; }
+#replies button { min-width: 4rem; font-weight: bold; }
+#candidates li { list-style: none; padding: 0 .5rem; border: 1px solid #8888; }
+#trail { margin: 0; }
+#trail button { padding: 0 .5rem; }
+footer { margin-top: 2rem; font-size: .85rem; }
+"""
+
+TREE = """
+const game = JSON.parse(document.getElementById("game").textContent);
+const first = 0;
+function view(at) {
+  const below = new Set([at]), names = new Set(), node = game.nodes[at];
+  for (const i of below) {
+    for (const [, next] of game.nodes[i].replies ?? []) below.add(next);
+    for (const name of game.nodes[i].names ?? []) names.add(name);
+  }
+  const candidates = [...names].sort(new Intl.Collator("en", {numeric: true}).compare);
+  return {text: node.text, replies: node.replies ?? [], candidates, count: names.size};
+}
+"""
+
+# This restates by_steps and Turn.after of carole.search.liar.turn.
+LIAR = """
+const game = JSON.parse(document.getElementById("game").textContent);
+const sum = counts => counts.reduce((a, b) => a + b, 0n), least = (a, b) => a < b ? a : b;
+const running = counts => counts.map((_, i) => sum(counts.slice(0, i + 1)));
+const size = ranges => sum(ranges.map(([a, b]) => b - a + 1n));
+const listing = ranges => ranges.map(([a, b]) =>
+  a === b ? `${a}` : a + 1n === b ? `${a}, ${b}` : `${a}..${b}`).join(", ");
+function choose(n, k) {
+  let ways = 1n;
+  for (let i = 0; i < k; i++) ways = ways * BigInt(n - i) / BigInt(i + 1);
+  return ways;
+}
+function joined(ranges) {
+  const union = [];
+  for (const [a, b] of [...ranges].sort((x, y) => x[0] < y[0] ? -1 : 1))
+    union.push([union.at(-1)?.[1] === a - 1n ? union.pop()[0] : a, b]);
+  return union;
+}
+function split(ranges, count) {
+  const low = [], high = [];
+  for (const [a, b] of ranges) {
+    if (count > 0n) low.push([a, least(b, a + count - 1n)]);
+    if (count <= b - a) high.push([count > 0n ? a + count : a, b]);
+    count -= b - a + 1n;
+  }
+  return [low, high];
+}
+function move(position, left, step) {
+  const k = position.length - 1, sums = running(position), below = [0n, ...sums];
+  const harder = step && [0n, ...running(step[1].map(BigInt))], top = position.findIndex(x => x);
+  const taken = position.slice(0, k).map((_, i) =>
+    step ? least(sums[i], harder[i] + BigInt(step[2][i])) - below[i] : BigInt(i === top));
+  const lean = sum([...taken, 0n].map((v, i) => (2n * v - position[i]) * choose(left - 1, k - i)));
+  return [...taken, lean > 0n ? 0n : least((1n - lean) / 2n, position[k])];
+}
+const counts = game.start.map(BigInt);
+const first = {
+  piles: running(counts).map((end, i) => counts[i] ? [[end - counts[i] + 1n, end]] : []),
+  left: game.questions,
+  step: game.steps[0],
+};
+function view({piles, left, step}) {
+  const position = piles.map(size), count = sum(position);
+  const candidates = piles.flatMap((pile, i) =>
+    pile.length ? [`${listing(pile)}, after ${i} lie${i === 1 ? "" : "s"}`] : []);
+  if (count <= 1n) return {text: listing(piles.flat()), replies: [], candidates, count};
+  const parts = move(position, left, step).map((taken, i) => split(piles[i], taken));
+  const after = side => ({
+    piles: parts.map((part, i) => joined([...part[side], ...parts[i - 1]?.[1 - side] ?? []])),
+    left: left - 1,
+    step: step && game.steps[step[3 + side]],
+  });
+  const text = `Is it in ${listing(joined(parts.flatMap(part => part[0]))) || "the empty set"}?`;
+  const replies = [["yes", after(0)], ["no", after(1)]];
+  return {text, replies: replies.filter(([, next]) => next.piles.flat().length), candidates, count};
+}
+"""
+
+SCRIPT = """
+const MOST_CANDIDATES = 2000, trail = [], part = id => document.getElementById(id);
+function element(tag, text, action) {
+  const made = document.createElement(tag);
+  made.textContent = text;
+  made.dir = "auto";
+  if (action) made.addEventListener("click", () => { action(); show(); part("question").focus(); });
+  return made;
+}
+function fill(id, children) {
+  part(id).replaceChildren();
+  for (const child of children) part(id).append(child);
+}
+function show() {
+  const {text, replies, candidates, count} = view(trail.length ? trail.at(-1).next : first);
+  part("question").parentNode.className = replies.length ? "" : "found";
+  part("question").textContent = text;
+  part("progress").textContent = replies.length ? `Question ${trail.length + 1}`
+    : count > 1 ? "No question is sure to narrow it down further. It is one of" : "It is";
+  fill("replies", replies.map(([reply, next]) =>
+    element("button", reply, () => trail.push({text, reply, next}))));
+  part("count").textContent = `${count.toLocaleString("en")} candidate${count == 1 ? "" : "s"}`;
+  const extra = candidates.splice(MOST_CANDIDATES).length;
+  if (extra) candidates.push(`and ${extra} more`);
+  fill("candidates", candidates.map(name => element("li", name)));
+  fill("trail", trail.map((turn, i) => {
+    const item = element("li", `${turn.text} `);
+    item.append(element("button", turn.reply, () => trail.splice(i)));
+    item.lastChild.title = "Go back to this question";
+    return item;
+  }));
+  part("back").disabled = part("restart").disabled = part("so-far").hidden = !trail.length;
+}
+part("back").addEventListener("click", () => { trail.pop(); show(); });
+part("restart").addEventListener("click", () => { trail.splice(0); show(); });
+show();
 """

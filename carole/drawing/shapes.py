@@ -4,15 +4,20 @@ from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import NamedTuple
 
-from carole.drawing.figure import Box, Branch, Kind
-from carole.drawing.wrapping import ems, wrap
+from carole.drawing.figure import Box, Branch, Kind, ems, wrap
 
-FONT, SMALL, LEADING = 10, 9, 1.2
-PADDING, MARGIN, GUTTER, CAPTION_WIDTH = 4, 10, 18, 440
+FONT, SMALL = 10, 9  # sizes of type
+LEADING = 1.2  # the height of a line, as a multiple of its size
+PADDING = 4  # between a box's text and its frame
+MARGIN = 10  # around the picture
+GUTTER = 18  # between panels
+CAPTION_WIDTH = 440  # the least; over a wide picture it grows to twice this
 # Kinds of box also differ in shape or outline, and the longest path in weight, so that nothing
 # rests on colour. The blue and the vermilion stay apart in all common kinds of colour blindness.
-INK, GREY, HEAVY = "000000", "555555", "b84a00"
-THIN, THICK = 0.6, 2.0
+INK = "000000"
+GREY = "555555"
+HEAVY = "b84a00"  # the longest path
+THIN, THICK = 0.6, 2.0  # widths of lines
 
 
 class Style(NamedTuple):
@@ -68,6 +73,8 @@ class Line:
 
 @dataclass
 class Scene:
+    """Shapes within a rectangle, whose top left corner is the origin."""
+
     width: float = 0
     height: float = 0
     lines: list[Line] = field(default_factory=list)
@@ -75,6 +82,7 @@ class Scene:
     texts: list[Text] = field(default_factory=list)
 
     def add(self, other: "Scene", x: float, y: float) -> None:
+        """Copy another scene in with its corner at (x, y), and grow to hold it."""
         self.lines += [Line([(u + x, v + y) for u, v in s.points], s.heavy) for s in other.lines]
         self.frames += [replace(s, x=s.x + x, y=s.y + y) for s in other.frames]
         self.texts += [replace(s, x=s.x + x, y=s.y + y) for s in other.texts]
@@ -91,17 +99,20 @@ def paragraph(texts: list[Text], style: Style | None = None) -> Scene:
         scene.texts.append(replace(text, x=x, y=scene.height + text.size * LEADING / 2))
         scene.height += text.size * LEADING
     scene.height += margin / 2
-    scene.frames += [Frame(style, 0, 0, scene.width, scene.height)] if style else []
+    if style:
+        scene.frames.append(Frame(style, 0, 0, scene.width, scene.height))
     return scene
 
 
 def box_scene(box: Box) -> Scene:
-    texts = [Text(f"Step {box.step}", SMALL, bold=True)] * box.cited
+    """A box's text in its frame."""
+    texts = [Text(f"Step {box.step}", SMALL, bold=True)] if box.cited else []
     texts += [Text(line, SMALL if box.kind == "link" else FONT) for line in box.lines]
     return paragraph(texts + [Text(line, SMALL) for line in box.note_lines], STYLES[box.kind])
 
 
 def reply_scene(branch: Branch) -> Scene:
+    """The label of a branch."""
     return paragraph([Text(line, SMALL, branch.longest) for line in branch.lines])
 
 
@@ -109,21 +120,27 @@ class Canvas:
     """A scene in terms that suit either direction: `along` the play, and `across` it."""
 
     def __init__(self, direction: str) -> None:
-        self.scene, self.down = Scene(), direction == "down"
+        self.scene = Scene()
+        self.down = direction == "down"
 
     def turned(self, along: float, across: float) -> Point:
+        """The point as (x, y)."""
         return (across, along) if self.down else (along, across)
 
     def length(self, part: Scene) -> float:
+        """A part's size along the play."""
         return part.height if self.down else part.width
 
     def breadth(self, part: Scene) -> float:
+        """A part's size across the play."""
         return part.width if self.down else part.height
 
     def put(self, part: Scene, start: float, middle: float) -> None:
+        """Add a part that begins at `start` along the play, centred on `middle` across it."""
         self.scene.add(part, *self.turned(start, middle - self.breadth(part) / 2))
 
     def line(self, heavy: bool, *points: Point) -> None:
+        """Add a line through points that are given as (along, across)."""
         self.scene.lines.append(Line([self.turned(*point) for point in points], heavy))
 
 
@@ -142,12 +159,14 @@ def packed(panels: list[Scene], direction: str) -> Scene:
 
 
 def captioned(body: Scene, caption: list[str]) -> Scene:
-    page, width = Scene(height=MARGIN), min(max(body.width, CAPTION_WIDTH), 2 * CAPTION_WIDTH)
+    """The whole picture: the caption, with its first sentence in bold, above the body."""
+    page = Scene(height=MARGIN)
+    width = min(max(body.width, CAPTION_WIDTH), 2 * CAPTION_WIDTH)
     for i, sentence in enumerate(caption):
         first = Text("", SMALL, centred=False) if i else Text("", bold=True, centred=False)
         lines = wrap(sentence.split(" "), width / first.size / (1.1 if first.bold else 1.02))
         page.add(paragraph([replace(first, text=line) for line in lines]), MARGIN, page.height + 1)
-    page.add(body, MARGIN, page.height + MARGIN * bool(caption))
+    page.add(body, MARGIN, page.height + (MARGIN if caption else 0))
     page.lines.sort(key=lambda line: line.heavy)
     page.width, page.height = round(page.width) + MARGIN, round(page.height) + MARGIN
     return page

@@ -1,29 +1,122 @@
-"""A figure as an indented tree, for the terminal."""
+"""A figure as text: an indented tree, or a numbered key in couplets, as field guides print them."""
 
-from carole.drawing.figure import Box, Branch, Figure
-from carole.drawing.folding import linked, repeats
+import re
+import unicodedata
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from carole.drawing.figure import Box, Branch, Figure, linked, repeats
+
+WIDTH = 64  # the column where a key's dotted leaders end
 
 
-def write(figure: Figure) -> str:
-    """With a caption, it also counts the candidates and stars a longest path."""
+def write_tree(figure: Figure) -> str:
+    """An indented tree. With a caption, it also counts candidates and stars a longest path."""
     full = bool(figure.caption)
 
     def words(box: Box) -> str:
-        notes = box.notes[:1] * full if box.kind == "question" else box.notes
-        return f"[step {box.step}] " * box.cited + box.text + f" ({'; '.join(notes)})" * bool(notes)
+        notes = box.notes
+        if box.kind == "question":
+            notes = notes[:1] if full else []
+        text = f"[step {box.step}] {box.text}" if box.cited else box.text
+        return f"{text} ({'; '.join(notes)})" if notes else text
 
     root = linked(figure, repeats(figure)).boxes[0]
     heading = [*figure.caption, *figure.legend]
-    heading += ["Stars mark a longest path."] * (full and bool(figure.longest))
+    if full and figure.longest:
+        heading.append("Stars mark a longest path.")
     lines = [*heading, ""] if heading else []
     waiting = [(Branch([], root), "", "")]
     while waiting:
         branch, lead, indent = waiting.pop()
         box = branch.box
         edge = lead + branch.text + (" → " if box.kind == "leaf" else ": ")
-        lines.append(edge * (box is not root) + words(box))
+        lines.append(words(box) if box is root else edge + words(box))
         for below in reversed(box.branches):
             corner, under = ("└", "   ") if below is box.branches[-1] else ("├", "│  ")
             mark = "* " if full and below.longest else "─ "
             waiting.append((below, indent + corner + mark, indent + under))
     return "\n".join([*lines, ""])
+
+
+def letters(i: int) -> str:
+    """The letters that name a couplet's lead, counting from 0.
+
+    >>> letters(0), letters(25), letters(26)
+    ('a', 'z', 'aa')
+    """
+    return (letters(i // 26 - 1) if i >= 26 else "") + ascii_lowercase[i % 26]
+
+
+def key_heading(figure: Figure) -> list[str]:
+    path = ", ".join(str(box.step) for box in figure.longest)
+    longest = [f"A longest path: {path}."] if path else []
+    return [*figure.caption, *figure.legend, *longest]
+
+
+def couplets(figure: Figure) -> Iterator[tuple[Box, str, list[tuple[str, Branch]]]]:
+    """Each question, a note that also says where it is reached from, and its named leads."""
+    sources: dict[Box, list[str]] = {}
+    for box in figure.boxes:
+        leads = [(f"{box.step}{letters(i)}", branch) for i, branch in enumerate(box.branches)]
+        for name, branch in leads:
+            sources.setdefault(branch.box, []).append(name)
+        if leads:
+            back = [f"from {', '.join(sources[box])}"] if box in sources else []
+            yield box, "; ".join(box.notes[:1] + back), leads
+
+
+def outcome(box: Box) -> str:
+    """What a lead ends in: names, or the step to go to."""
+    if box.kind == "folded":
+        return f"{box.text} ({'; '.join(box.notes)})"
+    return f"go to {box.step}" if box.branches else box.text
+
+
+def columns(text: str) -> int:
+    """The width of a text in a terminal."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def write_key(figure: Figure) -> str:
+    """The key as plain text."""
+    lines = key_heading(figure)
+    digits = len(str(max(box.step for box in figure.boxes)))
+    for box, note, leads in couplets(figure):
+        lines += ["", f"{box.step:>{digits}}. {box.text}  ({note})"]
+        for name, branch in leads:
+            lead = f"{'':{digits + 2}}{name}  {branch.text} "
+            lines.append(f"{lead}{'.' * max(3, WIDTH - columns(lead))} {outcome(branch.box)}")
+    if not figure.boxes[0].branches:
+        lines += ["", figure.boxes[0].text]
+    return "\n".join([*lines, ""])
+
+
+def markdown(text: str) -> str:
+    r"""The text with all that Markdown would interpret escaped.
+
+    >>> print(markdown("<5 mm> *or* 3.5, a|b"))
+    \<5 mm\> \*or\* 3.5, a\|b
+    """
+    text = re.sub(r"[\\`*_\[\]<>&|~$#^@{}]|:(?=\S)|(?<=www)\.", r"\\\g<0>", text)
+    return re.sub(r"^\s|\s$|(?<= ) ", lambda found: f"&#{ord(found[0])};", text)
+
+
+def write_markdown(figure: Figure) -> str:
+    """The key as Markdown."""
+    paragraphs = [markdown(line) for line in key_heading(figure)]
+    if figure.caption:
+        paragraphs[0] = f"# {paragraphs[0]}"
+    for box, note, leads in couplets(figure):
+        paragraphs.append(f"**{box.step}\\.** {markdown(box.text)} *({markdown(note)})*")
+        rows = []
+        for name, branch in leads:
+            end = markdown(outcome(branch.box))
+            # Tags, since asterisks next to punctuation are not always emphasis.
+            end = f"<b>{end}</b>" if branch.box.kind == "leaf" else end
+            rows.append(f"- {name}\\. {markdown(branch.text)} … {end}")
+        paragraphs.append("\n".join(rows))
+    if not figure.boxes[0].branches:
+        paragraphs.append(f"<b>{markdown(figure.boxes[0].text)}</b>")
+    return "\n\n".join(paragraphs) + "\n"

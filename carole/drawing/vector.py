@@ -1,4 +1,4 @@
-"""A figure in TikZ: a file that compiles by itself, and that a paper can also \\input."""
+"""A figure's picture as SVG or as TikZ, sized in points."""
 
 # ruff: noqa: RUF001
 
@@ -6,18 +6,65 @@ import logging
 import re
 import unicodedata
 from itertools import groupby
+from xml.sax.saxutils import escape
 
 from carole.drawing.figure import Figure
 from carole.drawing.layout import scene_of
-from carole.drawing.shapes import GREY, HEAVY, STYLES, THICK, THIN, Frame, Line, Text
+from carole.drawing.shapes import FONT, GREY, HEAVY, STYLES, THICK, THIN, Frame, Line, Text
 from carole.support.errors import InputError
 
+
+def svg_line(shape: Line) -> str:
+    points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
+    colour, width = (HEAVY, THICK) if shape.heavy else (GREY, THIN)
+    return f'<polyline points="{points}" fill="none" stroke="#{colour}" stroke-width="{width}"/>'
+
+
+def svg_frame(shape: Frame) -> str:
+    style = shape.style
+    corners = ' rx="5"' if style.rounded else ""
+    dashes = ' stroke-dasharray="3 2"' if style.dashed else ""
+    return (
+        f'<rect x="{shape.x:.1f}" y="{shape.y:.1f}" width="{shape.width:.1f}" '
+        f'height="{shape.height:.1f}" fill="#{style.fill}" stroke="#{style.outline}" '
+        f'stroke-width="{THIN}"{corners}{dashes}/>'
+    )
+
+
+def svg_text(shape: Text) -> str:
+    weight = ' font-weight="bold"' if shape.bold else ""
+    anchor = ' text-anchor="middle"' if shape.centred else ""
+    style = f' font-size="{shape.size}"{weight}{anchor}'
+    return f'<text x="{shape.x:.1f}" y="{shape.baseline:.1f}"{style}>{escape(shape.text)}</text>'
+
+
+def write_svg(figure: Figure) -> str:
+    """The picture as SVG."""
+    scene = scene_of(figure)
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{scene.width}pt" '
+            f'height="{scene.height}pt" viewBox="0 0 {scene.width} {scene.height}" role="img" '
+            f'xml:space="preserve" font-family="Helvetica, Arial, sans-serif" font-size="{FONT}">',
+            f"<title>{escape(' '.join(figure.caption[:1]))}</title>",
+            '<rect width="100%" height="100%" fill="#ffffff"/>',
+            *map(svg_line, scene.lines),
+            *map(svg_frame, scene.frames),
+            *map(svg_text, scene.texts),
+            "</svg>\n",
+        ]
+    )
+
+
+# TikZ.
+
 LONGEST_SIDE = 16_000  # TeX has no greater length
+# Each word is a character, followed by the name of its command in text or in mathematics.
 MARKS = (
     "\\backslash ^asciicircum ~asciitilde <less >greater |bar \"quotedbl 'quotesingle `asciigrave"
 )
 SYMBOLS = (
-    "≤leq ≥geq ≠neq ≈approx ≡equiv −- ∞infty √surd ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ∧wedge "
+    "≤leq ≥geq ≠neq ≈approx ≡equiv ∞infty √surd ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ∧wedge "
     "∨vee ∅emptyset ⊕oplus ↔leftrightarrow ⇒Rightarrow ♠spadesuit ♥heartsuit ♦diamondsuit "
     "♣clubsuit αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu "
     "νnu ξxi πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta "
@@ -25,10 +72,8 @@ SYMBOLS = (
 )
 LETTERS = {letter: f"\\{letter}" for letter in "#$%&_{}"}
 LETTERS |= {word[0]: f"\\text{word[1:]}{{}}" for word in MARKS.split()}
-LETTERS |= {
-    word[0]: "\\ensuremath{" + "\\" * word[1:].isalpha() + word[1:] + "}"
-    for word in SYMBOLS.split()
-}
+LETTERS |= {word[0]: f"\\ensuremath{{\\{word[1:]}}}" for word in SYMBOLS.split()}
+LETTERS["−"] = "\\ensuremath{-}"
 # What LaTeX can set from UTF-8 in the encodings T1 and TS1.
 NATIVE = {*map(chr, (*range(0x20, 0x7F), *range(0xA0, 0x17F))), *"ȘșȚț–—‘’‚“”„†‡•…‰‹›€™←↑→↓"}
 NATIVE -= set("ĦħĸĿŀŉŦŧ")
@@ -60,7 +105,8 @@ HEAD = r"""% Run pdflatex on this file, or \input it into a document that has \u
 
 
 def escaped(text: str) -> str:
-    r"""
+    r"""The text as LaTeX sets it. Letters that pdflatex lacks come with their codes.
+
     >>> print(escaped("50% -- 6\" ≤ 猫"))
     50\% -{}- 6\textquotedbl{} \ensuremath{\leq} \letters{[U+732B]}{猫}
     """
@@ -68,51 +114,57 @@ def escaped(text: str) -> str:
     for known, run in groupby(unicodedata.normalize("NFC", text), KNOWN.__contains__):
         letters = "".join(run)  # Some scripts join their letters, so a run stays whole.
         codes = "".join(f"[U+{ord(letter):04X}]" for letter in letters)
-        plain += (
-            map(LETTERS.get, letters, letters) if known else [f"\\letters{{{codes}}}{{{letters}}}"]
-        )
+        if known:
+            plain += map(LETTERS.get, letters, letters)
+        else:
+            plain.append(f"\\letters{{{codes}}}{{{letters}}}")
     # TeX would join -- and ,, into other marks, and make one space of several.
     return re.sub(r"(?<=[-,])(?=[-,])|(?<= )(?= )", "{}", "".join(plain))
 
 
-def line(shape: Line) -> str:
+def tikz_line(shape: Line) -> str:
     path = " -- ".join(f"({x:.1f},{y:.1f})" for x, y in shape.points)
     colour, width = (HEAVY, THICK) if shape.heavy else (GREY, THIN)
     return f"\\draw[c{colour}, line width={width}bp] {path};"
 
 
-def frame(shape: Frame) -> str:
+def tikz_frame(shape: Frame) -> str:
     style = shape.style
     options = f"draw=c{style.outline}, fill=c{style.fill}, line width={THIN}bp"
-    options += ", rounded corners=5bp" * style.rounded + ", dashed" * style.dashed
+    if style.rounded:
+        options += ", rounded corners=5bp"
+    if style.dashed:
+        options += ", dashed"
     size = f"({shape.width:.1f},{shape.height:.1f})"
     return f"\\path[{options}] ({shape.x:.1f},{shape.y:.1f}) rectangle +{size};"
 
 
-def text(shape: Text) -> str:
+def tikz_text(shape: Text) -> str:
     anchor = "" if shape.centred else "[anchor=base west]"
-    font = "\\bfseries" * shape.bold + f"\\size{{{shape.size}}}"
-    return (
-        f"\\node{anchor} at ({shape.x:.1f},{shape.baseline:.1f}) {{{font}{escaped(shape.text)}}};"
-    )
+    weight = "\\bfseries" if shape.bold else ""
+    words = f"{weight}\\size{{{shape.size}}}{escaped(shape.text)}"
+    return f"\\node{anchor} at ({shape.x:.1f},{shape.baseline:.1f}) {{{words}}};"
 
 
-def write(figure: Figure) -> str:
+def write_tikz(figure: Figure) -> str:
+    """The picture as a TeX file that compiles by itself, and that a paper can also input."""
     scene = scene_of(figure)
     if max(scene.width, scene.height) > LONGEST_SIDE:
         raise InputError("The picture is larger than TeX allows. carole draw --max-nodes folds it.")
-    texts = [*map(text, scene.texts)]
-    if lacking := sorted({*"".join(re.findall(r"\\letters\{.*?\}\{(.*?)\}", "".join(texts)))}):
+    texts = [*map(tikz_text, scene.texts)]
+    lacking = sorted({*"".join(re.findall(r"\\letters\{.*?\}\{(.*?)\}", "".join(texts)))})
+    if lacking:
+        more = " ..." if len(lacking) > 10 else ""
         logging.getLogger("carole").warning(
-            f"pdflatex lacks {' '.join(lacking[:10])}{' ...' * (len(lacking) > 10)}, and will show "
+            f"pdflatex lacks {' '.join(lacking[:10])}{more}, and will show "
             "codes instead. Use lualatex, as the file's first lines say, or draw a .pdf."
         )
     colours = {GREY, HEAVY, *(colour for style in STYLES.values() for colour in style[:2])}
     lines = [
         HEAD.replace("WIDTH", str(scene.width)).replace("HEIGHT", str(scene.height)),
         *(f"\\definecolor{{c{c}}}{{HTML}}{{{c.upper()}}}" for c in sorted(colours)),
-        *map(line, scene.lines),
-        *map(frame, scene.frames),
+        *map(tikz_line, scene.lines),
+        *map(tikz_frame, scene.frames),
         *texts,
     ]
     return "\n".join([*lines, "\\end{tikzpicture}%", "\\caroleend", ""])
