@@ -25,20 +25,25 @@ def difference(table: Table, problem: dict[str, Any]) -> str | None:
     if extra := problem.keys() - KEYS:
         return f"it has a rule, {shown(min(extra))}, that the table has not"
     if (problem["objects"] == "rows") != table.literal:
-        return f"it was made with{'out' * table.literal} --literal"
+        return f"it was made {'without' if table.literal else 'with'} --literal"
     for noun, numbers in (("weights", table.weights), ("costs", table.costs)):
         if (noun in problem) != (numbers is not None):
             return f"it has {noun}. See --{noun}" if noun in problem else f"it has no {noun}"
     theirs, ours = Counter(problem["questions"]), Counter(table.questions)
-    if lacking := [*(ours - theirs)]:
+    if lacking := list(ours - theirs):
         return f"it lacks {plural(len(lacking), 'question')}: {listing(lacking)}. See --ignore"
-    if added := [*(theirs - ours)]:
+    if added := list(theirs - ours):
         return f"it has {plural(len(added), 'question')} more: {listing(added)}"
     places = {question: place for place, question in enumerate(problem["questions"], 1)}
     for question, cost in zip(table.questions, table.costs or (), strict=False):
         if (stated := Fraction(problem["costs"][places[question] - 1])) != cost:
             return f"it gives {shown(question)} a cost of {stated}, and the table {cost}"
-    rows = [[(c,) if isinstance(c, str) else (*c,) for c in row] for row in problem["rows"]]
+    return cell_difference(table, problem, places)
+
+
+def cell_difference(table: Table, problem: dict[str, Any], places: dict[str, int]) -> str | None:
+    """The first difference in the rows. `places` says where a problem's row has each question."""
+    rows = [[(c,) if isinstance(c, str) else tuple(c) for c in row] for row in problem["rows"]]
     columns = [[row[places[q]] for row in rows] for q in table.questions]
     weights = [*map(Fraction, problem.get("weights", ()))]
     claimed = rows_of([row[0] for row in problem["rows"]], weights, columns, table.literal)
@@ -74,6 +79,8 @@ def rows_of(
     columns: Iterable[Iterable[tuple[str, ...]]],
     literal: bool,
 ) -> Counter[Row]:
+    """The rows in a form that ignores their order and, unless `literal`, the replies' capitals."""
+
     def sets(column: Iterable[tuple[str, ...]]) -> list[frozenset[str]]:
         cells = list(column)
         found = {cell: frozenset(map(str if literal else fold, cell)) for cell in {*cells}}
@@ -84,6 +91,7 @@ def rows_of(
 
 
 def row_difference(table: Table, claimed: Counter[Row], actual: Counter[Row]) -> str | None:
+    """Describe a row that only one side has, by the nearest row on the other side."""
     lacking, added = actual - claimed, claimed - actual
     for name, weight, cells in lacking:
         for named, stated, other in added:

@@ -38,7 +38,7 @@ def tokens_of(line: object) -> list[str] | None:
 
 
 def read_hats(tokens: list[str] | None, n: int, source: Source, row: int | None = None) -> str:
-    """Digits, with 1 for red; and perhaps a ? for the hat of the player who is looking."""
+    """The hats as digits, with 1 for red, and perhaps a ? for the player's own."""
     if tokens is None:
         raise source.error("expected hats, such as 'RRB' or '?RB'.", row)
     if strangers := [token for token in tokens if token not in HATS]:
@@ -51,9 +51,10 @@ def read_hats(tokens: list[str] | None, n: int, source: Source, row: int | None 
     return "".join(HATS[token] for token in tokens)
 
 
-def read_strategy(given: Given, n: int) -> Strategy:
+def read_strategy(given: Given, n: int, encoding: str | None = None) -> Strategy:
+    """The strategy for n players in a file, a dict, a function or a list of words."""
     if isinstance(given, str | os.PathLike):
-        source = read_source(given)
+        source = read_source(given, encoding)
         return from_lines(source.text.split("\n"), n, source)
     source = Source("--strategy", "")
     if isinstance(given, Mapping):
@@ -66,6 +67,7 @@ def read_strategy(given: Given, n: int) -> Strategy:
 
 
 def views(n: int) -> Iterator[str]:
+    """All that a player may see, with a ? for the player's own hat."""
     for others in map("".join, product("BR", repeat=n - 1)):
         yield from (f"{others[:player]}?{others[player:]}" for player in range(n))
 
@@ -76,17 +78,22 @@ def place(view: str) -> tuple[int, int]:
 
 
 def from_guesses(guesses: Iterable[tuple[object, object]], n: int, source: Source) -> Strategy:
-    table = Table(n)
+    """The strategy that pairs of a view and a guess make."""
+    table = Guesses(n)
     for view, guess in guesses:
         here = Source(f"{source.name}, for {shown(view)}", "")
-        if "?" not in (hats := read_hats(tokens_of(view), n, here)):
+        hats = read_hats(tokens_of(view), n, here)
+        if "?" not in hats:
             raise here.error("mark the player's own hat with ?.")
         table.enter(hats, "pass" if guess is None else guess, here, None)
     return table.strategy
 
 
 def from_lines(lines: Iterable[object], n: int, source: Source) -> Strategy:
-    table, code, repeats = Table(n), np.zeros(2**n, bool), []
+    """The strategy in lines that are all views with guesses, or all words of a code."""
+    table = Guesses(n)
+    code = np.zeros(2**n, bool)
+    repeats = []
     guessing = None  # whether the rows are views with guesses, as opposed to words
     for row, line in enumerate(lines, 1):
         if (tokens := tokens_of(line)) == []:
@@ -101,7 +108,8 @@ def from_lines(lines: Iterable[object], n: int, source: Source) -> Strategy:
             table.enter(read_hats(tokens[:-1], n, source, row), tokens[-1], source, row)
         else:
             word = int(read_hats(tokens, n, source, row), 2)
-            repeats += [row] * bool(code[word])
+            if code[word]:
+                repeats.append(row)
             code[word] = True
     if guessing is None:
         raise source.error("there are no words and no guesses.")
@@ -110,16 +118,19 @@ def from_lines(lines: Iterable[object], n: int, source: Source) -> Strategy:
     return table.strategy if guessing else strategy_of(code)
 
 
-class Table:
+class Guesses:
     """Guesses as they are read. Where none is given, the player passes."""
 
     def __init__(self, n: int) -> None:
-        self.strategy, self.given = np.zeros((n, 2**n), np.int8), np.zeros((n, 2**n), bool)
+        self.strategy = np.zeros((n, 2**n), np.int8)
+        self.given = np.zeros((n, 2**n), bool)
 
     def enter(self, view: str, guess: object, source: Source, row: int | None) -> None:
+        """Record a guess, unless it contradicts an earlier one."""
         if not isinstance(guess, str) or guess.lower() not in GUESSES:
             raise source.error(f"{shown(guess)} is not a guess. Give red, blue or pass.", row)
         at = place(view)
         if self.given[at] and self.strategy[at] != GUESSES[guess.lower()]:
             raise source.error("another guess is given before for the same hats.", row)
-        self.strategy[at], self.given[at] = GUESSES[guess.lower()], True
+        self.strategy[at] = GUESSES[guess.lower()]
+        self.given[at] = True

@@ -16,8 +16,10 @@ from carole.support.wording import shown
 Given = Function | Listing | Tree
 
 
-def read_strategy(strategy: object, fixed: bool, names: Collection[str]) -> str | Given:
-    """One of the names, or the user's own."""
+def read_strategy(
+    strategy: object, fixed: bool, names: Collection[str], encoding: str | None = None
+) -> str | Given:
+    """One of the `names` of built-in strategies, or the user's own from a file or from Python."""
     if isinstance(strategy, Listing):
         return strategy
     if isinstance(strategy, str) and strategy in names:
@@ -31,7 +33,7 @@ def read_strategy(strategy: object, fixed: bool, names: Collection[str]) -> str 
             f"--strategy: {shown(strategy)} is not one of {', '.join(names)}, nor a file."
         )
     if isinstance(strategy, str | os.PathLike):
-        return read_listing(strategy) if fixed else read_tree(strategy)
+        return read_listing(strategy, encoding) if fixed else read_tree(strategy, encoding)
     is_graph = hasattr(strategy, "edges") and hasattr(strategy, "graph")
     if fixed and isinstance(strategy, Iterable) and not is_graph:
         entries = [(f"The strategy, item {i}", [item]) for i, item in enumerate(strategy, 1)]
@@ -46,9 +48,10 @@ def read_strategy(strategy: object, fixed: bool, names: Collection[str]) -> str 
     raise InputError(f"A strategy {kinds}, not {shown(strategy)}.")
 
 
-def read_listing(path: PathLike) -> Listing:
+def read_listing(path: PathLike, encoding: str | None) -> Listing:
     """One question a line. A spreadsheet may have put it in quotes, or empty cells after it."""
-    source, entries = read_source(path), []
+    source = read_source(path, encoding)
+    entries = []
     if Path(source.name).suffix == ".json" and source.text.lstrip().startswith("{"):
         raise source.error("this is JSON, but --fixed needs one question a line.")
     for number, line in enumerate(source.text.split("\n"), 1):
@@ -60,9 +63,9 @@ def read_listing(path: PathLike) -> Listing:
     return Listing(source.name, entries)
 
 
-def read_tree(path: PathLike) -> Tree:
-    """The node-link JSON of networkx."""
-    source = read_source(path)
+def read_tree(path: PathLike, encoding: str | None) -> Tree:
+    """A tree in the node-link JSON of networkx."""
+    source = read_source(path, encoding)
     try:
         data = json.loads(source.text, parse_float=str)
     except RecursionError:
@@ -74,11 +77,14 @@ def read_tree(path: PathLike) -> Tree:
     if isinstance(data, dict) and "adversary" in data:
         raise source.error("this is a certificate. `carole draw` saves its tree as .json.")
     data = data if isinstance(data, dict) else {}
-    nodes, edges, graph = data.get("nodes"), data.get("edges", data.get("links")), data.get("graph")
+    nodes = data.get("nodes")
+    edges = data.get("edges", data.get("links"))
+    graph = data.get("graph")
     if not (isinstance(nodes, list) and isinstance(edges, list) and isinstance(graph, dict)):
         raise source.error('a tree is an object with "graph", and lists of "nodes" and "edges".')
 
     def ids(record: object, where: str, *keys: str) -> list[Any]:
+        """The ids that a record has under these keys, and then the record itself."""
         for key in keys:
             if not isinstance(record, dict) or type(record.get(key)) not in (int, str):
                 raise source.error(f'{where} needs "{key}", a whole number or a string.')
@@ -93,13 +99,14 @@ def read_tree(path: PathLike) -> Tree:
 
 
 def tree_of_graph(graph: Any) -> Tree:
+    """The tree that a networkx graph holds."""
     if "root" not in graph.graph or not graph.is_directed():
         raise InputError('A tree is a directed graph, with its first node in graph["root"].')
     return tree_of(UNNAMED, graph.graph["root"], graph.nodes(data=True), graph.edges(data=True))
 
 
 def tree_of(name: str, root: Hashable, nodes: Iterable[Any], edges: Iterable[Any]) -> Tree:
-    """From (node, attributes) and (source, target, attributes)."""
+    """A checked tree, from (node, attributes) and (source, target, attributes)."""
     tree = Tree(name, root, {}, {}, {})
     below: dict[Hashable, list[Hashable]] = {}
 
@@ -136,6 +143,7 @@ def tree_of(name: str, root: Hashable, nodes: Iterable[Any], edges: Iterable[Any
         TopologicalSorter(below).prepare()
     except CycleError as cycle:
         ring = [shown(node) for node in reversed(cycle.args[1])]
-        ring[4:-3] = ["..."] if len(ring) > 8 else ring[4:-3]
+        if len(ring) > 8:
+            ring[4:-3] = ["..."]
         raise error(cycle.args[1][0], f"the tree loops: {' -> '.join(ring)}.") from None
     return tree

@@ -16,18 +16,19 @@ SYNONYMS = dict.fromkeys(("y", "true"), "yes") | dict.fromkeys(("n", "false"), "
 
 
 def tidy(text: str) -> str:
-    """Without stray spaces, and with each accented letter in one form."""
+    """The text without stray spaces, and with each accented letter in one form."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(INVISIBLE))
     return " ".join(text.split())
 
 
 def fold(text: str) -> str:
+    """The form in which texts are compared: tidy, and without capitals."""
     return tidy(text).casefold()
 
 
 def gist(text: str) -> str:
-    """What texts that may be meant as one have in common.
+    """A looser form than `fold`, shared by texts that a user may have meant as the same.
 
     >>> gist("Red.") == gist("red"), gist("4.0") == gist("4"), gist("40") == gist("4")
     (True, True, False)
@@ -46,19 +47,21 @@ def could_be_names(cells: Sequence[str]) -> bool:
 
 
 def distinct(texts: Iterable[str], key: Callable[[str], str] = str) -> list[str]:
-    """With a number after each repeated one.
+    """The texts, with a number after each repeated one.
 
     >>> distinct(["a", "a", "a (2)"])
     ['a', 'a (3)', 'a (2)']
     """
     texts = list(texts)
-    taken, counts, result = {*map(key, texts)}, dict[str, int](), []
+    taken = {*map(key, texts)}
+    counts = dict[str, int]()
+    result = []
     for text in texts:
-        label, count = text, counts.get(key(text), 0) + 1
-        while count > 1 and key(label := f"{text} ({count})") in taken:
+        count = counts.get(key(text), 0) + 1
+        while count > 1 and key(f"{text} ({count})") in taken:
             count += 1
         counts[key(text)] = count
-        result.append(label)
+        result.append(f"{text} ({count})" if count > 1 else text)
     return result
 
 
@@ -80,10 +83,9 @@ def choose(
         return found[0]
     if found:
         raise source.error(f"{option}: {shown(label)} names more than one {kind}. Give its number.")
-    hint = f"There are: {listing(names)}."
     close = [name for name in names if fold(label) in fold(name)]
-    if close := close or difflib.get_close_matches(label[:100], [name[:100] for name in names], 1):
-        hint = f"Is it {shown(close[0])}?"
+    close = close or difflib.get_close_matches(label[:100], [name[:100] for name in names], 1)
+    hint = f"Is it {shown(close[0])}?" if close else f"There are: {listing(names)}."
     raise source.error(f"{option}: there is no {kind} {shown(label)}. {hint}")
 
 
@@ -98,5 +100,6 @@ def choose_sheet(source: Source, label: str | None, kind: str, names: Sequence[s
 
 
 def listing(texts: Sequence[str], most: int = 8) -> str:
+    """The first few texts in quotes, and a count of the rest."""
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(map(shown, texts[:most])) + more

@@ -18,25 +18,33 @@ WORD = re.compile(r"""[^\s,;"\[\]]+""")
 
 
 def folded(word: str) -> str:
+    """A word in lower case, with each accented letter in one form."""
     return unicodedata.normalize("NFC", word.lower())
 
 
-def read_wordle_lists(answers: Words, guesses: Words | None) -> tuple[list[str], list[str]]:
+def read_wordle_lists(
+    answers: Words, guesses: Words | None, encoding: str | None = None
+) -> tuple[list[str], list[str]]:
     """The answers, and all that may be guessed: the listed guesses and the answers too."""
-    secrets = read_word_list(answers, "answers")
-    listed = [] if guesses is None else read_word_list(guesses, "guesses", len(secrets[0]))
+    secrets = read_word_list(answers, "answers", encoding=encoding)
+    listed = (
+        [] if guesses is None else read_word_list(guesses, "guesses", len(secrets[0]), encoding)
+    )
     return secrets, list(dict.fromkeys(listed + secrets))
 
 
-def read_word_list(given: Words, what: str, length: int = 0) -> list[str]:
+def read_word_list(
+    given: Words, what: str, length: int = 0, encoding: str | None = None
+) -> list[str]:
     """Distinct words in lower case, all of `length` letters, or else of one length."""
     if isinstance(given, str | os.PathLike):
-        source = read_source(given)
+        source = read_source(given, encoding)
         lines = (line.partition("#")[0] for line in source.lines())
         found = [(row, w) for row, line in enumerate(lines, 1) for w in WORD.findall(line)]
         found = [(row, word[1:-1] if word[0] == word[-1] == "'" else word) for row, word in found]
     elif isinstance(given, Iterable):
-        source, found = Source(what, axes=("word", "")), list(enumerate(given, 1))
+        source = Source(what, axes=("word", ""))
+        found = list(enumerate(given, 1))
     else:
         raise InputError(f"{what}: {shown(given)} is neither a file nor a list of words.")
     if not found:

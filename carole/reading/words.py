@@ -17,24 +17,25 @@ DIGITS = {c: i for i, c in enumerate(string.digits + string.ascii_lowercase)}
 
 
 def read_words(
-    given: PathLike | Iterable[str | Sequence[int]], base: int
+    given: PathLike | Iterable[str | Sequence[int]], base: int, encoding: str | None = None
 ) -> tuple[Source, list[list[int]], list[int]]:
     """The source, its rows of digits, all of one length, and their numbers."""
     lines: Iterable[object]
     if isinstance(given, Iterable) and not isinstance(given, str):
-        source, lines = Source("The list", ""), given
+        source = Source("The list", "")
+        lines = given
     else:
-        source = read_source(given)
+        source = read_source(given, encoding)
         lines = source.text.split("\n")
     rows: list[list[int]] = []
     numbers: list[int] = []
-    layout = Layout(source, base)
+    reader = DigitReader(source, base)
     for number, line in enumerate(lines, 1):
         if isinstance(line, str):
-            if not (row := layout.digits(line, number)):
+            if not (row := reader.digits(line, number)):
                 continue
         elif isinstance(line, Iterable) and (cells := list(line)):
-            row = [layout.checked(cell, cell, number) for cell in cells]
+            row = [reader.checked(cell, cell, number) for cell in cells]
         else:
             raise source.error(f"{shown(line)} is not a word. Give its digits.", number)
         if rows and len(row) != len(rows[0]):
@@ -47,13 +48,16 @@ def read_words(
     return source, rows, numbers
 
 
-class Layout:
-    """How the digits of a line are told apart: as letters, or as numbers between separators."""
+class DigitReader:
+    """Reads the digits of a line: as single letters, or as numbers between separators."""
 
     def __init__(self, source: Source, base: int) -> None:
-        self.source, self.base, self.warned = source, base, False
+        self.source = source
+        self.base = base
+        self.warned = False
 
     def digits(self, line: str, number: int) -> list[int]:
+        """The digits in a line of text; none if it is blank or a comment."""
         line, _, comment = line.partition("#")
         if failed := FAILED_FORMULA.match(comment):
             raise self.source.error(f"#{failed[0]} is a spreadsheet's error, not a digit.", number)
@@ -71,6 +75,7 @@ class Layout:
         return [self.checked(value_of(part), part, number) for part in parts]
 
     def checked(self, value: object, written: object, number: int) -> int:
+        """The value as a digit of the base. An error shows it as it was `written`."""
         if isinstance(value, int | Integral) and 0 <= int(value) < self.base:
             return int(value)
         advice = f"Digits are 0 to {self.base - 1}; --base gives another alphabet."
@@ -80,6 +85,7 @@ class Layout:
 
 
 def value_of(part: str) -> int | None:
+    """The number that a numeral or a letter stands for, if any."""
     if not part.isascii():
         return None
     return int(part) if part.isdigit() and len(part) < 9 else DIGITS.get(part.lower())

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
-from carole.reading.table.amounts import read_amounts
-from carole.reading.table.cells import written
+from carole.reading.table.cells import read_amounts, written
 from carole.reading.text import fold, tidy
 from carole.support.numbers import parse_count, parse_number, parse_size
 from tests.support.games import ROOT

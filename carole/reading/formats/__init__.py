@@ -27,20 +27,19 @@ def describe(table: object, settings: Settings) -> Table:
 
 
 def read_grid(table: object, settings: Settings) -> Grid:
+    """The cells of a table, from the reader of its format."""
     if records.is_frame(table):
-        return records.read_frame(
-            sheetless(Source("DataFrame", "", settings.limits), settings), table
-        )
+        source = Source("DataFrame", "", settings.limits)
+        return records.read_frame(sheetless(source, settings), table)
     if not isinstance(table, str | os.PathLike):
         kind = type(table).__name__
         raise InputError(f"A table is the name of a file or a DataFrame, not a {kind}.")
     file, data = read_bytes(table, settings.limits)
     if data.startswith((ZIP, OLD_OFFICE)):
         return workbook.read(file, data, settings.sheet)
-    source = as_text(file, data)
+    source = as_text(file, data, settings.encoding)
     del data
-    if (fence := FENCE.match(source.text)) and (text := source.text.rstrip()).endswith("\n```"):
-        source = replace(source, text="\n" * fence[0].count("\n") + text[fence.end() : -3])
+    source = without_fence(source)
     if MARKUP.match(source.text):
         raise source.error("this is a web page or a document. Save the table as CSV or xlsx.")
     if nexus.recognises(source):
@@ -51,7 +50,17 @@ def read_grid(table: object, settings: Settings) -> Grid:
     return read(sheetless(source, settings), settings.literal)
 
 
+def without_fence(source: Source) -> Source:
+    """The text within a Markdown code fence, if there is one. Its lines keep their numbers."""
+    fence = FENCE.match(source.text)
+    if not fence or not source.text.rstrip().endswith("\n```"):
+        return source
+    within = source.text[fence.end() :].rstrip().removesuffix("```")
+    return replace(source, text="\n" * fence[0].count("\n") + within)
+
+
 def sheetless(source: Source, settings: Settings) -> Source:
+    """The source, once it is sure that no sheet was asked of it."""
     if settings.sheet is not None:
         raise source.error("--sheet is for workbooks, JSON and NEXUS. This holds only one table.")
     return source

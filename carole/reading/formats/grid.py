@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -20,12 +21,14 @@ SAMPLE = 200  # rows that show the table's shape
 
 @dataclass(frozen=True)
 class Grid:
+    """The cells of a file as text, before the table is found among them."""
+
     source: Source
     rows: list[Row]  # those that are not empty
     framed: bool = False  # the first row is the headings, and there are no margins
     separator: str | None = None  # of a text file
     workbook: bool = False
-    names: int = 0  # the column that has them, unless the user says otherwise
+    names: int = 0  # the column that has the names, unless the user says otherwise
     first: int = 1  # the number of its first column
 
 
@@ -41,16 +44,20 @@ class Sheet:
     top: int | None  # where it has the headings
 
 
-def is_filled(cells: list[str]) -> bool:
+def is_filled(cells: Iterable[str]) -> bool:
+    """Does any cell hold more than spaces?"""
     return any(map(tidy, filter(None, cells)))
 
 
 def filled(cells: list[str]) -> list[int]:
+    """The places of the cells that hold more than spaces."""
     return [i for i, cell in enumerate(cells) if cell and tidy(cell)]
 
 
 def lay_out(grid: Grid, settings: Settings) -> Sheet:
-    source, rows = grid.source, grid.rows
+    """The table in a grid: without margins, transposed if need be, and divided into columns."""
+    source = grid.source
+    rows = grid.rows
     if not grid.framed:
         rows = without_margins(source, rows, settings)
     elif settings.header is not None:
@@ -61,26 +68,28 @@ def lay_out(grid: Grid, settings: Settings) -> Sheet:
     lines = (cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows)
     columns = dict(enumerate(zip(*lines, strict=True), grid.first))
     if not grid.framed:
-        columns = {n: cells for n, cells in columns.items() if any(map(tidy, filter(None, cells)))}
+        columns = {n: cells for n, cells in columns.items() if is_filled(cells)}
     numbers = [number for number, _ in rows]
     if settings.transpose:
         source = replace(source, axes=("column", "row"))
         turned = zip(*columns.values(), strict=True)
         places = list(range(1, len(rows) + 1)) if grid.framed else numbers
-        numbers, columns = list(columns), dict(zip(places, turned, strict=True))
+        numbers = list(columns)
+        columns = dict(zip(places, turned, strict=True))
         top = numbers[0]
     if settings.header == 0:
         headings = [f"{source.axes[1]} {number}" for number in columns]
         return Sheet(source, headings, list(columns.values()), numbers, list(columns), None)
-    headings, places = [tidy(cells[0]) for cells in columns.values()], list(columns)
+    headings = [tidy(cells[0]) for cells in columns.values()]
+    places = list(columns)
     cells = [columns.pop(number)[1:] for number in places]
     return Sheet(source, headings, cells, numbers[1:], places, None if grid.framed else top)
 
 
 def without_margins(source: Source, rows: list[Row], settings: Settings) -> list[Row]:
-    """From the headings to the last object."""
+    """The rows from the headings to the last object, without titles, notes and repeats."""
     if settings.header:
-        start = given(source, rows, settings)
+        start = given_header(source, rows, settings)
     else:
         start = find_header(source, rows)
         source.warn_of(
@@ -89,14 +98,11 @@ def without_margins(source: Source, rows: list[Row], settings: Settings) -> list
     header, *body = rows[start:]
     if body and all(RULE.fullmatch(tidy(cell)) for cell in body[0][1]):
         del body[0]
-    if (
-        body
-        and settings.header is None
-        and not settings.transpose
-        and (joined := two_rows(header, body))
-    ):
+    may_join = body and settings.header is None and not settings.transpose
+    if may_join and (joined := joined_headings(header, body)):
         source.warn("this row and the one above it are taken for the headings.", body[0][0])
-        header, body = joined, body[1:]
+        header = joined
+        del body[0]
     stop = find_footer(header, body)
     notes = {n for n, _ in body[stop:]} | {n for n, cells in body if is_comment(cells)}
     source.warn_of(
@@ -108,10 +114,12 @@ def without_margins(source: Source, rows: list[Row], settings: Settings) -> list
 
 
 def summary(cells: list[str]) -> str:
+    """A row as a message quotes it."""
     return shown(tidy(" ".join(cells)))
 
 
-def given(source: Source, rows: list[Row], settings: Settings) -> int:
+def given_header(source: Source, rows: list[Row], settings: Settings) -> int:
+    """The place among the rows of the one that --header names."""
     for start, (number, _) in enumerate(rows):
         if number == settings.header:
             return start
@@ -121,8 +129,8 @@ def given(source: Source, rows: list[Row], settings: Settings) -> int:
 def find_header(source: Source, rows: list[Row]) -> int:
     """The first row that is neither a lone cell nor in a narrow block above an empty row."""
     shapes = [filled(cells) for _, cells in rows[:SAMPLE]]
-    if not (wide := [shape for shape in shapes if len(shape) > 1] or shapes[1:]):
-        wide = [[0]]
+    wide = [shape for shape in shapes if len(shape) > 1] or shapes[1:] or [[0]]
+    width = max(map(len, wide))
     left = Counter(shape[0] for shape in wide).most_common(1)[0][0]
     start = 0
     for i, ((above, _), (below, _)) in enumerate(pairwise(rows[:SAMPLE]), 1):
@@ -133,8 +141,8 @@ def find_header(source: Source, rows: list[Row]) -> int:
                 break
     for i, shape in enumerate(shapes[start:], start):
         # The heading over the names may be blank, so a lone cell may head the only question.
-        alone = len(shape) == 1 and not (shape[0] > left and max(map(len, wide)) == 2)
-        if not alone and not is_preamble(rows[i][1], shape, max(map(len, wide))):
+        alone = len(shape) == 1 and not (shape[0] > left and width == 2)
+        if not alone and not is_preamble(rows[i][1], shape, width):
             return i
     raise source.error(
         "there are no questions. A table has a column of names, then one for each question, "
@@ -145,30 +153,35 @@ def find_header(source: Source, rows: list[Row]) -> int:
 def is_preamble(cells: list[str], shape: list[int], width: int) -> bool:
     """A comment that holds the separator, or a label and its value such as `Date:,1 May`."""
     first = tidy(cells[shape[0]])
-    return (bool(COMMENT.match(first)) and len(first) > 2 and len(shape) != width) or (
-        first.endswith(":") and len(shape) == 2 < width
-    )
+    if COMMENT.match(first) and len(first) > 2 and len(shape) != width:
+        return True
+    return first.endswith(":") and len(shape) == 2 < width
 
 
-def two_rows(header: Row, body: list[Row]) -> Row | None:
-    """Headings in groups (`Leaf` over two columns, `shape` and `edge` below it), or with units."""
+def joined_headings(header: Row, body: list[Row]) -> Row | None:
+    """The headings joined with the row below them, if that row continues them.
+
+    Headings may come in groups (`Leaf` over `shape` and `edge`), or have their units below them.
+    """
     upper, lower = [*map(tidy, header[1])], [*map(tidy, body[0][1])]
     if len(upper) != len(lower) or len(body) < 3:
         return None
     first, *rest = sorted({*filled(upper), *filled(lower)})
     spanned = sum(bool(lower[c]) and upper[c] in ("", upper[c - 1]) for c in rest)
     unnamed = lower[first] in ("", upper[first]) or (spanned and not upper[first])
-    if not (spanned if unnamed and lower[first] else unnamed or 2 * spanned > max(len(rest), 2)):
-        return None
+    if unnamed and lower[first]:
+        continues = spanned > 0
+    else:
+        continues = bool(unnamed) or 2 * spanned > max(len(rest), 2)
     below = [c for c in rest if lower[c]]
-    if any(NUMBER.fullmatch(lower[c]) for c in below) or any(
-        fold(cells[c]) == fold(lower[c])
-        for _, cells in body[1:SAMPLE]
-        for c in below
-        if c < len(cells)
-    ):
+    if not continues or any(NUMBER.fullmatch(lower[c]) for c in below):
         return None
-    joined, group = list(upper), ""
+    # A cell that comes again further down its column is a reply, and no heading.
+    for _, cells in body[1:SAMPLE]:
+        if any(c < len(cells) and fold(cells[c]) == fold(lower[c]) for c in below):
+            return None
+    joined = list(upper)
+    group = ""
     joined[first] = lower[first] or upper[first]
     for c in rest:
         group = upper[c] or group
@@ -200,7 +213,7 @@ def is_repeat(cells: list[str], header: list[str]) -> bool:
 
 
 def check_lengths(source: Source, header: list[str], body: list[Row]) -> None:
-    """A row with more or fewer cells than the rest has probably slipped."""
+    """Refuse a row with more or fewer cells than the rest, since it has probably slipped."""
     if not body:
         return
     least, most = max(filled(header), default=0) + 1, max(len(header), len(body[0][1]))

@@ -1,14 +1,285 @@
-"""The character matrix of a NEXUS file: taxa are objects, and characters are questions."""
+"""The character matrix of a NEXUS file: taxa are objects, and characters are questions.
+
+The text is cut into tokens; commands fill in blocks; and one block's matrix becomes a grid.
+"""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from string import digits
+from typing import ClassVar, NamedTuple
 
 from carole.reading.formats.grid import Grid
-from carole.reading.formats.nexus_matrix import MARKS, Format, Matrix, Tokens, read_matrix
 from carole.reading.source import Source
 from carole.reading.table.cells import written
 from carole.reading.text import choose_sheet, distinct, fold
-from carole.support.wording import shown
+from carole.support.errors import InputError
+from carole.support.wording import plural, shown
+
+MARKS = frozenset("(){}/,;=")
+TOKEN = re.compile(
+    r"""(\s*+) (?: (\[)                                 # a comment
+    | ( '(?:[^']++|'')*+' | "[^"]*+" )                  # a quotation
+    | ( [(){}/,;=] | (?!['"]) [^\s\[\](){}/,;=]++ )     # a mark or a word
+    | (.) )""",
+    re.VERBOSE,
+)
+BRACKET = re.compile(r"[\[\]]")
+
+
+class Token(NamedTuple):
+    """A word, a mark or a quotation."""
+
+    text: str
+    line: int
+    quoted: bool = False
+    joined: bool = False  # to the one before it, with no space between
+
+    @property
+    def word(self) -> str:
+        """Its text for comparing with keywords and marks, which a quotation never matches."""
+        return "'" if self.quoted else self.text.lower()
+
+    @property
+    def label(self) -> str:
+        """Its text as a name. Outside quotes, an underscore stands for a space."""
+        return self.text if self.quoted else self.text.replace("_", " ")
+
+
+def scan(source: Source) -> Iterator[Token]:
+    """The tokens of a file, without its comments, which may be nested."""
+    text = source.text
+    at = 0
+    line = 1
+    spaced = True
+    while match := TOKEN.match(text, at):
+        space, comment, quoted, plain, stray = match.groups()
+        line += space.count("\n")
+        at = match.end()
+        spaced = spaced or bool(space)
+        if comment:
+            depth = 1
+            while depth:
+                if not (bracket := BRACKET.search(text, at)):
+                    raise source.error("this comment is never closed with ].", line)
+                depth += 1 if bracket[0] == "[" else -1
+                at = bracket.end()
+            line += text.count("\n", match.end(), at)
+            spaced = True
+        elif stray:
+            raise source.error(f"this {stray} has no partner.", line)
+        else:
+            word = plain or quoted[1:-1].replace("''", "'")
+            yield Token(word, line, plain is None, not spaced)
+            line += word.count("\n")
+            spaced = False
+
+
+class Tokens:
+    """A cursor over the tokens. `ahead` is the next, whose text is empty at the end of the file."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.stream = scan(source)
+        self.ahead = next(self.stream, Token("", 1))
+
+    def take(self) -> Token:
+        token = self.ahead
+        if not token.word:
+            raise self.error("the file ends in the middle of a command. Is a ; missing?")
+        self.ahead = next(self.stream, None) or Token("", token.line)
+        return token
+
+    def skip(self, mark: str) -> bool:
+        """Take the next token if it is this mark, and say whether it was."""
+        return self.ahead.word == mark and bool(self.take())
+
+    def until(self, *marks: str) -> Iterator[Token]:
+        """Take the tokens before one of the marks or the end of the command."""
+        while self.ahead.word not in (*marks, ";"):
+            yield self.take()
+
+    def name(self) -> str:
+        """Take a name, with any marks within it, as in Aus_(Bus)_cus."""
+        parts = [self.take()]
+        while self.ahead.joined and self.ahead.word not in (",", ";") and not parts[0].quoted:
+            parts.append(self.take())
+        return "".join(part.label for part in parts)
+
+    def number(self, what: str) -> int:
+        """Take a positive whole number."""
+        token = self.take()
+        if not re.fullmatch("[0-9]{1,12}", token.text) or not int(token.text):
+            raise self.source.error(f"{what} is needed here, not {shown(token.text)}.", token.line)
+        return int(token.text)
+
+    def error(self, message: str) -> InputError:
+        return self.source.error(message, self.ahead.line)
+
+
+# The MATRIX command of a NEXUS file.
+
+States = tuple[str, ...]  # symbols; "?" is missing, and "" a gap
+MATCH: States = ()  # the same as the first taxon
+CLOSERS = {"(": ")", "{": "}"}
+BASES = "R=AG Y=CT M=AC K=GT S=CG W=AT H=ACT B=CGT V=ACG D=AGT N=ACGT X=ACGT"
+EQUATE = re.compile(r"(\S)\s*=\s*([({][^)}]*[)}]|\S)")
+
+
+class Format:
+    """What each letter of a matrix stands for."""
+
+    # By DATATYPE: its symbols, and the letters that stand for several.
+    KINDS: ClassVar = {
+        "standard": ("", ""),
+        "restriction": ("01", ""),
+        "dna": ("ACGT", BASES),
+        "nucleotide": ("ACGT", f"{BASES} U=T"),
+        "rna": ("ACGU", BASES.replace("T", "U")),
+        "protein": ("ACDEFGHIKLMNPQRSTVWY*", "B=DN Z=EQ X=?"),
+    }
+
+    def __init__(self, options: dict[str, str]) -> None:
+        self.flags = {key for key, value in options.items() if value.lower() != "no"}
+        self.case = str if "respectcase" in self.flags else str.upper
+        if options.get("labels", "").lower() == "no":
+            self.flags.add("nolabels")
+        own, equates = self.KINDS[options.get("datatype", "standard").lower()]
+        declared = re.sub(
+            r"(\w) ?~ ?(\w)",
+            lambda run: "".join(map(chr, range(ord(run[1]), ord(run[2]) + 1))),
+            options.get("symbols", ""),
+        )
+        # The standard has only 0 and 1 without SYMBOLS, but many files use all the digits.
+        letters = (own + self.case("".join(declared.split()))) or digits
+        self.symbols = list(dict.fromkeys(letters))
+        self.meanings: dict[str, States] = {symbol: (symbol,) for symbol in self.symbols}
+        for equate in equates.split():
+            self.meanings.setdefault(equate[0], tuple(equate[2:]))
+        self.meanings = {"?": ("?",), "-": ("",)} | self.meanings
+        for option, meaning in (("missing", ("?",)), ("gap", ("",)), ("matchchar", MATCH)):
+            if option in options:
+                self.meanings[self.case(options[option])] = meaning
+        for letter, value in EQUATE.findall(options.get("equate", "")):
+            parts = [self.meanings.get(self.case(c)) for c in re.sub(r"[(){}, ]", "", value)]
+            if parts and all(parts):
+                self.meanings[self.case(letter)] = tuple(s for part in parts for s in part or ())
+
+
+@dataclass(frozen=True)
+class Matrix:
+    format: Format
+    taxa: list[str]
+    lines: list[int]  # [taxon]: where it starts
+    rows: list[list[States]]  # [taxon][character]
+
+
+def read_matrix(
+    tokens: Tokens,
+    form: Format,
+    shape: tuple[int, int],
+    taxa: list[str],
+    labels: dict[int, list[str]],
+) -> Matrix:
+    """Read a MATRIX. `shape` is NTAX and NCHAR, and `labels` name each character's states."""
+    turned = "transpose" in form.flags
+    interleaved = "interleave" in form.flags
+    height, width = shape[::-1] if turned else shape
+    counts = ("NCHAR", "NTAX") if turned else ("NTAX", "NCHAR")
+    if (turned or "nolabels" in form.flags) and len(taxa) != shape[0]:
+        raise tokens.error(f"this MATRIX needs TAXLABELS with {plural(shape[0], 'name')}.")
+    names: list[str] = []
+    lines: list[int] = []
+    rows: list[list[States]] = []
+    places: dict[str, int] = {}
+    turn = 0
+    while tokens.ahead.word != ";":
+        line = tokens.ahead.line
+        name = str(turn % height + 1) if "nolabels" in form.flags else tokens.name()
+        if turn < height:
+            places.setdefault(fold(name), turn)
+            names.append(name)
+            lines.append(line)
+            rows.append([])
+        elif not interleaved or fold(name) not in places:
+            problem = f"{shown(name)} starts one row more than {counts[0]}, which is {height}."
+            raise tokens.source.error(problem, line)
+        r = turn % height if fold(names[turn % height]) == fold(name) else places[fold(name)]
+        row = rows[r]
+        start = tokens.ahead
+        while tokens.ahead.word != ";" and (
+            tokens.ahead.line == line if interleaved else len(row) < width
+        ):
+            row += read_states(tokens, form, labels.get(1 + (r if turned else len(row)), []), name)
+        if len(row) > width or (tokens.ahead is start and "nolabels" in form.flags):
+            raise tokens.source.error(f"{shown(name)} has more than {counts[1]}, {width}.", line)
+        turn += 1
+    if len(rows) < height:
+        found = plural(len(rows), "row")
+        raise tokens.error(f"the MATRIX has {found}, but {counts[0]} is {height}.")
+    for name, line, row in zip(names, lines, rows, strict=True):
+        if len(row) < width:
+            problem = f"{shown(name)} has {plural(len(row), 'state')}, but {counts[1]} is {width}."
+            raise tokens.source.error(problem, line)
+    if turned:
+        rows = [*map(list, zip(*rows, strict=True))]
+        lines = lines[:1] * width
+    if MATCH in rows[0]:
+        raise tokens.source.error("the first taxon cannot use MATCHCHAR.", lines[0])
+    rows = [[c or first for c, first in zip(row, rows[0], strict=True)] for row in rows]
+    return Matrix(form, taxa if turned else name_taxa(tokens, names, lines, taxa), lines, rows)
+
+
+def name_taxa(tokens: Tokens, names: list[str], lines: list[int], taxa: list[str]) -> list[str]:
+    """The taxon of each row. Where TAXLABELS lists them, a row has a name or number from it."""
+    known = {str(n): taxon for n, taxon in enumerate(taxa, 1)}
+    known |= {fold(taxon.replace("_", " ")): taxon for taxon in taxa}
+    exact = set(taxa)
+    found = []
+    for name, line in zip(names, lines, strict=True):
+        taxon = name
+        if taxa and name not in exact:
+            taxon = known.get(fold(name.replace("_", " ")), "")
+            if not taxon:
+                raise tokens.source.error(f"{shown(name)} is not in TAXLABELS.", line)
+        found.append(taxon)
+    return found
+
+
+def read_states(tokens: Tokens, form: Format, labels: list[str], name: str) -> list[States]:
+    """The cells in the next word, or the one in the next brackets."""
+
+    def word() -> Iterator[States]:
+        token = tokens.take()
+        whole = "tokens" in form.flags
+        names = [*map(fold, labels[: len(form.symbols)])] if whole else []
+        if whole and fold(token.label) in names:
+            yield (form.symbols[names.index(fold(token.label))],)
+            return
+        for letter in [token.text] if whole or token.quoted else token.text:
+            if (states := form.meanings.get(form.case(letter))) is None:
+                raise tokens.source.error(
+                    f"{shown(letter)} is not a state, in the row of {shown(name)}. "
+                    "Check NCHAR and SYMBOLS, and quote a name that has a space.",
+                    token.line,
+                )
+            yield states
+
+    if (closer := CLOSERS.get(tokens.ahead.word)) is None:
+        return list(word())
+    line = tokens.take().line
+    found = list[States]()
+    while not tokens.skip(closer):
+        if not (tokens.skip(",") or tokens.skip("/")):
+            if tokens.ahead.word in MARKS:
+                raise tokens.source.error(f"a set of states is not closed with {closer}.", line)
+            found += word()
+    if not found or MATCH in found:
+        raise tokens.source.error("a set of states is empty, or holds MATCHCHAR.", line)
+    return [tuple(dict.fromkeys(state for states in found for state in states))]
+
+
+# Blocks and their commands.
 
 IDLE_COMMANDS = {"options", "blockid", "ids"}
 OTHER_MEANINGS = {"items": "states", "statesformat": "statespresent"}  # the only values read
@@ -16,6 +287,8 @@ OTHER_MEANINGS = {"items": "states", "statesformat": "statespresent"}  # the onl
 
 @dataclass
 class Block:
+    """What the commands between BEGIN and END have said so far."""
+
     kind: str
     title: str = ""
     taxa: list[str] = field(default_factory=list)
@@ -28,11 +301,13 @@ class Block:
 
 
 def recognises(source: Source) -> bool:
+    """Does the text start as a NEXUS file does?"""
     opening = r"\s*#nexus\b|\s*begin\s+(data|taxa|characters)\s*;"
     return bool(re.match(opening, source.text, re.IGNORECASE))
 
 
 def read(source: Source, label: str | None, literal: bool) -> Grid:
+    """The grid of the matrix that `label` names, or else of the first."""
     source = replace(source, axes=("line", "character"))
     blocks = [block for block in read_blocks(Tokens(source)) if block.matrix or block.refusal]
     if not blocks:
@@ -41,8 +316,10 @@ def read(source: Source, label: str | None, literal: bool) -> Grid:
     block = blocks[choose_sheet(source, label, "matrix", titles)]
     if block.matrix is None:
         raise source.error(f"{block.refusal} Each character must have discrete states.")
-    matrix, count = block.matrix, block.sizes["nchar"]
-    if (last := max([0, *block.characters, *block.states])) > count:
+    matrix = block.matrix
+    count = block.sizes["nchar"]
+    last = max([0, *block.characters, *block.states])
+    if last > count:
         raise source.error(f"character {last} has labels, but NCHAR is {count}.")
     headings = [
         block.characters.get(c, "").strip() or f"character {c}" for c in range(1, count + 1)
@@ -75,6 +352,7 @@ def as_cells(
 
 
 def read_blocks(tokens: Tokens) -> list[Block]:
+    """All the blocks. Only those of taxa and of characters are filled in."""
     blocks = [Block("")]
     tokens.skip("#nexus")
     while tokens.ahead.word:
@@ -93,6 +371,7 @@ def read_blocks(tokens: Tokens) -> list[Block]:
 
 
 def read_command(tokens: Tokens, command: str, blocks: list[Block]) -> None:
+    """Enter one command in the last block."""
     block = blocks[-1]
     if command == "title":
         block.title = " ".join(token.label for token in tokens.until())
@@ -112,7 +391,7 @@ def read_command(tokens: Tokens, command: str, blocks: list[Block]) -> None:
     elif command == "charlabels":
         block.characters |= enumerate(read_labels(tokens), 1)
     elif command in ("statelabels", "charstatelabels"):
-        read_states(tokens, block, named=command == "charstatelabels")
+        read_state_labels(tokens, block, named=command == "charstatelabels")
     elif command == "eliminate":
         tokens.source.warn(
             "ELIMINATE is not obeyed. --ignore leaves a character out.", tokens.ahead.line
@@ -126,20 +405,22 @@ def read_command(tokens: Tokens, command: str, blocks: list[Block]) -> None:
 
 
 def read_options(tokens: Tokens) -> dict[str, str]:
+    """Keys with their values; a key that stands alone has the value "yes"."""
     options = {}
     for key in tokens.until():
         options[key.word] = "yes"
         if tokens.skip("="):
-            parts = (
-                [tokens.take()]
-                if not tokens.skip("(")
-                else [*tokens.until(")"), tokens.take()][:-1]
-            )
+            if tokens.skip("("):
+                parts = list(tokens.until(")"))
+                tokens.take()
+            else:
+                parts = [tokens.take()]
             options[key.word] = " ".join(part.text for part in parts)
     return options
 
 
 def read_labels(tokens: Tokens, *ends: str) -> list[str]:
+    """The labels before one of the `ends`. A mark that touches a word belongs to its label."""
     labels: list[str] = []
     after_mark = False
     for token in tokens.until(*ends):
@@ -153,7 +434,8 @@ def read_labels(tokens: Tokens, *ends: str) -> list[str]:
     return labels
 
 
-def read_states(tokens: Tokens, block: Block, named: bool) -> None:
+def read_state_labels(tokens: Tokens, block: Block, named: bool) -> None:
+    """Read STATELABELS or, if the characters are `named` too, CHARSTATELABELS."""
     while tokens.ahead.word != ";":
         if tokens.skip(","):
             continue
@@ -165,6 +447,7 @@ def read_states(tokens: Tokens, block: Block, named: bool) -> None:
 
 
 def read_cells(tokens: Tokens, block: Block, taxa: Block) -> None:
+    """Read a block's MATRIX, or note why it cannot be read."""
     kind = block.options.get("datatype", "standard").lower()
     odd = [k for k, v in OTHER_MEANINGS.items() if block.options.get(k, v).lower() != v]
     if odd or kind not in Format.KINDS:

@@ -21,10 +21,12 @@ Entry = tuple[int, str, list[str]]  # a line's number, its question, and the nam
 
 
 def lists_all(question: str) -> bool:
+    """Does this stand where a question would, but introduce the list of all objects?"""
     return fold(question) in ("objects", "dictionary")
 
 
 def lines_of(source: Source) -> Iterator[tuple[int, str]]:
+    """The numbered lines, without bullets, comments and blank lines."""
     lines = (BULLET.sub("", tidy(line)) for line in source.lines())
     return ((n, line) for n, line in enumerate(lines, 1) if line and not re.match("#( |$)", line))
 
@@ -54,7 +56,8 @@ def recognises(source: Source) -> bool:
 
 def split_names(source: Source, number: int, text: str) -> list[str]:
     """The names between commas. One that holds a comma is quoted, as in CSV."""
-    if (text := text.strip()).startswith("{") and text.endswith("}") and "," in text:
+    text = text.strip()
+    if text.startswith("{") and text.endswith("}") and "," in text:
         text = text[1:-1]
     try:
         names = next(csv.reader([text], skipinitialspace=True, strict=True))
@@ -64,6 +67,8 @@ def split_names(source: Source, number: int, text: str) -> list[str]:
 
 
 def read(source: Source, literal: bool) -> Grid:
+    """The grid of yes and no that a list of questions stands for."""
+
     def entries() -> Iterator[Entry]:
         for number, line in lines_of(source):
             if (split := split_line(line)) is None:
@@ -76,6 +81,7 @@ def read(source: Source, literal: bool) -> Grid:
 
 
 def tabulate(source: Source, entries: Iterable[Entry], literal: bool) -> Grid:
+    """A row for each name in the entries, and a column of yes and no for each question."""
     key = str if literal else fold
     names: dict[str, tuple[str, int]] = {}  # by key: its first spelling, and where that is
     declared: set[str] | None = None

@@ -21,7 +21,7 @@ from carole.support.wording import plural, shown
 
 JSON = re.compile(r'\s*(\{\s*"(?:[^"\\]|\\.)*+"\s*:|\[\s*(\{\s*["}]|\[|\]\s*$)|\{\s*\}\s*$)')
 SPACE = re.compile(r"\s*")
-MAX_NESTING = 32
+MAX_NESTING = 32  # far more than a table needs, and far less than Python's stack allows
 NAME_KEYS = ("name", "object", "taxon")
 SHAPES = 'Write a list of objects, as in [{"name": "ant", "legs": 6}, ...].'
 
@@ -45,29 +45,33 @@ def text_of(value: object) -> str:
 
 
 def framed(source: Source, rows: Iterable[list[str]], names: int = 0) -> Grid:
-    """The headings are row 0, so that messages count the objects from 1."""
+    """A grid whose first row is the headings. It is row 0, so that the objects count from 1."""
     return Grid(replace(source, text=""), list(enumerate(rows)), framed=True, names=names)
 
 
 def is_frame(table: object) -> bool:
+    """Is it a DataFrame? This tells without importing pandas."""
     return all(hasattr(table, name) for name in ("columns", "index", "iloc", "isna"))
 
 
 def read_frame(source: Source, frame: Any) -> Grid:
-    """The index has the names, unless it only numbers the rows."""
+    """The grid of a DataFrame. Its index has the names, unless it only numbers the rows."""
 
     def label(value: object) -> str:
         return " ".join(map(text_of, value)) if isinstance(value, tuple) else text_of(value)
 
     source.require_grid(*frame.shape)
-    columns, missing, index = [], 0, frame.index
+    columns = []
+    missing = 0
+    index = frame.index
     if index.name is not None or index.dtype.kind not in "iu":
         gaps = index.isna() if index.nlevels == 1 else [False] * len(index)
         names = ("" if gap else label(name) for name, gap in zip(index, gaps, strict=True))
         columns.append([label(index.name), *names])
     for c, heading in enumerate(frame.columns):
         column = frame.iloc[:, c]
-        cells = zip(column.array, gaps := column.isna().tolist(), strict=True)
+        gaps = column.isna().tolist()
+        cells = zip(column.array, gaps, strict=True)
         columns.append([label(heading), *("" if gap else text_of(cell) for cell, gap in cells)])
         missing += sum(gaps)
     if not columns:
@@ -83,11 +87,12 @@ def read_frame(source: Source, frame: Any) -> Grid:
 
 
 def recognises(source: Source) -> bool:
+    """Does the text start like JSON, or is the file named so?"""
     return bool(JSON.match(source.text)) or source.name.lower().endswith((".json", ".jsonl"))
 
 
 def number(token: str) -> str:
-    """In JSON 4, 4.0 and 0.4e1 are one number."""
+    """One spelling for a number, since in JSON 4, 4.0 and 0.4e1 are the same."""
     if len(token) > MAX_DIGITS or len(token.lower().partition("e")[2].lstrip("+-0")) > 3:
         raise ValueError(f"the number {shown(token)} is over the limit on digits")
     text = f"{Decimal(token):f}"
@@ -95,7 +100,7 @@ def number(token: str) -> str:
 
 
 def parse(source: Source) -> Any:
-    """Numbers become text. Several values in a row, as in JSON Lines, become a list."""
+    """The JSON value, with numbers as text. Several values, as in JSON Lines, become a list."""
 
     objects = count()
 
@@ -115,7 +120,9 @@ def parse(source: Source) -> Any:
         parse_constant=lambda token: "" if token == "NaN" else token,
         object_pairs_hook=unique,
     )
-    text, values, end = source.text, [], 0
+    text = source.text
+    values = []
+    end = 0
     try:
         while (end := SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
             value, end = decoder.raw_decode(text, end)
@@ -138,6 +145,7 @@ def all_are(kind: type, values: Iterable[object]) -> bool:
 
 
 def read_json(source: Source, sheet: str | None) -> Grid:
+    """The grid in JSON of any usual shape, which may lie under some keys of an object."""
     value = parse(source)
     if isinstance(value, dict) and {"format", "claim", "problem"} <= value.keys():
         raise source.error("this is a certificate, not a table. carole verify checks it.")
@@ -152,7 +160,8 @@ def read_json(source: Source, sheet: str | None) -> Grid:
         key = keys[choose_sheet(source, sheet, "table", keys)]
         if len(keys) == 1 and len(value) > 1:
             source.warn(f"only what is under {shown(key)} is read.")
-        value, sheet = value[key], None
+        value = value[key]
+        sheet = None
     if sheet is not None:
         raise source.error("--sheet has nothing to choose from: this holds only one table.")
     if value and isinstance(value, list) and all_are(dict, value):
@@ -170,22 +179,15 @@ def is_table(value: object, only: bool) -> bool:
     """Is a member of an object a table by itself, rather than a column or a record?"""
     if only and isinstance(value, dict):
         return any(isinstance(inner, dict | list) for inner in value.values())
-    return (
-        isinstance(value, list)
-        and bool(value)
-        and (
-            all_are(dict, value)
-            or (
-                len(value) > 1
-                and all_are(list, value)
-                and len({*map(len, value)}) == 1
-                and len(value[0]) > 1
-            )
-        )
-    )
+    if not isinstance(value, list) or not value:
+        return False
+    if len(value) > 1 and all_are(list, value):
+        return len({*map(len, value)}) == 1 and len(value[0]) > 1
+    return all_are(dict, value)
 
 
 def cell(source: Source, value: object, row: int) -> str:
+    """A JSON value as the text of a cell."""
     if isinstance(value, list):
         if any(isinstance(item, list | dict) for item in value):
             raise source.error("a list in a cell must hold plain replies.", row)
@@ -196,6 +198,7 @@ def cell(source: Source, value: object, row: int) -> str:
 
 
 def from_rows(source: Source, rows: list[list[Any]]) -> Grid:
+    """A list for each row, with the headings first."""
     source.require_grid(len(rows), max(map(len, rows)))
     return framed(source, ([cell(source, v, n) for v in row] for n, row in enumerate(rows)))
 
@@ -212,12 +215,14 @@ def from_split(source: Source, parts: dict[str, list[Any]]) -> Grid:
 
 
 def only_counts(keys: Iterable[object]) -> bool:
+    """Are the keys just 0, 1, 2 and so on?"""
     return all(key == str(i) for i, key in enumerate(keys))
 
 
 def flatten(
     source: Source, record: dict[str, Any], path: tuple[str, ...]
 ) -> Iterator[tuple[str, Any]]:
+    """The values in nested objects, each under its keys joined by points."""
     if len(path) >= MAX_NESTING:
         raise too_deep(source)
     for key, value in record.items():
@@ -234,21 +239,19 @@ def from_records(
     source.require_grid(len(records), 1)
     flat = []
     for row, record in enumerate(records, 1):
-        flat.append(dict(pairs := list(flatten(source, record, ()))))
+        pairs = list(flatten(source, record, ()))
+        flat.append(dict(pairs))
         if len(flat[-1]) < len(pairs):
             raise source.error("a nested key and a key with a point in it clash.", row)
     keys = list(dict.fromkeys(key for record in flat for key in record))
     if not keys:
         raise source.error(f"its objects are empty. {SHAPES}")
     source.require_grid(len(flat), len(keys))
-    lacking = ((next((n for n, r in enumerate(flat, 1) if key not in r), 0), key) for key in keys)
-    source.warn_of(
-        [
-            (n, f"the key {shown(key)} is absent, which is read as a blank.")
-            for n, key in lacking
-            if n
-        ]
-    )
+    doubts = []
+    for key in keys:
+        if lacking := next((n for n, record in enumerate(flat, 1) if key not in record), 0):
+            doubts.append((lacking, f"the key {shown(key)} is absent, which is read as a blank."))
+    source.warn_of(doubts)
     rows = [[cell(source, r.get(key), n) for key in keys] for n, r in enumerate(flat, 1)]
     if names is not None:
         named = ([name, *row] for name, row in zip(names, rows, strict=True))
@@ -257,7 +260,7 @@ def from_records(
 
 
 def name_key(source: Source, keys: list[str], rows: list[list[str]]) -> int:
-    """The order of keys may mean nothing, so the first is only the last resort."""
+    """The column of names. The order of keys may mean nothing, so the first is a last resort."""
     folded = [*map(fold, keys)]
     if called := [folded.index(key) for key in NAME_KEYS if key in folded]:
         return called[0]

@@ -13,10 +13,11 @@ from carole.support.wording import shown
 
 SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars"}
 DECLARATION = re.compile(r'"?sep=([^"\n])"?[,;]*(?=\n)', re.IGNORECASE)
-SAMPLE_LETTERS = 100_000
+SAMPLE_LETTERS = 100_000  # enough to show the separator; a longer line is measured before parsing
 
 
 def read(source: Source, literal: bool) -> Grid:
+    """The grid in a text whose separator is declared in its first line, or else guessed."""
     if declared := DECLARATION.match(source.text):
         source = replace(source, text=source.text[declared.end() :])
     separator = declared[1] if declared else find_separator(source)
@@ -30,18 +31,16 @@ def read(source: Source, literal: bool) -> Grid:
         (number, [*map(spellings.setdefault, cells, cells)])
         for number, cells in parse(source, separator, skip_spaces)
     ]
-    # Two stray quotation marks, such as dittos, make one cell of all that is between them.
-    source.warn_of(
-        [
-            (
-                number,
-                f"a quoted cell runs over several lines, and may hold other rows: {shown(cell)}.",
-            )
-            for number, cells in (rows if any("\n" in cell for cell in spellings) else ())
+    if any("\n" in cell for cell in spellings):
+        # Two stray quotation marks, such as dittos, make one cell of all that is between them.
+        doubt = "a quoted cell runs over several lines, and may hold other rows"
+        doubts = [
+            (number, f"{doubt}: {shown(cell)}.")
+            for number, cells in rows
             for cell in cells
             if "\n" in cell and cell.count(separator) >= len(cells) - 1 > 0
         ]
-    )
+        source.warn_of(doubts)
     expected = "\t" if ".tsv" in source.name.lower() else ","
     if not declared and separator != expected and any(len(cells) > 1 for _, cells in rows):
         source.warn(f"the cells are taken to be separated by {SEPARATORS[separator]}.")
@@ -49,7 +48,7 @@ def read(source: Source, literal: bool) -> Grid:
 
 
 def find_separator(source: Source) -> str:
-    """The one that gives the most rows one same number of cells, and then the most cells."""
+    """The separator that gives the most rows of equal length, and then the longest rows."""
     sample = source.text[:SAMPLE_LETTERS].split("\n")
 
     def fit(separator: str) -> tuple[int, int]:
@@ -83,6 +82,7 @@ def parse(source: Source, separator: str, skip_spaces: bool) -> Iterator[Row]:
             hint = "Close each quoted cell, and double any quotation mark inside one."
             raise source.error(f"this is not valid CSV ({error}). {hint}", number) from None
         if is_filled(cells):
-            height, width = height + 1, max(width, len(cells))
+            height = height + 1
+            width = max(width, len(cells))
             source.require_grid(height, width)
             yield number, cells

@@ -1,15 +1,18 @@
-"""What the cells of a column mean."""
+"""What the cells of a column mean: the replies that they allow, or weights and costs."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 
 from carole.reading.source import Source
 from carole.reading.table import Cell
 from carole.reading.text import fold, gist, listing, tidy
+from carole.support.errors import InputError
+from carole.support.numbers import parse_number
 from carole.support.wording import shown
 
 ANY_REPLY = {"?", "unknown", "variable"}
@@ -28,9 +31,11 @@ WHOLE = re.compile(r"(-?[0-9]+)\.0+")
 
 @dataclass(frozen=True)
 class Column:
+    """A question's replies, and those that each row allows."""
+
     replies: tuple[str, ...]
     cells: tuple[Cell, ...]
-    overlap: str | None = None
+    overlap: str | None = None  # a sentence that names a cell with several replies
 
 
 def written(replies: Iterable[str]) -> str:
@@ -66,6 +71,7 @@ def quoted(text: str) -> list[str] | None:
 
 
 def bracketed(text: str) -> list[str] | None:
+    """The items of a list such as `[x, f]`, if the text is one."""
     if not re.fullmatch(r"\[[^\[\]]*\]", text):
         return None
     items = (item.strip() for item in re.split("[,;]", text[1:-1]))
@@ -92,7 +98,10 @@ def slashed(text: str, alone: set[str]) -> list[str]:
     >>> slashed("+/-", {"+", "-"})
     ['+', '-']
     """
-    if "/" not in text or SPREADSHEET_ERROR.fullmatch(text) or not all(items := cut(text, SLASH)):
+    if "/" not in text or SPREADSHEET_ERROR.fullmatch(text):
+        return [text]
+    items = cut(text, SLASH)
+    if not all(items):
         return [text]
     known = [fold(item) in alone or is_any(item) for item in items]
     words = all(seen or re.search(r"\w", item) for item, seen in zip(items, known, strict=True))
@@ -116,12 +125,13 @@ def meanings(texts: Iterable[str], blank_is_any: bool) -> dict[str, list[str] | 
 
 
 def read_literally(cells: Sequence[str]) -> Column:
+    """A column in which each cell is one reply, exactly as written."""
     single = {cell: (cell,) for cell in dict.fromkeys(cells)}
     return Column(tuple(single), tuple(map(single.__getitem__, cells)))
 
 
 def without_zeros(reply: str) -> str:
-    """In a workbook, 4 and 4.0 are one reply even if one of them is stored as text."""
+    """The key of a reply in a workbook, where 4 and 4.0 are one even if stored as text."""
     return whole[1] if (whole := WHOLE.fullmatch(reply)) else fold(reply)
 
 
@@ -133,7 +143,7 @@ def read_column(
     blank_is_any: bool,
     key: Callable[[str], str],
 ) -> Column:
-    """Replies with the same `key` are one, and keep the first of their spellings."""
+    """A column's meaning. Replies with the same `key` are one, under their first spelling."""
     tidied = {cell: tidy(cell) for cell in dict.fromkeys(cells)}
     first_rows = dict(zip(reversed(cells), reversed(numbers), strict=True))
     rows = {text: first_rows[cell] for cell, text in reversed(tidied.items())}
@@ -144,7 +154,8 @@ def read_column(
     reply_rows: dict[str, int] = {}
     for text, spellings in meant.items():
         for spelling in spellings or ():
-            if (place := places.setdefault(key(spelling), len(replies))) == len(replies):
+            place = places.setdefault(key(spelling), len(replies))
+            if place == len(replies):
                 replies.append(spelling)
                 reply_rows[spelling] = rows[text]
             elif replies[place] != spelling and spelling not in respelt:
@@ -170,7 +181,8 @@ def read_column(
         heading,
     )
     overlap = None
-    if (several := next((t for t, cell in cell_of.items() if len(cell) > 1), None)) is not None:
+    several = next((text for text, cell in cell_of.items() if len(cell) > 1), None)
+    if several is not None:
         what = shown(several) if several else "the blank"
         overlap = f"{source.place(rows[several], heading)}: {what} allows several replies."
     by_cell = {cell: cell_of[text] for cell, text in tidied.items()}
@@ -178,20 +190,63 @@ def read_column(
 
 
 def doubts(rows: dict[str, int]) -> list[tuple[int, str]]:
-    """Among replies, each with its first row: those that may be another, or several others."""
-    found, gists = [], dict[str, str]()
+    """Warnings about replies that may be meant as another, or as several. `rows` places them."""
+    found = []
+    gists = dict[str, str]()
     known = {*map(fold, rows)} - {""}
     for reply, row in rows.items():
         pieces = [*map(tidy, OTHER_JOINTS.split(reply.strip("{}()")))]
-        if (like := gists.setdefault(gist(reply), reply)) != reply:
-            found.append(
-                (row, f"{shown(reply)} and {shown(like)} are taken for different replies.")
-            )
+        like = gists.setdefault(gist(reply), reply)
+        recognised = len(known & {*map(fold, pieces)})
+        if like != reply:
+            doubt = f"{shown(reply)} and {shown(like)} are taken for different replies."
+            found.append((row, doubt))
         elif SPREADSHEET_ERROR.fullmatch(reply):
             found.append((row, f"{shown(reply)} looks like an error, but is taken for a reply."))
-        elif (
-            len(pieces) > 1 and all(pieces) and 2 * len(known & {*map(fold, pieces)}) >= len(pieces)
-        ):
+        elif all(pieces) and 1 < len(pieces) <= 2 * recognised:
             hint = f"For any of several, write {shown('; '.join(pieces))}."
             found.append((row, f"{shown(reply)} is taken for one reply. {hint}"))
     return found
+
+
+# Weights and costs: exact numbers, as a spreadsheet writes them.
+
+EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # decimals, or thousands
+DECIMAL_COMMA = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+(?:[eE][-+]?[0-9]+)?")
+SPACED = re.compile(r"[1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?")
+UNIT = re.compile(r"([$€£¥]?) ?(.*?) ?([$€£¥%]?)")
+
+
+def read_amounts(
+    cells: Sequence[str], places: Sequence[str], noun: str, separator: str | None
+) -> tuple[Fraction, ...]:
+    """The exact numbers in cells. Whether a comma marks decimals is settled for all at once.
+
+    >>> [str(x) for x in read_amounts(["0,5", "1,250", "10 %"], "abc", "weight", ";")]
+    ['1/2', '5/4', '1/10']
+    """
+    parts = [UNIT.fullmatch(tidy(cell)) or ("",) * 4 for cell in cells]
+    texts = [re.sub("[ ']", "", p[2]) if SPACED.fullmatch(p[2]) else p[2] for p in parts]
+    clear = [text for text in texts if not EITHER.fullmatch(text)]
+    commas = any(map(DECIMAL_COMMA.fullmatch, clear))
+    # `unsure` has the marks that may mean either decimals or thousands.
+    # Countries with a decimal comma write semicolons between cells; tabs tell nothing.
+    unsure = {",": "", ";": ",."}.get(separator or "", ",")
+    if commas or any("." in text or "," in text for text in clear):
+        unsure = "." if commas else ""
+    currencies = [p[1] + p[3].strip("%") for p in parts]
+    currency = next(filter(None, currencies), "")
+    amounts = []
+    for cell, text, part, sign, place in zip(cells, texts, parts, currencies, places, strict=True):
+        if sign not in ("", currency):
+            raise InputError(f"{place}: {shown(cell)} is not in {currency}, as an earlier one is.")
+        if commas and DECIMAL_COMMA.fullmatch(text):
+            text = text.replace(".", "").replace(",", ".")
+        elif EITHER.fullmatch(text) and text[-4] in unsure:
+            raise InputError(
+                f"{place}: {shown(cell)} is ambiguous, since {shown(text[-4])} may mark decimals "
+                f"or thousands. Write {text[:-4]}{text[-3:]} or {text[:-4]}{text[-3:]}/1000."
+            )
+        hint = f"is not a {noun}. Write a whole number or a fraction."
+        amounts.append(parse_number(text, place, hint) / (100 if part[3] == "%" else 1))
+    return tuple(amounts)

@@ -8,8 +8,13 @@ from fractions import Fraction
 from carole.reading.formats.grid import FAULT, Grid, Sheet, lay_out
 from carole.reading.settings import Settings
 from carole.reading.table import Table
-from carole.reading.table.amounts import read_amounts
-from carole.reading.table.cells import Column, read_column, read_literally, without_zeros
+from carole.reading.table.cells import (
+    Column,
+    read_amounts,
+    read_column,
+    read_literally,
+    without_zeros,
+)
 from carole.reading.text import (
     NUMBER,
     choose,
@@ -29,22 +34,20 @@ TELLTALE_ROWS = 8  # with fewer, a question may well tell all by chance
 
 
 def interpret(grid: Grid, settings: Settings) -> Table:
+    """The table that a grid of cells stands for."""
     sheet = lay_out(grid, settings)
-    source, headings = sheet.source, sheet.headings
+    source = sheet.source
+    headings = sheet.headings
     named, weighed, ignored, asked = assign_columns(sheet, settings, grid.names)
     if grid.workbook:
         refuse_faults(sheet, [named, *asked] + ([] if weighed is None else [weighed]))
     questions = name_questions(sheet, asked)
-    costs, left_out = None, set()
+    costs = None
     if settings.costs is not None:
-        labels, kind = sheet.columns[named], source.axes[0]
-        if not matches(settings.costs, labels, sheet.row_numbers):
-            labels = sheet.columns[0]
-        row = choose(source, "--costs", settings.costs, kind, labels, sheet.row_numbers)
+        row = find_costs(sheet, named, settings.costs)
         places = [source.place(sheet.row_numbers[row], question) for question in questions]
-        cells = [sheet.columns[c][row] for c in asked]
-        costs, left_out = read_amounts(cells, places, "cost", grid.separator), {row}
-    sheet = without_rows(sheet, left_out)
+        costs = read_amounts([sheet.columns[c][row] for c in asked], places, "cost", grid.separator)
+        sheet = without_row(sheet, row)
     if not settings.literal and not grid.framed:
         sheet = without_total(sheet, named)
     if not sheet.row_numbers:
@@ -53,15 +56,17 @@ def interpret(grid: Grid, settings: Settings) -> Table:
     source.require(cells=len(sheet.row_numbers) * len(asked))
     names = read_names(sheet, named, asked, settings)
     weights = None if weighed is None else read_weights(sheet, weighed, grid.separator)
+    key = without_zeros if grid.workbook else fold
+    blank_is_any = settings.blank == "unknown"
     columns = []
     for c, question in zip(asked, questions, strict=True):
+        cells = sheet.columns[c]
         if settings.literal:
-            columns.append(read_literally(sheet.columns[c]))
+            column = read_literally(cells)
         else:
-            key, unknown = without_zeros if grid.workbook else fold, settings.blank == "unknown"
-            texts = sheet.columns[c]
-            columns.append(read_column(source, question, texts, sheet.row_numbers, unknown, key))
-        warn_of_telltale(sheet, question, columns[-1])
+            column = read_column(source, question, cells, sheet.row_numbers, blank_is_any, key)
+        warn_of_telltale(sheet, question, column)
+        columns.append(column)
     overlap = next((column.overlap for column in columns if column.overlap), None)
     return Table(
         source=source.name,
@@ -79,6 +84,7 @@ def interpret(grid: Grid, settings: Settings) -> Table:
 
 
 def refuse_faults(sheet: Sheet, used: list[int]) -> None:
+    """Refuse a workbook's cell that has no value, if it is in a column that is `used`."""
     for c in used:
         if (heading := sheet.headings[c]).startswith(FAULT):
             raise sheet.source.error(heading[1:], sheet.top, str(sheet.column_numbers[c]))
@@ -88,6 +94,7 @@ def refuse_faults(sheet: Sheet, used: list[int]) -> None:
 
 
 def state_rules(settings: Settings, ignored: list[str], overlaps: bool) -> tuple[str, ...]:
+    """The sentences that tell, in a result, how the table was read."""
     rules = {
         "Each row is an object, and each cell one reply as written.": settings.literal,
         "Rows with one name are one object.": not settings.literal,
@@ -102,7 +109,9 @@ def assign_columns(
     sheet: Sheet, settings: Settings, named: int
 ) -> tuple[int, int | None, list[int], list[int]]:
     """The column of names, that of weights, those that are ignored, and the questions."""
-    source, headings, numbers = sheet.source, sheet.headings, sheet.column_numbers
+    source = sheet.source
+    headings = sheet.headings
+    numbers = sheet.column_numbers
 
     def column(option: str, label: str) -> int:
         return choose(source, option, label, source.axes[1], headings, numbers)
@@ -117,7 +126,8 @@ def assign_columns(
         named = column("--names", settings.names)
     else:
         free = (c for c in (named, *range(len(headings))) if c != weighed and c not in ignored)
-        if (named := next((c for c in free if c or not counter), -1)) < 0:
+        named = next((c for c in free if c or not counter), -1)
+        if named < 0:
             raise source.error("no column is left for the names.")
         if named:
             source.warn("this is taken for the names. --names chooses.", None, headings[named])
@@ -127,7 +137,8 @@ def assign_columns(
     if counter and 0 not in skipped:
         source.warn(f"{source.axes[1]} {numbers[0]} only numbers the objects, so it is left out.")
         skipped.add(0)
-    if not (asked := [c for c in range(len(headings)) if c not in skipped]):
+    asked = [c for c in range(len(headings)) if c not in skipped]
+    if not asked:
         raise source.error("there are no questions: no column is left beside the names.")
     return named, weighed, sorted(ignored - {named}), asked
 
@@ -143,8 +154,10 @@ def has_row_counter(sheet: Sheet) -> bool:
 
 def name_questions(sheet: Sheet, asked: list[int]) -> list[str]:
     """The headings, with repeated ones numbered."""
-    source, kind = sheet.source, sheet.source.axes[1]
-    texts, numbers = [sheet.headings[c] for c in asked], [sheet.column_numbers[c] for c in asked]
+    source = sheet.source
+    kind = sheet.source.axes[1]
+    texts = [sheet.headings[c] for c in asked]
+    numbers = [sheet.column_numbers[c] for c in asked]
     if "" in texts:
         number = numbers[texts.index("")]
         hint = f"Give it one, or leave it out with --ignore {number}."
@@ -164,23 +177,32 @@ def name_questions(sheet: Sheet, asked: list[int]) -> list[str]:
     return names
 
 
-def without_rows(sheet: Sheet, rows: set[int]) -> Sheet:
-    if not rows:
-        return sheet
-    kept = [row for row in range(len(sheet.row_numbers)) if row not in rows]
-    columns = [tuple(map(column.__getitem__, kept)) for column in sheet.columns]
-    return replace(sheet, columns=columns, row_numbers=[sheet.row_numbers[row] for row in kept])
+def find_costs(sheet: Sheet, named: int, label: str) -> int:
+    """The row that --costs names, in the column of names or else in the first column."""
+    labels = sheet.columns[named]
+    if not matches(label, labels, sheet.row_numbers):
+        labels = sheet.columns[0]
+    return choose(sheet.source, "--costs", label, sheet.source.axes[0], labels, sheet.row_numbers)
+
+
+def without_row(sheet: Sheet, row: int) -> Sheet:
+    columns = [column[:row] + column[row + 1 :] for column in sheet.columns]
+    numbers = sheet.row_numbers[:row] + sheet.row_numbers[row + 1 :]
+    return replace(sheet, columns=columns, row_numbers=numbers)
 
 
 def without_total(sheet: Sheet, named: int) -> Sheet:
     """A last row is no object if it is called a total and holds only sums, or nothing."""
-    if len(sheet.row_numbers) < 3 or not SUMMARY.fullmatch(fold(name := sheet.columns[named][-1])):
+    if len(sheet.row_numbers) < 3:
+        return sheet
+    name = sheet.columns[named][-1]
+    if not SUMMARY.fullmatch(fold(name)):
         return sheet
     others = [column for c, column in enumerate(sheet.columns) if c != named and tidy(column[-1])]
     if not all(map(ends_in_sum, others)):
         return sheet
     sheet.source.warn(f"{shown(name)} is taken for a total, and left out.", sheet.row_numbers[-1])
-    return without_rows(sheet, {len(sheet.row_numbers) - 1})
+    return without_row(sheet, len(sheet.row_numbers) - 1)
 
 
 def ends_in_sum(column: Sequence[str]) -> bool:
@@ -192,8 +214,12 @@ def ends_in_sum(column: Sequence[str]) -> bool:
 
 
 def read_names(sheet: Sheet, named: int, asked: list[int], settings: Settings) -> tuple[str, ...]:
+    """The name of each row, with warnings about rows that may be no objects."""
     source = sheet.source
-    blank, special, alike, gists = [], [], dict[str, tuple[int, str]](), dict[str, str]()
+    blank = []
+    special = []
+    alike = dict[str, tuple[int, str]]()
+    gists = dict[str, str]()
     for row, (number, cell) in enumerate(zip(sheet.row_numbers, sheet.columns[named], strict=True)):
         if not (name := tidy(cell)):
             hint = other_names(sheet, asked) or "For another form of an object, repeat its name."
@@ -201,12 +227,12 @@ def read_names(sheet: Sheet, named: int, asked: list[int], settings: Settings) -
         if len(asked) > 1 and not any(tidy(sheet.columns[c][row]) for c in asked):
             blank.append((number, f"{shown(name)} has only blanks, but is taken for an object."))
         elif SUMMARY.fullmatch(name.casefold()):
-            special.append(
-                (number, f"{shown(name)} looks like a summary, but is taken for an object.")
-            )
+            doubt = f"{shown(name)} looks like a summary, but is taken for an object."
+            special.append((number, doubt))
         elif name.casefold() in ("cost", "costs") and settings.costs is None:
             special.append((number, f"{shown(name)} is taken for an object. See --costs."))
-        if not settings.literal and (like := gists.setdefault(gist(name), name)) != name:
+        like = name if settings.literal else gists.setdefault(gist(name), name)
+        if like != name:
             doubt = f"{shown(name)} and {shown(like)} are taken for different objects."
             alike.setdefault(name, (number, doubt))
     if settings.names is None and (unsure := doubt_names(sheet, named, asked)):
@@ -217,7 +243,9 @@ def read_names(sheet: Sheet, named: int, asked: list[int], settings: Settings) -
 
 
 def doubt_names(sheet: Sheet, named: int, asked: list[int]) -> str | None:
-    names, rows = {*sheet.columns[named]}, len(sheet.row_numbers)
+    """The reason, if there is one, to doubt that this column holds the names."""
+    names = {*sheet.columns[named]}
+    rows = len(sheet.row_numbers)
     if len(names) < rows and any(names <= {*sheet.columns[c]} for c in asked):
         return "though they look like replies. Is the column of names missing?"
     if len(names) < rows > 4 and (hint := other_names(sheet, asked)):
@@ -226,6 +254,7 @@ def doubt_names(sheet: Sheet, named: int, asked: list[int]) -> str | None:
 
 
 def other_names(sheet: Sheet, asked: list[int]) -> str | None:
+    """A hint that names a question whose cells would do as names, if there is one."""
     found = (sheet.headings[c] for c in asked if could_be_names(sheet.columns[c]))
     return next((f"If the names are under {shown(text)}, --names says so." for text in found), None)
 
@@ -233,14 +262,16 @@ def other_names(sheet: Sheet, asked: list[int]) -> str | None:
 def read_weights(sheet: Sheet, column: int, separator: str | None) -> tuple[Fraction, ...]:
     heading = sheet.headings[column]
     places = [sheet.source.place(number, heading) for number in sheet.row_numbers]
-    if not any(weights := read_amounts(sheet.columns[column], places, "weight", separator)):
+    weights = read_amounts(sheet.columns[column], places, "weight", separator)
+    if not any(weights):
         raise sheet.source.error("every weight is 0.", None, heading)
     return weights
 
 
 def warn_of_telltale(sheet: Sheet, question: str, column: Column) -> None:
-    """An id or a measurement makes a key of one question, which is seldom what is wanted."""
-    rows, replies = len(column.cells), len(column.replies)
+    """Warn of an id or a measurement: it makes a key of one question, which is seldom wanted."""
+    rows = len(column.cells)
+    replies = len(column.replies)
     labelled = IDENTIFIER.fullmatch(question.casefold()) and replies == rows > 2
     if labelled or (rows >= TELLTALE_ROWS and 5 * replies > 4 * rows and not column.overlap):
         doubt = "every row has its own reply, so this question alone tells all."
