@@ -64,9 +64,8 @@ def read(source: Source, data: bytes, label: str | None) -> Grid:
         names = [s.name for s in sheets if label or s.visible == calamine.SheetVisibleEnum.Visible]
         if label is None and outlines is not None:
             names = [name for name in names if outlines[name].height]
-            names.sort(
-                key=lambda name: outlines[name].width < 2
-            )  # A sheet of notes has one column.
+            # A sheet of notes has one column, so it goes last.
+            names.sort(key=lambda name: outlines[name].width < 2)
         if not names:
             raise source.error("the workbook is empty.")
         name = names[choose_sheet(source, label, "sheet", names)]
