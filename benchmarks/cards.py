@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import rival_program
 from carole.exact.cards.strategies import LEAST_ERROR, STRATEGIES
-from carole.subjects.cards.solving import cards
+from carole.subjects.cards.commands import cards
 
 GAMES = 10**6
 # A process starts with its parent's peak memory, so it needs a small parent.

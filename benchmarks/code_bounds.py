@@ -15,8 +15,7 @@ from carole.search.kernels import DONE
 from carole.search.kernels.cover import new_cover, search_cover
 from carole.search.kernels.text import drain, new_text
 from carole.search.trees.bitset.packing import pack_bits
-from carole.subjects.codes.bounds import cover, pack
-from carole.subjects.codes.hats import hats
+from carole.subjects.codes.commands import cover, hats, pack
 
 
 def warm_up(folder: Path) -> None:

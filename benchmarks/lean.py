@@ -8,7 +8,7 @@ import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import table_file
 from carole.proofs import checker, lean_runner
-from carole.subjects.codes.bounds import cover
+from carole.subjects.codes.commands import cover
 
 ROUNDS = 3
 

@@ -10,7 +10,7 @@ from time import process_time
 
 import carole
 from benchmarks.report import agree, figure, table
-from carole.api.verify import verify
+from carole import verify
 
 ROWS, QUESTIONS, GROWTH = 1000, 40, 10
 Rows = list[list[str]]

@@ -9,20 +9,18 @@ import sys
 
 import typer
 
-from carole.cli import commands  # noqa: F401
-from carole.cli.app import app
-from carole.cli.console import BAD_INPUT, INTERRUPTED, command_line, complain, reporting
+from carole.cli.app import build
+from carole.cli.console import Exit, command_line, complain, reporting
 from carole.support.errors import InputError
 
 __all__ = ["main"]
 
 ASCII_LINES = str.maketrans({"├": "|", "└": "`", "│": "|", "─": "-", "→": "->"})
-BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
 
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
-    command = typer.main.get_command(app)
+    command = typer.main.get_command(build())
     command_line.set(shlex.join(["carole", *arguments]))
     try:
         with reporting(), command.make_context("carole", arguments or ["--help"]) as context:
@@ -37,19 +35,19 @@ def run(arguments: list[str]) -> int:
         os.dup2(
             os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
         )  # or the last flush fails too
-        return BROKEN_PIPE
+        return Exit.BROKEN_PIPE
     except OSError as error:
         complain(f"{error.filename or 'standard output'}: {error.strerror}.")
     except MemoryError:
         complain("The machine ran out of memory. A smaller --memory keeps the search within it.")
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return Exit.INTERRUPTED
     except Exception as error:
         # typer does not export the class of its usage errors in every version.
         if not hasattr(error, "format_message"):
             raise
         complain(f"{error.format_message().rstrip('.')}. See carole --help.")
-    return BAD_INPUT
+    return Exit.BAD_INPUT
 
 
 def plainly(error: UnicodeError) -> tuple[str, int]:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from carole.support.wording import printable
@@ -12,7 +13,17 @@ from carole.support.wording import printable
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-ANSWERED, REJECTED, BAD_INPUT, BOUNDS, INTERRUPTED = 0, 1, 2, 3, 130
+
+class Exit(IntEnum):
+    """The exit statuses."""
+
+    ANSWERED = 0
+    REJECTED = 1
+    BAD_INPUT = 2
+    BOUNDS = 3
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
+
 
 command_line = ContextVar("command_line", default="carole")  # for the manifest of a table
 

@@ -1,7 +1,10 @@
 """Saving a certificate, and checking one."""
 
 import gzip
+import json
 import os
+from functools import cached_property
+from typing import Any
 
 from carole.proofs import checker
 from carole.support.errors import InputError
@@ -15,6 +18,11 @@ class Certificate:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
+    @cached_property
+    def _problem(self) -> dict[str, Any]:
+        """What it is about. A run sets this, which saves reading a long proof."""
+        return dict(json.loads(self._data)["problem"])
+
     def __bytes__(self) -> bytes:
         return self._data
 
@@ -27,24 +35,23 @@ class Certificate:
         write_file(path, gzip.compress(self._data, 3, mtime=0) if packed else self._data)
 
 
-def load(path: PathLike | Certificate, max_size: int = checker.MAX_BYTES) -> Certificate:
+def load(path: PathLike | Certificate, max_size: int | None = None) -> Certificate:
     """The certificate in a file; or the one that is given in its place."""
     if isinstance(path, Certificate):
         return path
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A certificate or the name of its file is needed, not {shown(path)}.")
     try:
-        return Certificate(checker.read(os.fspath(path), max_size))
+        return Certificate(
+            checker.read(os.fspath(path), checker.MAX_BYTES if max_size is None else max_size)
+        )
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 
 
-def verify(
-    certificate: PathLike | Certificate, *, max_size: int = checker.MAX_BYTES, jobs: int = 1
-) -> checker.Claim:
-    """The claim of a certificate or of its file. Raises Rejected unless the checker accepts it."""
-    loaded = load(certificate, max_size)
+def verify(certificate: Certificate, jobs: int = 1) -> checker.Claim:
+    """The claim of a certificate. Raises Rejected unless the checker accepts it."""
     try:
-        return checker.check_text(bytes(loaded), jobs=jobs)
+        return checker.check_text(bytes(certificate), jobs=jobs)
     except MemoryError:
         raise InputError(f"{certificate}: there is not enough memory to check it.") from None

@@ -1,80 +1,136 @@
-"""The options of a search, as Python values or as the text of a command line, checked."""
+"""The options that several commands share. Each field is a keyword, and a flag."""
 
-from fractions import Fraction
-from math import inf, isfinite
-from numbers import Integral, Real
-from typing import TypedDict
+from dataclasses import dataclass
+from math import inf
+from typing import Annotated, Any
 
-from carole.support.budget import cores
+from carole.support import budget
 from carole.support.errors import InputError
-from carole.support.numbers import parse_count, parse_number, parse_size
-from carole.support.wording import shown
+from carole.support.files import PathLike
+from carole.support.parameters import Choice, Count, Flag, InputFile, Kind, Number, Seconds, Size
 
 DEFAULT_MEMORY = 2 * 2**30
+LEAST_MEMORY = 2**10  # a smaller size was surely meant to have a unit
+
+# What a command ignores if its answers have no certificate and no strategy.
+UNCERTIFIED = ("proof", "check", "draw")
+
+Jobs = Annotated[int | None, Count("N", "At most N cores. Default: all.", least=1, varies=False)]
 
 
-class RunOptions(TypedDict, total=False):
-    """The keywords that every search takes."""
-
-    proof: bool
-    check: bool
-    time_limit: float | Fraction | str | None
-    memory: int | str | None
-    jobs: int | str | None
+def usable_cores(jobs: int | None) -> int:
+    """The cores that --jobs allows."""
+    return min(jobs or budget.cores(), budget.cores())
 
 
-def count(value: object, what: str, least: int = 0) -> int:
-    if isinstance(value, str):
-        value = parse_count(value, what)
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise InputError(f"{what}: {shown(value)} is not a whole number.")
-    if int(value) < least:
-        raise InputError(f"{what} must be at least {least}.")
-    return int(value)
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """How much to do, and with how much time and memory."""
+
+    proof: Annotated[bool, Flag("Search only.")] = True
+    check: Annotated[bool, Flag("Leave the proof to carole verify.")] = True
+    time_limit: Annotated[float, Seconds("SECONDS", "Then stop with bounds.")] = inf
+    memory: Annotated[int, Size("SIZE", "Cap the memo. Default: 2G.", least=LEAST_MEMORY)] = (
+        DEFAULT_MEMORY
+    )
+    jobs: Jobs = None
 
 
-def limited(value: object, what: str, least: int, most: int) -> int:
-    if (number := count(value, what, least)) > most:
-        limit = f"{most:,}" if most < 10**9 else f"10^{len(str(most)) - 1}"
-        raise InputError(f"{what} must be at most {limit}, which is the limit.")
-    return number
+@dataclass(frozen=True, kw_only=True)
+class ResumableOptions(RunOptions):
+    """The further options of a search that comes in parts, which can be saved or sent away."""
+
+    checkpoint: Annotated[PathLike | None, Kind("DIR", "Save progress; resume.")] = None
+    scheduler: Annotated[str | None, Kind("ADDRESS", "Run on a Dask cluster.")] = None
 
 
-def choice(value: object, what: str, *options: str) -> str:
-    if value not in options:
-        raise InputError(f"{what}: {shown(value)} is not one of {', '.join(options)}.")
-    return str(value)
+@dataclass(frozen=True, kw_only=True)
+class GoalOptions:
+    """What to find in a game whose secrets are listed."""
+
+    minimize: Annotated[str, Choice(["worst", "mean"], "The worst case, or the mean.")] = "worst"
+    depth: Annotated[Any, Number("D", "With mean: never ask over D questions.")] = None
+    stop: Annotated[str | None, Choice(["know", "name"], "Know the secret, or name it too.")] = None
+    fixed: Annotated[bool, Flag("Choose all questions before any reply.")] = False
+    strategy: Annotated[
+        Any, InputFile("NAME|FILE", "Grade greedy, entropy, or a file's tree or set.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.depth is not None and self.minimize != "mean":
+            raise InputError("--depth needs --minimize mean.")
+        if self.fixed and self.minimize == "mean":
+            raise InputError(
+                "--fixed always asks the same questions, so it has no mean to minimize."
+            )
+        if self.fixed and self.stop == "name":
+            raise InputError(
+                "--fixed stops on knowing the secret, so it cannot go with --stop name."
+            )
+        if self.depth is not None and self.strategy is not None:
+            raise InputError("--strategy keeps to no limit, so it cannot go with --depth.")
 
 
-def time_limit(value: object) -> float:
-    if value is None or value == inf:
-        return inf
-    if isinstance(value, str):
-        value = parse_number(value, "--time-limit")
-    if isinstance(value, Fraction | int) and not isinstance(value, bool) and value >= 0:
-        return float(min(value, 10**12))
-    if isinstance(value, Real) and not isinstance(value, Fraction | int):
-        seconds = float(value)
-        if isfinite(seconds) and seconds >= 0:
-            return seconds
-    raise InputError(f"--time-limit: {shown(value)} is not a number of seconds.")
+@dataclass(frozen=True, kw_only=True)
+class CodeOptions:
+    """What to make of a code, and what to find out about it."""
+
+    base: Annotated[int, Count("B", "How many digits there are.", least=2)] = 2
+    extended: Annotated[bool, Flag("Add a digit that makes sums 0.")] = False
+    dual: Annotated[bool, Flag("Take the dual, after extending.")] = False
+    words: Annotated[bool, Flag("List the words.")] = False
+    only: Annotated[
+        str | None, Choice(["size", "distance", "weights", "radius"], "Skip the rest.")
+    ] = None
+    encode: Annotated[Any, Kind("MESSAGE", "Show its word.")] = None
+    decode: Annotated[Any, Kind("WORD", "Show a nearest word of the code.")] = None
 
 
-def resources(seconds: object, size: object, jobs: object) -> tuple[float, int]:
-    """The time limit and the cap on memory, once the number of jobs is seen to be valid."""
-    if jobs is not None:
-        count(jobs, "--jobs", least=1)
-    return time_limit(seconds), memory(size)
+@dataclass(frozen=True, kw_only=True)
+class VerifyOptions:
+    """What else a certificate must pass, besides the checker."""
+
+    table: Annotated[object, InputFile("FILE", "Check too that it is about this table.")] = None
+    answers: Annotated[Any, InputFile("FILE", "Check too Wordle's answers.")] = None
+    guesses: Annotated[Any, InputFile("FILE", "And its further guesses.")] = None
+    lean: Annotated[bool, Flag("Check too with the checker proved in Lean.")] = False
+    jobs: Jobs = None
+
+    def __post_init__(self) -> None:
+        if self.answers is None and self.guesses is not None:
+            raise InputError("--guesses adds to the answers, so it needs --answers.")
+        if self.answers is not None and self.table is not None:
+            raise InputError("--answers cannot go with --table: a certificate is about one game.")
 
 
-def jobs(value: object) -> int:
-    return cores() if value is None else min(count(value, "--jobs", least=1), cores())
+OUTPUT = "Save a table: .txt, .csv, .md, .tex, .json. Any integer may be a range, as in 1..25."
+AsJson = Annotated[bool, Flag("Print JSON and nothing else.", "--json")]
 
 
-def memory(value: object) -> int:
-    if value is None:
-        return DEFAULT_MEMORY
-    size = count(parse_size(value, "--memory") if isinstance(value, str) else value, "--memory")
-    if size < 2**10:
-        raise InputError(f"--memory: {size} bytes is too little. Give a unit, as in 500M or 2G.")
-    return size
+@dataclass(frozen=True, kw_only=True)
+class OutputOptions:
+    """What the command line does with an answer. In Python these are methods of the result."""
+
+    certificate: Annotated[
+        str | None, Kind("FILE", "Save it: .json, .json.gz; with a range, a folder.")
+    ] = None
+    draw: Annotated[str | None, Kind("FILE", "Save the diagram: .svg, .png, .txt, ...")] = None
+    as_json: AsJson = False
+    output: Annotated[str | None, Kind("FILE", OUTPUT, flags=("-o", "--output"))] = None
+    format: Annotated[
+        str | None, Kind("NAME", "Of a table: text, csv, markdown, latex, json or b-file.")
+    ] = None
+    show: Annotated[str | None, Kind("KEY", "Tabulate this figure, such as total.")] = None
+    compare: Annotated[str | None, Kind("FORMULA", "Find the first disagreement.")] = None
+
+    @property
+    def want_table(self) -> bool:
+        """Whether even a single answer is to be shown as a table of results."""
+        return (self.output, self.format, self.show, self.compare) != (None,) * 4
+
+    @property
+    def printed_format(self) -> str:
+        """The format of a table on standard output. --format is for the file, if there is one."""
+        if self.as_json:
+            return "json"
+        return self.format if self.format and self.output is None else "text"

@@ -1,15 +1,16 @@
 """Games at the terminal. Each is a chain of states, so that undoing is going back to one."""
 
 import re
+import sys
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from carole.search.liar.turn import Ranges
 from carole.support.errors import InputError
 from carole.support.numbers import Exact, parse_count
-from carole.support.wording import plural, shown
+from carole.support.wording import plural, printable, shown
 
 THINKING_SECONDS = 10  # for each reply of the adversary
 HURRIED = " (I ran out of time, so another reply may have been harder.)"
@@ -195,3 +196,65 @@ def numbers_in(typed: str, n: int) -> Ranges:
             first, last = union[-1][0], max(last, union.pop()[1])
         union.append((first, last))
     return tuple(union)
+
+
+COMMANDS = {"back": "undo", "u": "undo", "?": "who", "exit": "quit", "q": "quit"}
+COMMANDS |= {word: word for word in ("undo", "who", "help", "quit")}
+HELP = "You can also type undo, who (for the candidates), help or quit."
+
+
+def command_in(typed: str, state: State) -> str | None:
+    """A reply or a question comes before a command of its name, which a slash still reaches."""
+    word, words = typed.casefold(), [word.casefold() for word in state.words]
+    if word in words or (len(word) == 1 and any(other.startswith(word) for other in words)):
+        return None
+    return COMMANDS.get(word.removeprefix("/"))
+
+
+def say(*texts: str) -> None:
+    for text in texts:
+        print(*map(printable, text.split("\n")), sep="\n")
+
+
+def read(prompt: str, given: Iterator[str] | None) -> str:
+    """Where no terminal echoes what is typed, it is printed, so that the output is a transcript."""
+    try:
+        if given is None and (sys.stdin is None or sys.stdin.closed):
+            raise EOFError
+        typed = input(prompt) if given is None else next(given)
+    except (EOFError, StopIteration):
+        print(end="\n" * (given is None))
+        raise InputError("The input ended before the game did. Type quit to give it up.") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"The input is not text in the encoding {error.encoding}.") from None
+    if not isinstance(typed, str):
+        raise InputError(f"inputs: {shown(typed)} is not text, such as 'yes'.")
+    if given is not None or not sys.stdin.isatty():
+        print(prompt * (given is not None) + printable(typed.strip()))
+    return typed.strip().removeprefix("\ufeff")
+
+
+def converse(first: State, given: Iterator[str] | None) -> list[State]:
+    """The states that the game went through, less those that were undone."""
+    states = [first]
+    say(*first.opening(), HELP)
+    while (prompt := states[-1].prompt) is not None:
+        typed = read(f"{len(states)}. {printable(prompt)} > ", given)
+        match command_in(typed, states[-1]) if typed else "nothing":
+            case "quit":
+                return states
+            case "undo":
+                say("Undone." if len(states) > 1 else "There is nothing to undo.")
+                states = states[:-1] or states
+            case "who":
+                say(states[-1].candidates())
+            case "help":
+                say(*first.opening(), HELP)
+            case None:
+                try:
+                    states.append(states[-1].after(typed))
+                    say(*filter(None, [states[-1].news]))
+                except Refused as reason:
+                    say(str(reason))
+    say(*states[-1].closing())
+    return states

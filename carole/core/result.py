@@ -1,9 +1,9 @@
 """`Result`: an answer, the rules that it holds under, and how sure it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from carole import drawing
 from carole.core.certificate import Certificate
@@ -14,6 +14,8 @@ from carole.support.wording import plural, printable, with_decimals
 
 if TYPE_CHECKING:
     import networkx
+
+Kind = TypeVar("Kind", bound="Result")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -116,6 +118,10 @@ class Result:
         if tree is not None and self._prints_tree:
             words = words.replace(f"\n\n{drawing.as_text(tree)}", "")
         return drawing.as_html(words, tree)
+
+    def _as(self, kind: type[Kind], **more: Any) -> Kind:
+        """The same result as an instance of a subclass, with some attributes added or changed."""
+        return kind(**{each.name: getattr(self, each.name) for each in fields(self)} | more)
 
     def _caption(self) -> list[str]:
         return [self._headline, *self._conditions()]

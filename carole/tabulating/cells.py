@@ -10,8 +10,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from carole.core.command import command_of
 from carole.core.result import Interrupted, Result
-from carole.proofs.certify import judge, problem_of
+from carole.core.run import Job
+from carole.proofs.certify import Problem, judge
 from carole.proofs.checker import Rejected, check_text
 from carole.reading.source import already_read
 from carole.support.errors import InputError
@@ -120,7 +122,7 @@ class Task:
             return answer
         try:
             [cell] = answer.cells
-            asked = problem_of(lambda: self.function(*self.arguments, **self.keywords))
+            asked = self.asked()
             written = json.loads(answer.certificate)
             claimed = {written["claim"]["lower"], written["claim"]["upper"]}
             shown = {cell._record[key] for key in ("value", "lower", "upper")}
@@ -133,6 +135,12 @@ class Task:
         checked = claim and {"lower": str(claim.lower), "upper": str(claim.upper)}
         record = cell._record | {"status": status, "checked": checked}
         return replace(answer, cells=[Cell({**self.place}, record, cell._headline)], problem=asked)
+
+    def asked(self) -> Problem | None:
+        """This cell's problem, rebuilt from its parameters and inputs with no search."""
+        command = command_of(self.function)
+        job = command and command.prepare(*self.arguments, **self.keywords)
+        return job.problem() if isinstance(job, Job) and job.problem else None
 
     def solve(self) -> Answer:
         if not self.outputs:
@@ -158,17 +166,7 @@ class Task:
         # A graded strategy carries the certificate of the optimum, which is not its value.
         if self.wants_certificate and result.certificate and "strategy" not in result.problem:
             answer.certificate = bytes(result.certificate)
-            answer.problem = stated(answer.certificate)
+            answer.problem = result.certificate._problem
         if diagram is not None and not interrupted and result.tree is not None:
             result.draw(diagram)
         return answer
-
-
-def stated(certificate: bytes) -> dict[str, Any]:
-    """The problem. It is on the third line, which saves reading a long proof."""
-    try:
-        start = certificate.index(b'\n"problem":')
-        line = certificate[start : certificate.index(b",\n", start)]
-        return dict(json.loads(b"{%s}" % line)["problem"])
-    except ValueError:
-        return dict(json.loads(certificate)["problem"])

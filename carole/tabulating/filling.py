@@ -1,14 +1,20 @@
 """Filling a table: a task for each cell, and what is done with each answer."""
 
 import logging
+import re
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
-from carole.core import options
-from carole.core.result import Interrupted
+from carole.core.command import call
+from carole.core.options import RunOptions
+from carole.core.result import Interrupted, Result
+from carole.drawing import writer_for
 from carole.search.parallel.worker import pack
 from carole.support.errors import InputError
 from carole.support.files import PathLike, require_writable, write_file
+from carole.support.numbers import parse_range
 from carole.support.wording import plural
 from carole.tabulating.cells import Answer, Cell, Task, unanswered
 from carole.tabulating.folder import Folder
@@ -17,6 +23,57 @@ from carole.tabulating.running import Run
 from carole.tabulating.table import ResultTable
 
 log = logging.getLogger("carole")
+
+# The name of a file may hold two points as well, but not only numerals around them.
+NUMERALS = re.compile(r"(?=.*\.\.)(?=.*[0-9])[0-9\s.,_^*():eE+-]+")
+
+
+def tabulate(
+    function: Callable[..., Result],
+    /,
+    *arguments: Any,
+    certificate: PathLike | None = None,
+    draw: PathLike | None = None,
+    jobs: int | str | None = None,
+    scheduler: str | None = None,
+    **keywords: Any,
+) -> ResultTable:
+    """Call a function with every combination from the ranges among its arguments.
+
+    A range is a `range`, or text such as "1..25". `certificate` names a folder.
+    On Ctrl-C it raises Interrupted, whose `result` is the table so far.
+
+    >>> import carole
+    >>> [cell.value for cell in tabulate(carole.liar, questions="5..9", lies=1)]
+    [4, 8, 16, 28, 50]
+    """
+
+    def read(value: Any, what: str) -> Any:
+        if type(value) in (list, tuple) and any(map(is_range, value)):
+            return [read(item, what) for item in value]
+        return parse_range(value, what) if is_range(value) else value
+
+    question = Question(
+        function,
+        tuple(read(value, f"argument {i}") for i, value in enumerate(arguments, 1)),
+        {key: read(value, key) for key, value in keywords.items()},
+    )
+    if not question.ranges:
+        raise InputError('tabulate needs a range, such as range(1, 26) or "1..25".')
+    if draw is not None:
+        writer_for(draw)
+    return fill(
+        question,
+        f"carole.tabulate, of {question.title}",
+        certificate=certificate,
+        outputs={} if draw is None else {"draw": draw},
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+
+
+def is_range(value: object) -> bool:
+    return isinstance(value, str) and NUMERALS.fullmatch(value) is not None
 
 
 def portable(question: Question) -> bool:
@@ -39,13 +96,15 @@ def fill(
 ) -> ResultTable:
     """`outputs` are the files that each cell writes, under names of its own."""
     keywords = question.keywords
-    cores = None if jobs is None else options.count(jobs, "--jobs", least=1)
-    options.resources(keywords.get("time_limit"), keywords.get("memory"), None)
-    if certificate is not None and not keywords.get("proof", True):
+    options = call(RunOptions, keywords | {"jobs": jobs})
+    cores = options.jobs
+    if certificate is not None and not options.proof:
         raise InputError("--certificate needs a proof, so it cannot go with --no-proof.")
     if scheduler is None and not portable(question):
         cores = 1
-    folder = None if certificate is None else Folder(certificate, question, command)
+    folder = (
+        None if certificate is None else Folder(certificate, question, command, options.time_limit)
+    )
     found: dict[str, list[Cell]] = {}
     unwritten = dict.fromkeys(outputs, 0)
     kept = 0

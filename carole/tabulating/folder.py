@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from carole.core import options
 from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST, digest, without
 from carole.proofs.runnable import CHECKER, runnable_checker
@@ -21,10 +20,10 @@ JOURNAL = "journal.jsonl"
 class Folder:
     """The journal gains a line for each finished cell, so even kill -9 loses none of them."""
 
-    def __init__(self, path: PathLike, question: Question, command: str) -> None:
+    def __init__(self, path: PathLike, question: Question, command: str, seconds: float) -> None:
         self.path, self.question, self.command = Path(path), question, command
         self.fingerprint, self.resumable = question.fingerprint()
-        self.seconds = options.time_limit(question.keywords.get("time_limit"))
+        self.seconds = seconds  # the time limit of each cell
         self.digests: dict[str, str] = {}
         self.shared: dict[str, Any] | None = None  # the problem of all the certificates
         self.tied = True

@@ -10,9 +10,9 @@ from html import escape
 from pathlib import Path
 from textwrap import wrap
 
-from carole.core import options
 from carole.support.errors import InputError
 from carole.support.files import PathLike
+from carole.support.parameters import choice
 from carole.support.wording import printable
 from carole.tabulating.cells import Cell
 from carole.tabulating.latex import latex
@@ -135,7 +135,7 @@ WRITERS: dict[str, Callable[[Sheet], str]] = {
 
 
 def writer(name: str) -> Callable[[Sheet], str]:
-    return WRITERS[options.choice(name, "--format", *WRITERS)]
+    return WRITERS[choice(name, "--format", *WRITERS)]
 
 
 def format_of(path: PathLike) -> str:

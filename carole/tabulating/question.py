@@ -3,36 +3,54 @@
 import hashlib
 import inspect
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import fields
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from carole.core.command import command_of
+from carole.core.options import ResumableOptions
 from carole.support.errors import InputError
 from carole.support.numbers import Exact, combinations, parse_number, parse_range
+from carole.support.parameters import InputFile, OutputFile
 from carole.support.wording import shown
 
 # The letters that stand for the options in the papers and in --help.
 LETTERS = {"questions": "q", "lies": "k", "depth": "d", "radius": "r", "base": "b", "coins": "t"}
 LETTERS |= {"ranks": "n", "suits": "k", "seed": "s", "bias": "p"}
-NUMERIC = re.compile(r"[a-z][0-9]*|heap[0-9]+|pegs|colors|simulate|" + "|".join(LETTERS))
-RUN_OPTIONS = {"proof", "check", "time_limit", "memory", "jobs", "scheduler", "checkpoint"}
-RUN_OPTIONS |= {"plot"}
+RUN_OPTIONS = {option.name for option in fields(ResumableOptions)}  # these ask nothing new
 UNSAID = [("minimize", "worst"), ("blank", "reply"), ("base", "2")]  # defaults of shared options
 LONGEST_NAME = 80
 Place = dict[str, int]  # a value for each range
 
 
 class Question:
-    """Each item of a list is a parameter of its own: heap1, heap2, ..., or x0, x1, ...."""
+    """Each item of a list is a parameter of its own: heap1, heap2, ..., or x0, x1, ....
+
+    A saved folder is tied to the names of the function and its parameters. The command line has
+    other names for a few of them, so `typed` says whether the question was asked there.
+    """
 
     def __init__(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]
+        self,
+        function: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        keywords: Mapping[str, Any],
+        typed: bool = False,
     ) -> None:
-        self.function, self.name = function, getattr(function, "__name__", "function")
+        self.function = function
+        self.command = command_of(function)  # None for a user's own function
+        self.name: str = getattr(function, "__name__", "function")
+        self.renamed: dict[str, str] = {}
+        if typed and self.command:
+            self.name = self.command.words[-1]
+            for name, parameter in self.command.parameters.items():
+                self.renamed[name] = (parameter.kind and parameter.kind.typed_name) or name
+        # The parameters that name a file for the function to write.
+        self.written = self.command.named(OutputFile) if self.command else []
         try:
             signature = inspect.signature(function)
             signature.bind(*arguments, **keywords)
@@ -45,7 +63,6 @@ class Question:
             for name in self.positional
         )
         self.defaults = {p.name: p.default for p in signature.parameters.values()}
-        self.open = any(p.kind == p.VAR_KEYWORD for p in signature.parameters.values())
         self.given: dict[str, Any] = {}
         self.substituted(lambda name, value: self.given.setdefault(name, value))
         self.ranges = {
@@ -78,12 +95,9 @@ class Question:
             arguments += [changed(name, rest[0])] if listed else changed(name, rest)
         return tuple(arguments), {key: changed(key, v) for key, v in self.keywords.items()}
 
-    @property
-    def own(self) -> bool:
-        return str(getattr(self.function, "__module__", "")).startswith("carole.")
-
     def takes(self, option: str) -> bool:
-        return option in self.defaults or (self.open and self.own)
+        """Whether the function has such a parameter."""
+        return option in self.defaults
 
     def at(self, place: Place) -> tuple[tuple[Any, ...], dict[str, Any]]:
         return self.substituted(place.get)
@@ -93,8 +107,9 @@ class Question:
         for name, value in self.given.items():
             default = self.defaults.get(name)
             usual = type(value) is str and (value == default or (name, value) in UNSAID)
-            if not (name in RUN_OPTIONS or usual or value is None or value is False):
-                yield name, value
+            asks = name not in RUN_OPTIONS and name not in self.written
+            if asks and not usual and value is not None and value is not False:
+                yield self.renamed.get(name, name), value
 
     @property
     def title(self) -> str:
@@ -105,8 +120,8 @@ class Question:
     def files(self) -> dict[str, bytes]:
         """The input files by name. They are read once, for the fingerprint and for every cell."""
         contents = {}
-        for name, value in self.stated():
-            if isinstance(value, str | os.PathLike) and not NUMERIC.fullmatch(name):
+        for name in self.command.named(InputFile) if self.command else self.given:
+            if isinstance(value := self.given.get(name), str | os.PathLike):
                 with suppress(OSError, ValueError):
                     if Path(value).is_file():
                         contents[os.fspath(value)] = Path(value).read_bytes()
@@ -115,7 +130,7 @@ class Question:
     def fingerprint(self) -> tuple[str, bool]:
         """A digest of all but the extent of the ranges, and whether it settles what is asked."""
         digest = hashlib.sha256(self.name.encode())
-        settled = self.own
+        settled = self.command is not None
         for name, value in sorted(self.stated()):
             settled &= plain(value)
             written = ".." if name in self.ranges else spelt(value, whole=True)
@@ -128,7 +143,7 @@ class Question:
         """The numbers that are the same in every cell."""
         found: dict[str, Exact] = {}
         for name, value in (self.defaults | self.given).items():
-            if type(value) is str and NUMERIC.fullmatch(name):
+            if type(value) is str:
                 with suppress(InputError):
                     value = parse_number(value, name)
             if type(value) in (int, Fraction) and name not in RUN_OPTIONS:

@@ -7,12 +7,12 @@ from carole.proofs.checker import Claim
 from carole.proofs.theorems.entry import Case, Entry, Point, Tried
 from carole.proofs.theorems.searches import Searches
 from carole.proofs.theorems.witnesses import Finding, confirmed
-from carole.support.budget import limits
-from carole.support.clock import Clock, Stop
+from carole.search.solver import Solver
+from carole.support.clock import Clock
 
 
 @dataclass
-class Trial:
+class Trial(Solver):
     """What has been seen so far. It is true at any moment, so a stop loses nothing."""
 
     cases: int = 0
@@ -25,7 +25,12 @@ class Trial:
     notes: list[str] = field(default_factory=list)
     finished: bool = False
 
+    def bounds(self) -> tuple[int, int | None]:
+        """On the number of cases."""
+        return self.cases, self.cases if self.finished else None
+
     def add(self, point: Point, case: Case) -> None:
+        """Count a case, and keep the first that fails."""
         self.cases += case.count
         if not case.holds and self.failed is None:
             self.counterexample, self.failed = point | case.where, case
@@ -37,33 +42,40 @@ class Trial:
         self.shows = finding.shows
 
 
-def attempt(entry: Entry, points: Iterable[Point], memory: int, clock: Clock) -> Trial:
-    """Raises InternalError if a search and the checker disagree."""
-    trial, searches = Trial(), Searches(memory, clock)
-    tried: Tried = []
-    cases = (
-        (point, case) for point in points for case in entry.check(searches, entry.formula, **point)
-    )
+class EntryTrial(Trial):
+    """An entry of the catalogue. It raises InternalError if a search and the checker disagree."""
 
-    def progress() -> str:
-        return f"{entry.name}: {trial.cases:,} cases so far"
+    def __init__(self, entry: Entry, points: Iterable[Point], memory: int, clock: Clock) -> None:
+        super().__init__()
+        self.entry = entry
+        self.points = points
+        self.searches = Searches(memory, clock)
+        self.tried: Tried = []
 
-    try:
-        with clock.running(), clock.phase("search", progress), limits(memory, clock.tick):
-            clock.tick()
-            for point, case in cases:
-                trial.add(point, case)
-                if trial.failed is case and entry.witness is not None:
-                    trial.attach(confirmed(entry.witness, searches, point | case.where, case.found))
-                if entry.report is not None:
-                    tried.append((point, case))
-                elif not case.holds:
-                    break
-                clock.tick()
+    def progress(self) -> str:
+        return f"{self.entry.name}: {self.cases:,} cases so far"
+
+    def run(self) -> None:
+        entry = self.entry
+        try:
+            self.try_cases()
             if entry.identity is not None:
-                trial.settled = entry.identity(entry.formula)
-            trial.finished = True
-    except Stop:
-        pass
-    trial.notes = entry.report(tried) if entry.report else []
-    return trial
+                self.settled = entry.identity(entry.formula)
+            self.finished = True
+        finally:
+            self.notes = entry.report(self.tried) if entry.report else []
+
+    def try_cases(self) -> None:
+        """Until one fails; or all of them, for an entry that reports on its failures."""
+        entry, searches = self.entry, self.searches
+        searches.clock.tick()
+        for point in self.points:
+            for case in entry.check(searches, entry.formula, **point):
+                self.add(point, case)
+                if self.failed is case and entry.witness is not None:
+                    self.attach(confirmed(entry.witness, searches, point | case.where, case.found))
+                if entry.report is not None:
+                    self.tried.append((point, case))
+                elif not case.holds:
+                    return
+                searches.clock.tick()

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import carole
 from carole.proofs.checker.codes import excess, johnson, kinds
 from carole.proofs.checker.cosets import Code
-from carole.subjects.codes.bounds import cover, pack
+from carole.subjects.codes.commands import cover, pack
 from tests.support import brute_codes as brute
 from tests.support.forging import GONE, altered, mutate
 from tests.support.games import check

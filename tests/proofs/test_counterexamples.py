@@ -1,11 +1,11 @@
 """A faulty search or check gives an internal error in `theorem check`, and never a result."""
 
 from dataclasses import replace
-from math import inf
 
 import pytest
 
 import carole
+from carole.core.options import RunOptions
 from carole.exact.codes import families
 from carole.proofs.certify import InternalError
 from carole.proofs.theorems import codes, searches
@@ -100,7 +100,7 @@ def test_what_is_shown_must_be_what_is_certified(name, change):
         return (replace(case, **change) for case in entry.check(*arguments, **point))
 
     with pytest.raises(InternalError):
-        check_entry(replace(entry, check=check), RANGES[name], inf, 2**30)
+        check_entry(replace(entry, check=check), RANGES[name], RunOptions())
 
 
 def test_the_certificate_of_only_hamming_is_not_said_to_show_its_rank():

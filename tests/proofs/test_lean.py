@@ -16,7 +16,7 @@ import pytest
 import carole
 from benchmarks.shared import SHARED
 from carole.proofs import checker, lean_runner
-from carole.subjects.codes.bounds import cover
+from carole.subjects.codes.commands import cover
 from tests.proofs import test_mastermind_forgeries as variants
 from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of

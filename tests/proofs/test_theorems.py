@@ -3,11 +3,12 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from math import comb, inf
+from math import comb
 
 import pytest
 
 import carole
+from carole.core.options import RunOptions
 from carole.exact import hats, liar, turning
 from carole.exact.cards.strategies import LEAST_ERROR, MOST_CORRECT
 from carole.exact.codes import lexicode
@@ -164,7 +165,7 @@ NARROWED = {
 
 def tried(name, formula, ranges=None):
     entry = replace(CATALOGUE[name], formula=formula)
-    return check_entry(entry, ranges or NARROWED.get(name, {}), inf, 2**30)
+    return check_entry(entry, ranges or NARROWED.get(name, {}), RunOptions())
 
 
 @pytest.mark.parametrize("name", CATALOGUE)

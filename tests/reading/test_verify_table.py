@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import carole
-from carole.api.verify import verify
+from carole import verify
 from tests.support.games import ROOT
 from tests.support.tables import FORMATS
 

@@ -11,8 +11,10 @@ import numpy as np
 import pytest
 
 import carole
+from carole.core.options import CodeOptions, RunOptions
+from carole.core.run import run as run_job
 from carole.exact.codes.families import hamming
-from carole.subjects.codes.properties import Recipe, Survey
+from carole.subjects.codes.properties import Recipe
 
 HAMMING = ["0000111", "0011001", "0101010", "1001011"]
 
@@ -193,7 +195,7 @@ def test_ctrl_c_keeps_what_was_found():
 
     recipe = replace(Recipe("code", {}, "", 2, 7, lambda: hamming(3)), remarks=interrupt)
     with pytest.raises(carole.Interrupted) as stop:
-        Survey(recipe).run()
+        run_job(recipe.pose(CodeOptions(), RunOptions()))
     assert (stop.value.result.status, stop.value.result.distance) == ("bounds", 3)
 
 

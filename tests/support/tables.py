@@ -8,12 +8,13 @@ from xml.sax.saxutils import escape, quoteattr
 
 import openpyxl
 
+from carole.core.command import call
 from carole.reading.formats import describe
-from carole.reading.settings import read_settings
+from carole.reading.settings import Settings
 
 
 def described(table, max_size=None, **how):
-    return describe(table, read_settings(how, max_size))
+    return describe(table, call(Settings, how | {"max_size": max_size}))
 
 
 def content(table):

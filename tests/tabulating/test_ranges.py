@@ -9,14 +9,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-import typer
 from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
-from carole.api.tabulate import tabulate
-from carole.cli.app import app
-from carole.cli.tabulating import NUMBER, NUMBERS
+from carole import tabulate
 from carole.support.numbers import parse_range
 from carole.tabulating import running
 from tests.support.games import EXAMPLES
@@ -84,19 +81,6 @@ def test_a_b_file_stops_before_the_first_value_that_is_not_exact(caplog):
 def test_every_command_takes_ranges(run, command, values):
     done = run(*command.split(), "--json")
     assert (done.status, [cell["value"] for cell in done.json]) == (0, [*map(str, values)])
-
-
-def test_every_value_is_known_to_be_a_number_or_not():
-    """A new kind of value belongs in NUMBER, or else here."""
-    texts = "FILE ANSWERS NAME NAME|FILE BITS COLUMN ROW SIZE SECONDS ADDRESS DIR FORMULA KEY WORD"
-    groups, unknown = [typer.main.get_command(app)], set()
-    for group in groups:
-        groups += getattr(group, "commands", {}).values()
-        if any(p.name == "compare" for p in group.params):
-            unknown |= {p.metavar for p in group.params if p.metavar and p.metavar.isupper()}
-    unknown -= {*texts.split(), "MESSAGE", "2,2,10,K", NUMBERS}
-    assert "PEGS" in unknown
-    assert [metavar for metavar in unknown if not NUMBER.fullmatch(metavar)] == []
 
 
 def test_two_points_in_a_name_are_no_range(run, write, tmp_path, monkeypatch):

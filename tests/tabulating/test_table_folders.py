@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import carole
-from carole.api.tabulate import tabulate
+from carole import tabulate
 from carole.proofs.checker.manifest import check_folder, digest
 from carole.search.parallel.workers import Processes
 from carole.tabulating import cells, running

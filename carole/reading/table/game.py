@@ -1,10 +1,13 @@
 """The game that a table makes."""
 
-from carole.reading.table import Table
+from carole.reading.formats import describe
+from carole.reading.settings import Settings
 from carole.search.games.game import Game, tabulate_cells, with_amounts
 
 
-def as_game(table: Table) -> Game:
+def read_game(source: object, settings: Settings) -> Game:
+    """The game in a file, on standard input (`-`) or in a DataFrame."""
+    table = describe(source, settings)
     by_name = not table.literal
     game = tabulate_cells(table.names, table.questions, table.columns, by_name, table.overlap)
     game = with_amounts(game, table.weights, table.costs)

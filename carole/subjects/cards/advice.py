@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from carole.core import options
 from carole.exact.cards.deck import Deck
 from carole.exact.cards.rules import advise
 from carole.exact.cards.strategies import LEAST_ERROR, MOST_CORRECT
 from carole.subjects.cards.results import CardsComparison, CardsResult, common, exactly
+from carole.support import parameters
 from carole.support.errors import InputError
 from carole.support.wording import plural, shown, with_decimals
 
@@ -30,7 +30,7 @@ def read_counts(deck: Deck, remaining: Cards | None, seen: Cards | None) -> list
             raise InputError(
                 f"{what}: letters are for a deck of 13 ranks. Write {card} as a number."
             )
-        if not 1 <= (rank := face or options.count(card, what)) <= deck.ranks:
+        if not 1 <= (rank := face or parameters.count(card, what)) <= deck.ranks:
             raise InputError(
                 f"{what}: {shown(card)} is not a rank from 1 to {deck.ranks}. List the cards."
             )

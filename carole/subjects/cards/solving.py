@@ -1,11 +1,12 @@
 """The card guessing game: two guesses at each card, with a hint between them."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Self
 
-from carole.core import options
-from carole.core.result import Interrupted
+from carole.core.options import RunOptions
+from carole.core.run import Job, Outcome, Resources
+from carole.drawing.card_plots import require_plottable
 from carole.exact.cards.deck import Deck, Turns, turns_of
 from carole.exact.cards.own import Function, own_planner, own_player
 from carole.exact.cards.simulation import Simulation, Simulator, named_player
@@ -20,8 +21,8 @@ from carole.exact.cards.strategies import (
     most_ranks,
     vectors_fit,
 )
+from carole.search.solver import Solver
 from carole.subjects.cards import results as report
-from carole.subjects.cards.advice import Cards, advice, read_counts
 from carole.subjects.cards.results import (
     CardsComparison,
     CardsResult,
@@ -30,11 +31,14 @@ from carole.subjects.cards.results import (
     decimals,
     exactly,
 )
-from carole.support.clock import Clock, Stop, log
+from carole.support.clock import Clock, log
 from carole.support.errors import InputError
+from carole.support.files import PathLike, require_writable
+from carole.support.parameters import choice
 from carole.support.wording import plural, shown
 
 OWN = "own"
+PLOTTED_GAMES = 5000  # that are simulated for a plot, unless the user says how many
 FEW_VECTORS = 4096  # up to which variances cost too little to be asked for
 OWN_TURNS_AT_ONCE = 2**12
 
@@ -49,67 +53,68 @@ class Findings:
     seconds: float = 0.0
 
 
-def cards(
-    strategy: str | int | Function | None = None,
-    *,
-    ranks: int | str = 13,
-    suits: int | str = 4,
-    turns: bool = False,
-    variance: bool = False,
-    simulate: int | str | None = None,
-    seed: int | str = 0,
-    remaining: Cards | None = None,
-    seen: Cards | None = None,
-    proof: bool = True,
-    check: bool = True,
-    time_limit: float | Fraction | str | None = None,
-    memory: int | str | None = None,
-    jobs: int | str | None = None,
-) -> CardsResult:
-    """A strategy's exact expectations; without one, a comparison; or advice for the next turn.
+@dataclass
+class Study(Solver):
+    """The exact figures of some strategies on a deck, and perhaps simulated games."""
 
-    >>> result = cards("3b", ranks=4, suits=2)
-    >>> result.correct, result.error
-    (Fraction(2969, 420), Fraction(419, 3360))
-    >>> cards("most-correct", remaining=[2, 2, 5, 8, 8, 13, 13]).advice
-    Advice(first=8, lower=2, higher=13)
-    """
-    deck = read_deck(ranks, suits)
-    seconds, _ = options.resources(time_limit, memory, jobs)
-    games = 0 if simulate is None else options.count(simulate, "--simulate", least=2)
-    seed = options.count(seed, "--seed")
-    own = strategy if callable(strategy) else None
-    names = read_names(strategy)
-    if remaining is not None or seen is not None:
-        if turns or variance or games:
-            raise InputError("Advice is for one turn: no --turns, --variance or --simulate.")
-        return advice(
-            deck, read_counts(deck, remaining, seen), None if strategy is None else names[0]
-        )
-    require_fit(deck, names, variance, games)
+    deck: Deck
+    names: list[str]
+    own: Function | None  # the user's strategy, whose name is OWN
+    turns: bool
+    variance: bool
+    games: int | None
+    seed: int
+    plot: PathLike | None
 
-    found, clock, stopped = {name: Findings() for name in names}, Clock(), True
-    with clock.running(), suppress(Stop):
-        clock.allow(seconds)
-        for name in names:
+    def pose(self, options: RunOptions) -> Job[CardsResult]:
+        """The job of this study. What cannot be done is refused before any work."""
+        if self.plot is not None:
+            require_plottable(self.plot)
+            require_writable(self.plot)
+            self.games = self.games or PLOTTED_GAMES
+        require_fit(self.deck, self.names, self.variance, self.games or 0)
+        return Job(self.start, Study.result, options)
+
+    def start(self, resources: Resources) -> Self:
+        self.clock = resources.clock
+        self.found = {name: Findings() for name in self.names}
+        return self
+
+    def run(self) -> None:
+        deck, own = self.deck, self.own
+        for name, found in self.found.items():
             if own or STRATEGIES[name].fits(deck):
-                evaluate(found[name], name, own, deck, variance, clock)
-        for name in names if games else ():
-            play_games(found[name], name, own, deck, games, seed, clock)
-        stopped = False
-    results = {name: result_of(name, deck, found[name]) for name in names}
-    if stopped and (games or variance):
-        log.warning("Stopped early: simulated games or variances may be missing.")
-    result = compared(deck, results) if strategy is None else results[names[0]]
-    lines = report.simulation_lines(results) + (report.turn_lines(results) if turns else [])
-    result = replace(result, _details=result._details + lines)
-    if clock.interrupted:
-        raise Interrupted(result)
-    return result
+                evaluate(found, name, own, deck, self.variance, self.clock)
+        if self.games:
+            for name, found in self.found.items():
+                play_games(found, name, own, deck, self.games, self.seed, self.clock)
+
+    def bounds(self) -> tuple[int, None]:
+        """Each strategy has bounds of its own, which its result states."""
+        return 0, None
+
+    def result(self, outcome: Outcome) -> CardsResult:
+        """One strategy's result, or a comparison of all. This also saves the plot."""
+        results = {name: result_of(name, self.deck, found) for name, found in self.found.items()}
+        if outcome.stopped and (self.games or self.variance):
+            log.warning("Stopped early: simulated games or variances may be missing.")
+        result = compared(self.deck, results) if len(results) > 1 else results[self.names[0]]
+        lines = report.simulation_lines(results)
+        if self.turns:
+            lines += report.turn_lines(results)
+        result = replace(result, _details=result._details + lines)
+        if self.plot is None:
+            return result
+        if not outcome.interrupted and (result.status != "bounds" or result.simulation):
+            result.plot(self.plot)
+        else:
+            log.warning("%s is not written: this run stopped early.", self.plot)
+        return result
 
 
-def read_deck(ranks: object, suits: object) -> Deck:
-    deck = Deck(options.count(ranks, "--ranks", least=1), options.count(suits, "--suits", least=1))
+def read_deck(ranks: int, suits: int) -> Deck:
+    """The deck, unless it is too large."""
+    deck = Deck(ranks, suits)
     if deck.cards > MAX_CARDS or deck.suits > MAX_SUITS:
         raise InputError(
             f"The deck is too large: the limit is {MAX_CARDS:,} cards and {MAX_SUITS} suits."
@@ -123,7 +128,7 @@ def read_names(strategy: object) -> list[str]:
     if callable(strategy):
         return [OWN]
     name = str(strategy).lower() if isinstance(strategy, str | int) else shown(strategy)
-    return [options.choice(name, "--strategy", *STRATEGIES)]
+    return [choice(name, "--strategy", *STRATEGIES)]
 
 
 def limit_of(fits: Limit, deck: Deck) -> str:

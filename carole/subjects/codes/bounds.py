@@ -3,28 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar, Unpack
+from typing import Any
 
 import numpy as np
 
-from carole.core import options
-from carole.core.options import limited
-from carole.core.result import Interrupted, Result
+from carole.core.options import RunOptions
+from carole.core.result import Result
+from carole.core.run import Job, Outcome, Resources
+from carole.core.subject import Saved
 from carole.exact.codes.code import as_power
-from carole.proofs.certify import Outcome, Problem, certify
-from carole.search.codes.cosets import LETTERS, Cosets, Digits, texts_of, zeros
+from carole.search.codes.cosets import Cosets, Digits, texts_of, zeros
 from carole.search.codes.coverings import Covering
-from carole.search.codes.packings import Packing, Shortest, checkable
-from carole.subjects.trees.wording import result_of
-from carole.support.clock import Clock
+from carole.search.codes.packings import Packing, checkable
 from carole.support.numbers import Exact
 from carole.support.wording import plural
 
-MAX_LENGTH = 1024
 PRINTED_WORDS, LISTED_DIGITS = 256, 2**25
-Count = int | str
-Search = TypeVar("Search", bound=Covering | Packing | Shortest)
-Answer = TypeVar("Answer", bound=Result)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -72,100 +66,74 @@ def between(lower: Exact, upper: Exact | None, text: Callable[[Any], str] = str)
     return text(lower) if lower == upper else f"at least {text(lower)} and at most {text(upper)}"
 
 
-def searched(
-    asked: Problem, start: Callable[[int, Clock], Search], settings: options.RunOptions
-) -> tuple[Search, Outcome, dict[str, Any]]:
-    """Run the solver that `start` makes. Return it, and what every Result says of a search."""
-    if unknown := set(settings) - set(options.RunOptions.__annotations__):
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    seconds, memory = options.resources(
-        settings.get("time_limit"), settings.get("memory"), settings.get("jobs")
-    )
-    with (clock := Clock()).phase("search", str):
-        solver = start(memory, clock)
-    with clock.running():
-        proof, check = settings.get("proof", True), settings.get("check", True)
-        outcome = certify(asked.copy, solver, clock, seconds, proof, check)
-    plain = result_of(outcome, clock, problem={}, rules="", _headline="")
-    names = ("status", "lower", "upper", "seconds", "checked", "certificate")
-    return solver, outcome, {name: getattr(plain, name) for name in names}
-
-
 def require_packing(outcome: Outcome, code: Cosets, distance: int) -> None:
     """The code that is shown is the certificate's, unless it is too large to check."""
     if outcome.status == "proved" or checkable(code, distance):
         outcome.require_certified(code.written())
 
 
-def delivered(result: Answer, solver: Covering | Packing | Shortest) -> Answer:
-    if solver.clock.interrupted:
-        raise Interrupted(result)
-    return result
+def pose_cover(problem: dict[str, str], options: RunOptions) -> Job[BoundResult]:
+    """K(n, R): the fewest words of length n that have every word within the radius R."""
+    n, radius, q = (int(problem[key]) for key in ("length", "radius", "base"))
+
+    def start(resources: Resources) -> Covering:
+        return Covering(n, radius, q, resources.memory, resources.clock)
+
+    def report(solver: Covering, outcome: Outcome) -> BoundResult:
+        outcome.require_certified(solver.written())
+        return result_of(problem, outcome, [block.code for block in solver.blocks])
+
+    return Job(start, report, options, problem.copy)
 
 
-def describe_value(letter: str, n: int, x: int, q: int, outcome: Outcome) -> str:
-    value = between(outcome.lower, outcome.upper, partial(as_power, base=q))
-    return f"{letter}{f'_{q}' * (q > 2)}({n}, {x}) is {value}."
+def pose_pack(problem: dict[str, str], options: RunOptions) -> Job[BoundResult]:
+    """A(n, d): the most words of length n, any two of which differ in at least d places."""
+    n, d, q = (int(problem[key]) for key in ("length", "distance", "base"))
+
+    def start(resources: Resources) -> Packing:
+        return Packing(n, d, q, resources.memory, resources.clock)
+
+    def report(solver: Packing, outcome: Outcome) -> BoundResult:
+        require_packing(outcome, solver.code, d)
+        return result_of(problem, outcome, [solver.code])
+
+    return Job(start, report, options, problem.copy)
 
 
-def cover(
-    n: Count, radius: Count = 1, *, base: Count = 2, **settings: Unpack[options.RunOptions]
-) -> BoundResult:
-    """K(n, radius): the fewest words of length n that have every word within the radius.
-
-    >>> result = cover(5)
-    >>> result.value, result.status, len(result.words)
-    (7, 'proved', 7)
-    """
-    length, r = limited(n, "N", 1, MAX_LENGTH), limited(radius, "--radius", 0, MAX_LENGTH)
-    q = limited(base, "--base", 2, len(LETTERS))
-    stated = {"game": "cover", "length": str(length), "radius": str(r), "base": str(q)}
-    solver, outcome, found = searched(
-        stated, lambda memory, clock: Covering(length, r, q, memory, clock), settings
-    )
-    outcome.require_certified(solver.written())
-    blocks = [block.code for block in solver.blocks]
-    result = BoundResult(
-        **found,
-        problem=stated,
-        rules=(
-            f"Words have {plural(length, 'digit')} in base {q}. Every word must differ from some "
-            f"word of the code in at most {plural(r, 'place')}, and the code has as few as it can."
-        ),
-        _headline=describe_value("K", length, r, q, outcome),
+def result_of(problem: dict[str, str], outcome: Outcome, blocks: list[Cosets]) -> BoundResult:
+    return BoundResult(
+        **outcome.attributes(),
+        problem=problem,
+        rules=describe_rules(problem),
+        _headline=describe_value(problem, outcome.lower, outcome.upper),
         _details=describe_code(blocks),
         _blocks=blocks,
     )
-    return delivered(result, solver)
 
 
-def pack(
-    n: Count, d: Count, *, base: Count = 2, **settings: Unpack[options.RunOptions]
-) -> BoundResult:
-    """A(n, d): the most words of length n, any two of which differ in at least d places.
+def describe(saved: Saved) -> Result:
+    """The result that a saved certificate is the evidence for."""
+    return saved.result(describe_value(saved.problem, *saved.bounds), describe_rules(saved.problem))
 
-    >>> pack(8, 3).value, pack(4, 3, base=3).value
-    (20, 9)
-    """
-    length, distance = limited(n, "N", 1, MAX_LENGTH), limited(d, "D", 1, MAX_LENGTH)
-    q = limited(base, "--base", 2, len(LETTERS))
-    stated = {"game": "pack", "length": str(length), "distance": str(distance), "base": str(q)}
-    solver, outcome, found = searched(
-        stated,
-        lambda memory, clock: Packing(length, distance, q, memory, clock),
-        settings,
+
+def describe_rules(problem: dict[str, str]) -> str:
+    words = f"Words have {plural(int(problem['length']), 'digit')} in base {problem['base']}."
+    if problem["game"] == "cover":
+        places = plural(int(problem["radius"]), "place")
+        return (
+            f"{words} Every word must differ from some word of the code in at most {places}, "
+            "and the code has as few as it can."
+        )
+    places = plural(int(problem["distance"]), "place")
+    return (
+        f"{words} Any two words of the code must differ in at least {places}, "
+        "and it has as many as it can."
     )
-    require_packing(outcome, solver.code, distance)
-    blocks = [solver.code]
-    result = BoundResult(
-        **found,
-        problem=stated,
-        rules=(
-            f"Words have {plural(length, 'digit')} in base {q}. Any two words of the code must "
-            f"differ in at least {plural(distance, 'place')}, and it has as many as it can."
-        ),
-        _headline=describe_value("A", length, distance, q, outcome),
-        _details=describe_code(blocks),
-        _blocks=blocks,
-    )
-    return delivered(result, solver)
+
+
+def describe_value(problem: dict[str, str], lower: Exact, upper: Exact | None) -> str:
+    letter, key = ("K", "radius") if problem["game"] == "cover" else ("A", "distance")
+    q = int(problem["base"])
+    name = letter if q == 2 else f"{letter}_{q}"
+    value = between(lower, upper, partial(as_power, base=q))
+    return f"{name}({problem['length']}, {problem[key]}) is {value}."

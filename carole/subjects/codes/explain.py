@@ -1,12 +1,11 @@
 """The arguments against better codes. `n` is their length and `q` their base."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from carole.api.saved import Saved
+from carole.core.subject import Saved
 from carole.proofs.checker.cosets import ball
 from carole.subjects.liar.explain import short
 from carole.support.wording import plural
@@ -18,7 +17,8 @@ def no_covering(n: int, radius: int, q: int, size: int, adversary: Any) -> Itera
     if adversary in ("sphere", "van Wee"):
         yield (
             f"A codeword has {short(reach)} words within distance {radius}. So {short(size)} of "
-            f"them reach at most {short(size * reach)} words, and there are {short(words)}."
+            f"them reach at most {short(size * reach)} words, and there are {short(words)}. "
+            "This is the sphere bound."
         )
     if adversary == "van Wee":
         forced = -(n + 1) % (radius + 1)
@@ -65,7 +65,8 @@ def no_packing(n: int, d: int, q: int, size: int, adversary: Any) -> Iterator[st
         reach = ball(n, (d - 1) // 2, q)
         yield (
             f"Each would have to itself the words within distance {(d - 1) // 2}, which number "
-            f"{short(reach)}. That makes {short(size * reach)}, but there are only {short(q**n)}."
+            f"{short(reach)}. That makes {short(size * reach)}, but there are only {short(q**n)}. "
+            "This is the sphere bound."
         )
     elif type(rule) is dict and "krawtchouk" in rule:
         used = [sum(y != "0" for y in rule[key]) for key in ("krawtchouk", "johnson")]
@@ -80,8 +81,7 @@ def no_packing(n: int, d: int, q: int, size: int, adversary: Any) -> Iterator[st
 def argument(saved: Saved) -> list[str]:
     problem, adversary, (lower, upper) = saved.problem, saved.parts["adversary"], saved.bounds
     sizes = {key: int(text) for key, text in problem.items() if key != "game" and text.isdigit()}
-    theorem = re.search(r"The proof uses .*?\.(?= )", saved.claim.words)
-    lines = [theorem[0]] if theorem else []
+    lines: list[str] = []
     if adversary is None:
         return ["The certificate's bound on that side is the trivial one, which needs no argument."]
     match problem["game"]:

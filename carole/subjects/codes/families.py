@@ -1,9 +1,7 @@
-"""`carole.code`: the perfect codes, lexicodes, and the user's own."""
+"""How to build the perfect codes, lexicodes, and the user's own."""
 
 from collections.abc import Iterable, Sequence
-from typing import Unpack
 
-from carole.core import options
 from carole.exact.codes import families
 from carole.exact.codes import lexicode as lexicodes
 from carole.exact.codes import vasilev as vasilevs
@@ -13,19 +11,15 @@ from carole.exact.codes.field import MAX_BASE, galois
 from carole.exact.codes.linear import LinearCode
 from carole.exact.codes.listed import ListedCode
 from carole.reading.words import read_words
-from carole.subjects.codes import bounds
-from carole.subjects.codes.properties import CodeOptions, CodeResult, Recipe, Survey, check_length
+from carole.subjects.codes.properties import Recipe, check_length
 from carole.support.errors import InputError
 from carole.support.files import PathLike
 from carole.support.wording import plural
 
-Count = int | str
 
-
-def read_base(base: Count) -> int:
-    if (q := options.count(base, "--base", least=2)) > MAX_BASE:
+def check_base(q: int) -> None:
+    if q > MAX_BASE:
         raise InputError(f"--base must be at most {MAX_BASE:,}, which is the limit.")
-    return q
 
 
 def hamming_length(r: int, q: int) -> int:
@@ -34,15 +28,10 @@ def hamming_length(r: int, q: int) -> int:
     return int(q**r - 1) // (q - 1)
 
 
-def hamming(r: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) -> CodeResult:
-    """The Hamming code with r check digits.
-
-    >>> result = hamming(3)
-    >>> result.size, result.distance, result.perfect
-    (16, 3, True)
-    """
-    checks, q = options.count(r, "R", least=1), read_base(base)
-    recipe = Recipe(
+def hamming(checks: int, q: int) -> Recipe:
+    """The Hamming code with so many check digits."""
+    check_base(q)
+    return Recipe(
         "Hamming code",
         {"code": "hamming", "r": str(checks)},
         f"The check matrix has as columns the numbers of up to {plural(checks, 'digit')} "
@@ -51,21 +40,19 @@ def hamming(r: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) -> Co
         hamming_length(checks, q),
         lambda: families.hamming(checks, q),
     )
-    return Survey(recipe, **settings).run()
 
 
-def golay(*, base: Count = 2, **settings: Unpack[CodeOptions]) -> CodeResult:
+def golay(q: int) -> Recipe:
     """The binary or the ternary Golay code."""
-    code = families.golay(read_base(base))
+    code = families.golay(q)
     rules = f"The words are the multiples of a factor of x^{code.length} - 1."
-    recipe = Recipe("Golay code", {"code": "golay"}, rules, code.base, code.length, lambda: code)
-    return Survey(recipe, **settings).run()
+    return Recipe("Golay code", {"code": "golay"}, rules, code.base, code.length, lambda: code)
 
 
-def repetition(n: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) -> CodeResult:
-    """The words of n equal digits."""
-    length, q = options.count(n, "N", least=1), read_base(base)
-    recipe = Recipe(
+def repetition(length: int, q: int) -> Recipe:
+    """The words of equal digits."""
+    check_base(q)
+    return Recipe(
         "repetition code",
         {"code": "repetition", "n": str(length)},
         "All digits of a word are equal.",
@@ -73,13 +60,12 @@ def repetition(n: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) ->
         length,
         lambda: families.repetition(length, q),
     )
-    return Survey(recipe, **settings).run()
 
 
-def vasilev(r: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) -> CodeResult:
-    """A perfect code with r check digits that is not linear, if it has at least 13 digits."""
-    checks, q = options.count(r, "R", least=2), read_base(base)
-    recipe = Recipe(
+def vasilev(checks: int, q: int) -> Recipe:
+    """A perfect code with so many check digits that is not linear, if it has at least 13 digits."""
+    check_base(q)
+    return Recipe(
         "Vasil'ev code",
         {"code": "vasilev", "r": str(checks)},
         f"It is built on the Hamming code with {plural(checks - 1, 'check digit')}, "
@@ -88,17 +74,11 @@ def vasilev(r: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) -> Co
         hamming_length(checks, q),
         lambda: vasilevs.vasilev(checks, q),
     )
-    return Survey(recipe, **settings).run()
 
 
-def lexicode(n: Count, d: Count, *, base: Count = 2, **settings: Unpack[CodeOptions]) -> CodeResult:
-    """The greedy code of length n and distance d.
-
-    >>> lexicode(24, 8).weights
-    {0: 1, 8: 759, 12: 2576, 16: 759, 24: 1}
-    """
-    length, q = options.count(n, "N", least=1), read_base(base)
-    distance = options.count(d, "D", least=1)
+def lexicode(length: int, distance: int, q: int) -> Recipe:
+    """The greedy code of a length and a distance."""
+    check_base(q)
 
     def remarks(code: Code) -> list[str]:
         listed = code if isinstance(code, ListedCode) else None
@@ -110,7 +90,7 @@ def lexicode(n: Count, d: Count, *, base: Count = 2, **settings: Unpack[CodeOpti
             lines.append(f"Its words are the P-positions of carole turning --coins {distance - 1}.")
         return lines
 
-    recipe = Recipe(
+    return Recipe(
         "lexicode",
         {"code": "lexicode", "n": str(length), "d": str(distance)},
         f"In ascending order, each word is taken that is at distance {distance} or more "
@@ -120,7 +100,6 @@ def lexicode(n: Count, d: Count, *, base: Count = 2, **settings: Unpack[CodeOpti
         lambda: lexicodes.lexicode(length, min(distance, length + 1), q),
         remarks,
     )
-    return Survey(recipe, **settings).run()
 
 
 def known_as(code: Code) -> list[str]:
@@ -141,19 +120,9 @@ def known_as(code: Code) -> list[str]:
     return []
 
 
-def check_code(
-    file: PathLike | Iterable[str | Sequence[int]],
-    *,
-    generator: bool = False,
-    base: Count = 2,
-    **settings: Unpack[CodeOptions],
-) -> CodeResult:
-    """The code whose words, or whose generator rows, are in a file or a list.
-
-    >>> check_code(["000", "111"]).perfect
-    True
-    """
-    q = read_base(base)
+def own(file: PathLike | Iterable[str | Sequence[int]], generator: bool, q: int) -> Recipe:
+    """The code whose words, or whose generator rows, are in a file or a list."""
+    check_base(q)
     field = galois(q) if generator else None
     source, rows, numbers = read_words(file, q)
 
@@ -175,25 +144,11 @@ def check_code(
             source.warn(f"this repeats row {earlier}. Words count once: {repeats} dropped.", later)
         return code.simplified()
 
-    recipe = Recipe(
+    return Recipe(
         "code",
-        {"code": "check", "source": source.name, "generator": bool(generator)},
+        {"code": "check", "source": source.name, "generator": generator},
         f"The words are {'the combinations of ' * bool(generator)}the rows given.",
         q,
         len(rows[0]),
         spanned if generator else listed,
     )
-    return Survey(recipe, **settings).run()
-
-
-class code:
-    """The commands of `carole code`."""
-
-    hamming = staticmethod(hamming)
-    golay = staticmethod(golay)
-    repetition = staticmethod(repetition)
-    vasilev = staticmethod(vasilev)
-    lexicode = staticmethod(lexicode)
-    check = staticmethod(check_code)
-    cover = staticmethod(bounds.cover)
-    pack = staticmethod(bounds.pack)

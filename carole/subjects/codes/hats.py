@@ -9,29 +9,22 @@ from functools import cached_property, reduce
 from math import inf, isfinite
 from numbers import Rational
 from operator import xor
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
-from carole.core import options
+from carole.core.options import RunOptions
 from carole.core.result import Result
+from carole.core.run import Job, Outcome, Resources, run
+from carole.core.subject import Saved
 from carole.exact import hats as game
 from carole.reading.hats import Given, place, read_hats, read_strategy, tokens_of
 from carole.reading.source import Source
 from carole.search.codes.cosets import Cosets, Digits, digits_of, numbers_of, texts_of
 from carole.search.codes.coverings import FAIR, Hats
-from carole.subjects.codes.bounds import (
-    LISTED_DIGITS,
-    MAX_LENGTH,
-    PRINTED_WORDS,
-    Count,
-    between,
-    delivered,
-    in_columns,
-    searched,
-)
+from carole.subjects.codes.bounds import LISTED_DIGITS, PRINTED_WORDS, between, in_columns
 from carole.support.errors import InputError
-from carole.support.numbers import MAX_DIGITS, parse_number
+from carole.support.numbers import MAX_DIGITS, Exact, parse_number
 from carole.support.wording import plural, shown, with_decimals
 
 MOST_BIASED, MOST_GRADED = 256, 20  # players
@@ -101,45 +94,52 @@ def read_bias(value: object, n: int) -> Fraction:
     return bias
 
 
-def hats(
-    n: Count,
-    *,
-    bias: Fraction | float | str = FAIR,
-    strategy: Given | None = None,
-    **settings: Unpack[options.RunOptions],
-) -> HatsResult:
-    """The best chance for n players whose hats are red with the chance `bias`; or a strategy's.
+def pose_hats(problem: dict[str, str], options: RunOptions) -> Job[HatsResult]:
+    """The best chance of winning, and a rule that has it."""
 
-    >>> str(hats(7).value), str(hats(3, bias="9/10").value), hats(3).guess("R?R")
-    ('7/8', '91/100', 'blue')
-    >>> hats(3, strategy=lambda seen: "red" if seen[0] == "?" else None).value
-    Fraction(1, 2)
-    """
-    players = options.limited(n, "N", 1, MAX_LENGTH)
-    red = read_bias(bias, players)
-    if strategy is not None and players > MOST_GRADED:
+    def start(resources: Resources) -> Hats:
+        return Hats(int(problem["n"]), Fraction(problem["bias"]), resources.memory, resources.clock)
+
+    def report(solver: Hats, outcome: Outcome) -> HatsResult:
+        outcome.require_certified(solver.written())
+        return HatsResult(
+            **outcome.attributes(),
+            **following(solver.blocks[0].code),
+            problem=problem,
+            rules=describe_rules(problem),
+            _headline=describe_chance(outcome.lower, outcome.upper),
+        )
+
+    return Job(start, report, options, problem.copy)
+
+
+def grade(problem: dict[str, str], strategy: Given, options: RunOptions) -> HatsResult:
+    """A strategy's chance, with the best chance beside it."""
+    players = int(problem["n"])
+    if players > MOST_GRADED:
         raise InputError(f"--strategy is tried on every deal, so N must be at most {MOST_GRADED}.")
-    guesses = None if strategy is None else read_strategy(strategy, players)
-    stated = {"game": "hats", "n": str(players), "bias": str(red)}
-    solver, outcome, found = searched(
-        stated,
-        lambda memory, clock: Hats(players, red, memory, clock),
-        settings,
+    guesses = read_strategy(strategy, players)
+    name = os.fspath(strategy) if isinstance(strategy, str | os.PathLike) else "given"
+    bias = Fraction(problem["bias"])
+    return run(pose_hats(problem, options).then(lambda best: graded(guesses, name, bias, best)))
+
+
+def describe(saved: Saved) -> Result:
+    """The result that a saved certificate is the evidence for."""
+    return saved.result(describe_chance(*saved.bounds), describe_rules(saved.problem))
+
+
+def describe_rules(problem: dict[str, str]) -> str:
+    return (
+        f"{plural(int(problem['n']), 'player')}, and each hat is red with chance "
+        f"{problem['bias']}, or else blue. A player sees every hat but their own. All at once, "
+        "each guesses their own colour or passes. The team wins if someone guesses and nobody "
+        "guesses wrong."
     )
-    rules = (
-        f"{plural(players, 'player')}, and each hat is red with chance {red}, or else blue. A "
-        "player sees every hat but their own. All at once, each guesses their own colour or "
-        "passes. The team wins if someone guesses and nobody guesses wrong."
-    )
-    chance = between(outcome.lower, outcome.upper, with_decimals)
-    headline = f"The best chance of winning is {chance}."
-    outcome.require_certified(solver.written())
-    rule = following(solver.blocks[0].code)
-    result = HatsResult(**found, **rule, problem=stated, rules=rules, _headline=headline)
-    if guesses is not None:
-        name = os.fspath(strategy) if isinstance(strategy, str | os.PathLike) else "given"
-        result = graded(guesses, name, red, result)
-    return delivered(result, solver)
+
+
+def describe_chance(lower: Exact, upper: Exact | None) -> str:
+    return f"The best chance of winning is {between(lower, upper, with_decimals)}."
 
 
 def following(code: Cosets) -> dict[str, Any]:

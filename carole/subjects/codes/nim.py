@@ -1,18 +1,18 @@
 """Nim and the coin-turning games: who wins, the Grundy value, and the winning moves."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any
 
-from carole.api.budgeted import checked_settings, run_within
-from carole.core import options
+from carole.core.options import RunOptions
 from carole.core.result import Result
+from carole.core.run import Job, Outcome
 from carole.exact import nim as heaps_game
+from carole.search.solver import Solver
 from carole.support.errors import InputError
 from carole.support.numbers import MAX_DIGITS
+from carole.support.parameters import count
 from carole.support.wording import plural, shown
-
-Count = int | str
 
 LAST_MOVE_WINS = "Whoever cannot move loses."
 MOST_COINS = 10_000
@@ -50,20 +50,19 @@ def listing(moves: list[str]) -> list[str]:
     )
 
 
-def nim(*heaps: Count | Iterable[Count], **settings: Unpack[options.RunOptions]) -> NimResult:
-    """Nim on these heaps, which may also be given as one list.
-
-    >>> result = nim(3, 4, 5)
-    >>> result.grundy, result.moves
-    (2, [{'heap': 1, 'from': 3, 'to': 1}])
-    """
-    checked_settings(**settings)
+def read_heaps(heaps: Sequence[object]) -> list[int]:
+    """The sizes of the heaps, which may also be given as one list."""
     given: Iterable[object] = heaps
     if len(heaps) == 1 and isinstance(heaps[0], Iterable) and not isinstance(heaps[0], str):
         given = heaps[0]
-    sizes = [options.count(heap, f"Heap {i}") for i, heap in enumerate(given, 1)]
-    if max([0, *sizes]) >= 10**MAX_DIGITS:
+    sizes = [count(heap, f"Heap {i}") for i, heap in enumerate(given, 1)]
+    if max(sizes, default=0) >= 10**MAX_DIGITS:
         raise InputError(f"A heap has over {MAX_DIGITS:,} digits, the limit.")
+    return sizes
+
+
+def answer_nim(sizes: list[int]) -> NimResult:
+    """Who wins at Nim on these heaps, and how. That needs no search."""
     grundy = heaps_game.nim_sum(sizes)
     moves = [
         {"heap": i + 1, "from": sizes[i], "to": left} for i, left in heaps_game.winning_moves(sizes)
@@ -94,49 +93,62 @@ def read_coins(bits: object) -> str:
     return row
 
 
-def turning(bits: str, *, coins: Count, **settings: Unpack[options.RunOptions]) -> NimResult:
-    """A row of coins, 1 for heads, where a move turns up to `coins` of them.
+class TurningSolver(Solver):
+    """A row of coins, 1 for heads, where a move turns up to `coins` of them."""
 
-    >>> turning("1010001", coins=2).moves
-    [{'coins': [7, 4], 'to': '0011001'}]
-    """
-    from carole.exact import turning as game
+    def __init__(self, row: str, coins: int) -> None:
+        self.row = row
+        self.coins = coins
+        self.position = int(row, 2)
+        self.grundy: int | None = None
+        self.moves: list[dict[str, Any]] | None = None
 
-    row, t = read_coins(bits), options.count(coins, "--coins", least=1)
-    position, n = int(row, 2), len(row)
-    found: dict[str, Any] = {"grundy": None, "moves": None}
+    def progress(self) -> str:
+        return f"finding the {'values of the coins' if self.grundy is None else 'winning moves'}"
 
-    def work(announce: Callable[[str], None]) -> None:
-        announce("finding the values of the coins")
-        values = game.coin_values(position.bit_length(), t)
-        found["grundy"] = game.grundy(position, values)
-        announce("finding the winning moves")
-        targets = game.winning_moves(position, t, values) if found["grundy"] else []
-        found["moves"] = [
-            {"coins": numbers_of(position ^ target), "to": f"{target:0{n}b}"} for target in targets
+    def run(self) -> None:
+        from carole.exact import turning  # Nim does without numpy.
+
+        position = self.position
+        values = turning.coin_values(position.bit_length(), self.coins)
+        self.grundy = turning.grundy(position, values)
+        targets = turning.winning_moves(position, self.coins, values) if self.grundy else []
+        self.moves = [
+            {"coins": numbers_of(position ^ target), "to": f"{target:0{len(self.row)}b}"}
+            for target in targets
         ]
 
-    def report(status: str, seconds: dict[str, float]) -> NimResult:
-        grundy, name = found["grundy"], game.NAMES.get(t, "Coin turning")
+    def bounds(self) -> tuple[int, int]:
+        if self.grundy is None:
+            return 0, self.position  # Each move makes the number smaller.
+        return self.grundy, self.grundy
+
+    def result(self, outcome: Outcome) -> NimResult:
+        """Who wins and how, as far as that is known."""
+        from carole.exact.turning import NAMES
+
+        name = NAMES.get(self.coins, "Coin turning")
         lines = [
             f"turn {', '.join(map(str, move['coins']))}, leaving {move['to']}"
-            for move in found["moves"] or ()
+            for move in self.moves or ()
         ]
-        link = f"The P-positions are the words of carole code lexicode {n} {t + 1}."
+        lexicode = f"carole code lexicode {len(self.row)} {self.coins + 1}"
+        known = self.grundy is not None
         return NimResult(
-            problem={"game": "turning", "bits": row, "coins": str(t)},
-            rules=f"{name}: a move turns up to {plural(t, 'coin')}, the leftmost of them from "
-            f"heads (1) to tails (0). Coins are numbered from the right. {LAST_MOVE_WINS}",
-            status=status,
-            lower=grundy or 0,
-            upper=position if grundy is None else grundy,  # Each move makes the number smaller.
-            seconds=seconds,
-            _headline="The Grundy value was not found." if grundy is None else verdict(grundy),
-            _details=[link, *listing(lines)],
-            **found,
+            **outcome.attributes(whole=not outcome.stopped),
+            problem={"game": "turning", "bits": self.row, "coins": str(self.coins)},
+            rules=f"{name}: a move turns up to {plural(self.coins, 'coin')}, the leftmost of them "
+            f"from heads (1) to tails (0). Coins are numbered from the right. {LAST_MOVE_WINS}",
+            _headline=verdict(int(outcome.lower)) if known else "The Grundy value was not found.",
+            _details=[f"The P-positions are the words of {lexicode}.", *listing(lines)],
+            grundy=self.grundy,
+            moves=self.moves,
         )
 
-    return run_within(settings, work, report)
+
+def pose_turning(row: str, coins: int, options: RunOptions) -> Job[NimResult]:
+    """Who wins a coin-turning game, and how."""
+    return Job(lambda _: TurningSolver(row, coins), TurningSolver.result, options)
 
 
 def numbers_of(turned: int) -> list[int]:

@@ -2,34 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
-from carole.api.budgeted import run_within
-from carole.core import options
+from carole.core.options import CodeOptions, RunOptions
 from carole.core.result import Result
-from carole.exact.codes.code import Code, Word, WordLike, as_power, digits_of, spell
+from carole.core.run import Job, Outcome
+from carole.exact.codes.code import Code, Word, as_power, digits_of, spell
 from carole.exact.codes.counting import dual_weights
 from carole.exact.codes.linear import LinearCode
+from carole.search.solver import Solver
 from carole.support.budget import TooLarge, reserve, tick
 from carole.support.errors import InputError
 from carole.support.numbers import MAX_DIGITS
 from carole.support.wording import plural
 
-PROPERTIES = ("size", "distance", "weights", "radius")
 MOST_SHOWN = 64  # weights, and digits of a count
-
-
-class Choices(TypedDict, total=False):
-    extended: bool
-    dual: bool
-    words: bool
-    only: str | None
-    encode: WordLike | None
-    decode: WordLike | None
-
-
-class CodeOptions(Choices, options.RunOptions, total=False):
-    """The keywords that every code takes."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -73,6 +60,10 @@ class Recipe:
     build: Callable[[], Code]
     remarks: Callable[[Code], Sequence[str]] = lambda code: ()
 
+    def pose(self, wanted: CodeOptions, options: RunOptions) -> Job[CodeResult]:
+        """The job of building the code and finding what is wanted."""
+        return Job(lambda _: Inspector(self, wanted), Inspector.result, options)
+
 
 def check_length(n: int, base: int) -> None:
     if n > 4 * MAX_DIGITS or base**n >= 10**MAX_DIGITS:
@@ -82,55 +73,44 @@ def check_length(n: int, base: int) -> None:
         )
 
 
-class Survey:
-    """`found` and `lines` grow as the work goes on, so that a stop loses nothing."""
+class Inspector(Solver):
+    """It builds a code and finds its properties. What it has found is kept if it is stopped."""
 
-    def __init__(
-        self,
-        recipe: Recipe,
-        *,
-        extended: bool = False,
-        dual: bool = False,
-        words: bool = False,
-        only: str | None = None,
-        encode: WordLike | None = None,
-        decode: WordLike | None = None,
-        **settings: Any,
-    ) -> None:
-        self.recipe, self.extended, self.dual, self.words = recipe, extended, dual, words
-        self.only = None if only is None else options.choice(only, "--only", *PROPERTIES)
-        self.message, self.received, self.settings = encode, decode, settings
-        self.length = recipe.length + bool(extended)
+    def __init__(self, recipe: Recipe, wanted: CodeOptions) -> None:
+        self.recipe = recipe
+        self.wanted = wanted
+        self.only = wanted.only
+        self.length = recipe.length + 1 if wanted.extended else recipe.length
         check_length(self.length, recipe.base)
-        if decode is not None:
-            digits_of(decode, recipe.base, self.length)
-        self.found: dict[str, Any] = {}
-        self.lines: dict[str, list[str]] = {}
+        if wanted.decode is not None:
+            digits_of(wanted.decode, recipe.base, self.length)  # so that a bad word fails at once
+        self.stage = "building the code"
+        self.found: dict[str, Any] = {}  # the attributes of the result
+        self.lines: dict[str, list[str]] = {}  # what is printed of each property
 
-    def run(self) -> CodeResult:
-        return run_within(self.settings, self.work, self.report)  # type: ignore[arg-type]
+    def progress(self) -> str:
+        return self.stage
 
-    def work(self, announce: Callable[[str], None]) -> None:
-        announce("building the code")
+    def run(self) -> None:
         code = self.recipe.build()
-        code = code.extended() if self.extended else code
-        code = linear(code, "--dual").dual() if self.dual else code
+        code = code.extended() if self.wanted.extended else code
+        code = linear(code, "--dual").dual() if self.wanted.dual else code
         self.found |= {"code": code, "size": code.size, "linear": code.linear}
         # What may be refused goes before what may take long. The lines are in their own order.
         steps = {
-            "words": (self.words, self.list_words),
-            "encoded word": (self.message is not None, self.encode),
+            "words": (self.wanted.words, self.list_words),
+            "encoded word": (self.wanted.encode is not None, self.encode),
             "radius": (self.only in (None, "radius"), self.radius),
             "linearity": (self.only is None, self.linearity),
             "distance": (self.only in (None, "distance"), self.distance),
             "perfection": (self.only is None, self.perfection),
-            "decoded word": (self.received is not None, self.decode),
+            "decoded word": (self.wanted.decode is not None, self.decode),
             "weights": (self.only in (None, "weights"), self.weights),
             "remarks": (self.only is None, self.remarks),
         }
         for name, (wanted, step) in steps.items():
             if wanted:
-                announce(f"finding the {name}")
+                self.stage = f"finding the {name}"
                 try:
                     self.lines[name] = step(code)
                 except TooLarge as error:
@@ -153,12 +133,12 @@ class Survey:
         return lines
 
     def encode(self, code: Code) -> list[str]:
-        word = self.found["encoded"] = linear(code, "--encode").encode(self.message or "")
+        word = self.found["encoded"] = linear(code, "--encode").encode(self.wanted.encode or "")
         return [f"Encoded: {spell(word, code.base)}"]
 
     def decode(self, code: Code) -> list[str]:
         received = digits_of(
-            self.received if self.received is not None else "", code.base, code.length
+            self.wanted.decode if self.wanted.decode is not None else "", code.base, code.length
         )
         word = self.found["decoded"] = code.decode(received.tolist())
         facts = [f"at distance {(received != word).sum()}"]
@@ -202,7 +182,7 @@ class Survey:
         return [f"Weights: {', '.join(terms)}"]
 
     def remarks(self, code: Code) -> list[str]:
-        lines = [] if self.extended or self.dual else list(self.recipe.remarks(code))
+        lines = [] if self.wanted.extended or self.wanted.dual else list(self.recipe.remarks(code))
         if isinstance(code, LinearCode) and code.dimension == code.checks:
             fixed = dual_weights(code.weights, code.base) == code.weights
             verdict = "yes, and" if code.self_dual else "no, though" if fixed else "no, and"
@@ -225,11 +205,12 @@ class Survey:
             return (code.least_radius()[0] if code else 0), most
         return 1, self.recipe.base**n
 
-    def report(self, status: str, seconds: dict[str, float]) -> CodeResult:
+    def result(self, outcome: Outcome) -> CodeResult:
+        """All that was found."""
         recipe, (lower, upper) = self.recipe, self.bounds()
-        title = (
-            f"{'dual of the ' * bool(self.dual)}{'extended ' * bool(self.extended)}{recipe.title}"
-        )
+        title = f"extended {recipe.title}" if self.wanted.extended else recipe.title
+        if self.wanted.dual:
+            title = f"dual of the {title}"
         shape = f"of length {self.length} in base {recipe.base}"
         headline = f"The {title} {shape} was not finished."
         if (size := self.found.get("size")) is not None:
@@ -238,20 +219,21 @@ class Survey:
         order = ["distance", "radius", "perfection", "linearity", "weights", "remarks"]
         order += ["encoded word", "decoded word", "words"]
         details = [line for name in order for line in self.lines.get(name, ())]
-        if status == "bounds" and lower < upper and self.only in ("distance", "radius"):
+        if outcome.stopped and lower < upper and self.only in ("distance", "radius"):
             details.insert(0, f"The {self.only} is between {lower} and {upper}.")
         rules = [recipe.rules, "Distance counts the positions in which two words differ."]
-        if self.extended:
+        if self.wanted.extended:
             rules.insert(1, "A last digit is added, which makes each word's digits sum to 0.")
-        flags = {"extended": bool(self.extended), "dual": bool(self.dual), "only": self.only}
+        flags = {
+            "extended": bool(self.wanted.extended),
+            "dual": bool(self.wanted.dual),
+            "only": self.only,
+        }
         return CodeResult(
             problem={"game": "code", **recipe.problem, "base": str(recipe.base)}
             | {key: flag for key, flag in flags.items() if flag},
             rules=" ".join(rules),
-            status=status,
-            lower=lower,
-            upper=upper,
-            seconds=seconds,
+            **outcome.attributes(whole=not outcome.stopped),
             _headline=headline,
             _details=details,
             length=self.length,

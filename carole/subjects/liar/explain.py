@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import comb, gcd
 from typing import Any
 
-from carole.api.saved import Saved
-from carole.core.subject import MOST_CASES, MOST_LEVELS
+from carole.core.subject import MOST_CASES, MOST_LEVELS, Saved
 from carole.exact.liar import Move, Position, ball, no, weight, yes
 from carole.search.liar.graphs import in_words
+from carole.subjects.liar.solving import problem_from
 from carole.support.wording import plural
 
 WEIGHTS = (
@@ -174,7 +174,7 @@ def lost(
 
 
 def argument(saved: Saved) -> list[str]:
-    problem, (lower, upper) = saved.liar_problem, map(int, saved.bounds)
+    problem, (lower, upper) = problem_from(saved.problem), map(int, saved.bounds)
     position, q = problem.position, lower - 1
     if problem.questions is not None:
         position, q = (upper + 1, *position[1:]), problem.questions

@@ -13,17 +13,22 @@ from operator import xor
 
 import numpy as np
 
-from carole.core import options
+from carole.core.options import RunOptions
 from carole.core.result import Result
+from carole.core.run import Job, Outcome, Resources
+from carole.core.subject import Saved
 from carole.search.codes.cosets import Cosets, Digits
 from carole.search.codes.packings import Packing, Shortest
-from carole.subjects.codes.bounds import between, delivered, in_columns, require_packing, searched
+from carole.subjects.codes.bounds import between, in_columns, require_packing
 from carole.subjects.trees.wording import describe_worst
 from carole.support.errors import InputError
+from carole.support.numbers import Exact
+from carole.support.parameters import count
 from carole.support.wording import plural, shown
 
 PRINTED_NUMBERS, LISTED_NUMBERS = 256, 2**16
 DECODING_WORK = 2**24
+BY_DIGITS = "Write the number in binary, and count its digits from the right, from 1."
 WHEN = " when chosen before any reply"
 
 
@@ -41,7 +46,7 @@ class FixedLiarResult(Result):
 
     def replies(self, number: int) -> list[bool]:
         """The true replies of someone who thinks of the number."""
-        if (x := options.count(number, "The number", 1)) > self._numbers:
+        if (x := count(number, "The number", 1)) > self._numbers:
             raise InputError(f"The number must be at most {self._numbers}.")
         rows, offsets = self._code.rows, self._code.offsets
         message = np.array([x >> i & 1 for i in range(len(rows))], np.int64)
@@ -118,7 +123,7 @@ def describe_cards(code: Cosets, numbers: int) -> tuple[list[str], list[str]]:
         return [], []
     if numbers > PRINTED_NUMBERS:
         questions = by_digits(code)
-        lines = ["", "Write the number in binary, and count its digits from the right, from 1."]
+        lines = ["", BY_DIGITS]
         return questions, lines + [f"Card {i}: {text}" for i, text in enumerate(questions, 1)]
     cards, width = cards_of(code, numbers), len(str(numbers))
     lines = ["", 'Show each card, and ask "Is your number on it?"']
@@ -131,42 +136,53 @@ def describe_cards(code: Cosets, numbers: int) -> tuple[list[str], list[str]]:
     return [f"Is it one of {joined(card)}?" if card else "Is it 0?" for card in cards], lines
 
 
-def fixed_liar(
-    n: int | None, questions: int | None, lies: int, settings: options.RunOptions
-) -> FixedLiarResult:
-    """The fewest questions for n numbers; or, without n, the most numbers for `questions`."""
-    d, given = 2 * lies + 1, {"questions": str(questions)} if n is None else {"n": str(n)}
-    stated = {"game": "liar-fixed", **given, "lies": str(lies)}
-    solver: Packing | Shortest
-    solver, outcome, found = searched(
-        stated,
-        lambda memory, clock: (
-            Shortest(n, d, memory, clock) if n else Packing(questions or 0, d, 2, memory, clock)
-        ),
-        settings,
+def pose_fixed(problem: dict[str, str], options: RunOptions) -> Job[FixedLiarResult]:
+    """The fewest fixed questions for n numbers, or the most numbers for so many questions."""
+    distance = 2 * int(problem["lies"]) + 1
+
+    def start(resources: Resources) -> Shortest | Packing:
+        if "n" in problem:
+            return Shortest(int(problem["n"]), distance, resources.memory, resources.clock)
+        return Packing(int(problem["questions"]), distance, 2, resources.memory, resources.clock)
+
+    def report(solver: Shortest | Packing, outcome: Outcome) -> FixedLiarResult:
+        code = solver.code
+        require_packing(outcome, code, distance)
+        numbers = int(problem.get("n", outcome.lower))
+        questions, details = describe_cards(code, numbers)
+        return FixedLiarResult(
+            **outcome.attributes(),
+            problem=problem | {"game": "liar", "fixed": True},
+            rules=describe_rules(problem),
+            questions=questions,
+            _headline=describe_answer(problem, outcome.lower, outcome.upper),
+            _details=details,
+            _code=code,
+            _numbers=numbers,
+        )
+
+    return Job(start, report, options, problem.copy)
+
+
+def describe(saved: Saved) -> Result:
+    """The result that a saved certificate is the evidence for."""
+    problem = saved.problem
+    return saved.result(describe_answer(problem, *saved.bounds), describe_rules(problem))
+
+
+def describe_rules(problem: dict[str, str]) -> str:
+    numbers = f"one of 1..{problem['n']}" if "n" in problem else "a number"
+    lies = plural(int(problem["lies"]), "lie")
+    return (
+        f"Carole thinks of {numbers}, and may tell {lies} in all. "
+        'Paul chooses all his questions "Is it in this set?" before any reply.'
     )
-    lower, upper, code = int(outcome.lower), outcome.upper, solver.code
-    require_packing(outcome, code, d)
-    if n is None:
-        asked = plural(questions, "fixed question")
-        headline = f"The most numbers for {asked} is {between(lower, upper)}."
-    elif lower == upper:
-        headline = describe_worst(lower, WHEN)
-    else:
-        headline = f"It takes {between(lower, upper)} questions{WHEN}."
-    names, details = describe_cards(code, n or lower)
-    result = FixedLiarResult(
-        **found,
-        problem=stated | {"game": "liar", "fixed": True},
-        rules=(
-            f"Carole thinks of {f'one of 1..{n}' if n else 'a number'}, and may tell "
-            f'{plural(lies, "lie")} in all. Paul chooses all his questions "Is it in this set?" '
-            "before any reply."
-        ),
-        questions=names,
-        _headline=headline,
-        _details=details,
-        _code=code,
-        _numbers=n or lower,
-    )
-    return delivered(result, solver)
+
+
+def describe_answer(problem: dict[str, str], lower: Exact, upper: Exact | None) -> str:
+    if "questions" in problem:
+        asked = plural(int(problem["questions"]), "fixed question")
+        return f"The most numbers for {asked} is {between(lower, upper)}."
+    if lower == upper:
+        return describe_worst(int(lower), WHEN)
+    return f"It takes {between(lower, upper)} questions{WHEN}."

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from carole.core.playing import (
     HURRIED,
     THINKING_SECONDS,
@@ -13,11 +15,21 @@ from carole.core.playing import (
     series,
     verdict,
 )
+from carole.core.subject import Saved
 from carole.exact.liar import weight
+from carole.search.codes.cosets import Cosets
 from carole.search.liar.graphs import in_words, listing
 from carole.search.liar.turn import Ranges, Rule, Turn, divide
-from carole.subjects.liar.fixed import FixedLiarResult
-from carole.subjects.liar.solving import liar
+from carole.subjects.liar.commands import liar
+from carole.subjects.liar.fixed import (
+    BY_DIGITS,
+    PRINTED_NUMBERS,
+    FixedLiarResult,
+    describe,
+    describe_cards,
+)
+from carole.subjects.liar.solving import certified_start
+from carole.support.errors import InputError
 from carole.support.wording import plural
 
 REPLIES = ["yes", "no"]
@@ -190,3 +202,27 @@ class Dealing(State):
     def closing(self) -> list[str]:
         said = list(zip(self.questions, self.said, strict=True))
         return [f"It is {self.secrets[0]}.", *confession(self.lies, said, "You")]
+
+
+def first_state(saved: Saved, guess: bool) -> State:
+    """The start of the adaptive game. With `guess`, the user is Paul."""
+    turn = certified_start(saved.certificate).turn
+    if not guess:
+        return Finding(turn, turn)
+    lower, upper = saved.bounds
+    # Where the claim is the most numbers, fewer questions may serve for as many.
+    best = int(upper) if lower == upper and "questions" not in saved.problem else None
+    return Hiding(turn, turn, best=best)
+
+
+def first_card(saved: Saved, guess: bool) -> State:
+    """The start of the game with fixed questions, in which the user is always Carole."""
+    if guess:
+        raise InputError("--guess needs a certificate of the liar game without --fixed.")
+    rows, offsets = (saved.parts["strategy"][key] for key in ("rows", "offsets"))
+    digits = np.array([[*map(int, word)] for word in rows + offsets], np.uint8)
+    code = Cosets(2, digits[: len(rows)], digits[len(rows) :])
+    numbers = int(saved.problem.get("n", saved.bounds[0]))
+    questions, _ = describe_cards(code, numbers)
+    result = describe(saved)._as(FixedLiarResult, questions=questions, _code=code, _numbers=numbers)
+    return Dealing(result, [BY_DIGITS] if numbers > PRINTED_NUMBERS else [])

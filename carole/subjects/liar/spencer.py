@@ -1,13 +1,10 @@
 """Spencer's test for the liar game, beside the game's true answer."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Unpack
+from dataclasses import dataclass
+from typing import Any
 
-from carole.core.options import limited
-from carole.core.result import Interrupted, Result
+from carole.core.result import Result
 from carole.exact import liar as arithmetic
-from carole.subjects.liar.solving import MAX_DIGITS, MAX_LIES, MAX_QUESTIONS, Count, Options, liar
-from carole.support.errors import InputError
 from carole.support.wording import plural
 
 
@@ -28,26 +25,6 @@ class SpencerResult(Result):
         lists = {"A": [*map(str, self.A)], "V": [*map(str, self.V)]}
         verdicts = {"formula": text(self.formula), "game": text(self.game), "agree": self.agree}
         return super().as_dict() | lists | verdicts
-
-
-def spencer(
-    n: Count | None = None, *, questions: Count, lies: Count, **settings: Unpack[Options]
-) -> SpencerResult:
-    """Spencer's verdict for n, or the largest n that he allows. It holds only for many questions.
-
-    >>> result = spencer(51, questions=12, lies=2)
-    >>> result.V, result.formula, result.game
-    ([4029, 2042, 1021], True, False)
-    """
-    q, k = limited(questions, "--questions", 0, MAX_QUESTIONS), limited(lies, "--lies", 0, MAX_LIES)
-    if q < k:
-        raise InputError("Spencer's test is defined only when --questions is at least --lies.")
-    size = None if n is None else limited(n, "N", 1, 10**MAX_DIGITS)
-    try:
-        truth = liar(size, lies=k, questions=q if size is None else None, **settings)
-    except Interrupted as interruption:
-        raise Interrupted(compared(interruption.result, size, q, k)) from None
-    return compared(truth, size, q, k)
 
 
 def compared(truth: Result, n: int | None, q: int, k: int) -> SpencerResult:
@@ -81,13 +58,15 @@ def compared(truth: Result, n: int | None, q: int, k: int) -> SpencerResult:
     details[-1] += f" {sign} 2^{q - k} = {2 ** (q - k)}"
     setting = f"With {plural(q, 'question')} and {plural(k, 'lie')}"
     stated = {"game": "spencer", **({} if n is None else {"n": str(n)})}
-    changes: dict[str, Any] = {
-        "problem": stated | {"questions": str(q), "lies": str(k)},
-        "_headline": f"{setting}, Spencer's test {claim}. {verdict} {truth._headline}",
-        "_details": details,
-        "_prints_tree": False,
-    }
-    inherited: dict[str, Any] = {
-        field.name: getattr(truth, field.name) for field in fields(truth)
-    } | changes
-    return SpencerResult(**inherited, A=moduli, V=bounds, formula=formula, game=game, agree=agree)
+    return truth._as(
+        SpencerResult,
+        problem=stated | {"questions": str(q), "lies": str(k)},
+        _headline=f"{setting}, Spencer's test {claim}. {verdict} {truth._headline}",
+        _details=details,
+        _prints_tree=False,
+        A=moduli,
+        V=bounds,
+        formula=formula,
+        game=game,
+        agree=agree,
+    )

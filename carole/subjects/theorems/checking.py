@@ -9,19 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from carole.core import options
-from carole.core.result import Interrupted
+from carole.core.command import call
+from carole.core.options import RunOptions
+from carole.core.run import Job, Outcome, Resources, run
 from carole.proofs.theorems.catalogue import CATALOGUE
-from carole.proofs.theorems.entry import Case, Entry
-from carole.proofs.theorems.trial import Trial, attempt
+from carole.proofs.theorems.entry import Case, Entry, Point
+from carole.proofs.theorems.trial import EntryTrial, Trial
 from carole.subjects.theorems.results import Theorem, TheoremResult, at, plain, result_of, spelled
-from carole.support.clock import Clock, Stop
+from carole.support.clock import Clock
 from carole.support.errors import InputError
 from carole.support.numbers import MAX_CELLS, combinations, parse_range
+from carole.support.parameters import count
 from carole.support.wording import shown
 
 Seconds = float | Fraction | str | None
 Size = int | str | None
+Predicate = Callable[..., object]
 Range = range | str | int
 SYMBOLS = {"k": "lies", "q": "questions", "N": "n"}  # as the statements write them
 
@@ -53,9 +56,7 @@ def find(name: object) -> Entry:
 
 
 def whole_numbers(value: object, what: str) -> range:
-    return parse_range(
-        value if isinstance(value, str | range) else str(options.count(value, what)), what
-    )
+    return parse_range(value if isinstance(value, str | range) else str(count(value, what)), what)
 
 
 def read_ranges(entry: Entry, given: Mapping[str, object]) -> dict[str, range]:
@@ -74,6 +75,11 @@ def read_ranges(entry: Entry, given: Mapping[str, object]) -> dict[str, range]:
     return ranges
 
 
+def limited(time_limit: Seconds, memory: Size = None) -> RunOptions:
+    # The other options are not taken as keywords, since a range may have any name.
+    return call(RunOptions, {"time_limit": time_limit, "memory": memory})
+
+
 def check(
     name: str, /, *, time_limit: Seconds = None, memory: Size = None, **ranges: Range
 ) -> TheoremResult:
@@ -82,40 +88,42 @@ def check(
     >>> check("pelc", n="1..50").cases, check("volume-converse").counterexample
     (50, {'lies': 1, 'questions': 4, 'n': 3})
     """
-    return check_entry(find(name), ranges, *options.resources(time_limit, memory, None))
+    return check_entry(find(name), ranges, limited(time_limit, memory))
 
 
-def check_entry(
-    entry: Entry, given: Mapping[str, object], seconds: float, memory: int
-) -> TheoremResult:
+def check_entry(entry: Entry, given: Mapping[str, object], options: RunOptions) -> TheoremResult:
+    """Try an entry on the given ranges, and on its own for the other parameters."""
     ranges = read_ranges(entry, given)
     points = list(combinations(ranges))
     for point in points:
         if entry.reach is not None and not entry.reach(**point):
             raise InputError(f"{entry.name} has too many cases at {at(point)}. Narrow the ranges.")
-    clock = Clock()
-    clock.allow(seconds)
-    trial = attempt(entry, points, memory, clock)
-    if trial.finished and not trial.cases and not trial.settled:
-        raise InputError(
-            f"No case in these ranges meets the hypotheses of {entry.name}: {entry.hypotheses}"
-        )
     stated = {"theorem": entry.name, "ranges": {key: spelled(r) for key, r in ranges.items()}}
-    rules = f"{entry.statement} Hypotheses: {entry.hypotheses}".removesuffix(" Hypotheses: None.")
-    result = result_of(trial, entry.name, stated, rules, clock.seconds, theorem_of(entry))
-    if clock.interrupted:
-        raise Interrupted(result)
-    return result
+    rules = entry.statement
+    if entry.hypotheses != "None.":
+        rules += f" Hypotheses: {entry.hypotheses}"
+
+    def start(resources: Resources) -> Trial:
+        return EntryTrial(entry, points, resources.memory, resources.clock)
+
+    def report(trial: Trial, outcome: Outcome) -> TheoremResult:
+        if trial.finished and not trial.cases and not trial.settled:
+            raise InputError(
+                f"No case in these ranges meets the hypotheses of {entry.name}: {entry.hypotheses}"
+            )
+        return result_of(trial, entry.name, stated, rules, outcome.seconds, theorem_of(entry))
+
+    return run(Job(start, report, options))
 
 
-def check_each(time_limit: Seconds, memory: Size) -> Iterator[TheoremResult]:
-    limits = options.resources(time_limit, memory, None)
-    return (check_entry(entry, {}, *limits) for entry in CATALOGUE.values())
+def check_each(options: RunOptions) -> Iterator[TheoremResult]:
+    """Try the entries one after another, on their own ranges."""
+    return (check_entry(entry, {}, options) for entry in CATALOGUE.values())
 
 
 def check_all(*, time_limit: Seconds = None, memory: Size = None) -> list[TheoremResult]:
     """Try every entry on its default ranges. The time limit is for each."""
-    return list(check_each(time_limit, memory))
+    return list(check_each(limited(time_limit, memory)))
 
 
 def values_of(given: object, name: str) -> Sequence[Any]:
@@ -161,6 +169,34 @@ def truth(function: Callable[..., object], what: str, point: dict[str, Any]) -> 
     return bool(answer)
 
 
+class ConjectureTrial(Trial):
+    """A user's predicate, tried wherever the hypothesis `given` holds."""
+
+    calls_user = True
+
+    def __init__(
+        self, predicate: Predicate, given: Predicate | None, points: Iterable[Point], clock: Clock
+    ) -> None:
+        super().__init__()
+        self.predicate = predicate
+        self.given = given
+        self.points = points
+        self.clock = clock
+
+    def progress(self) -> str:
+        return f"{self.cases:,} cases so far"
+
+    def run(self) -> None:
+        for point in self.points:
+            self.clock.tick()
+            if self.given is None or truth(self.given, "given", point):
+                holds = truth(self.predicate, "The predicate", point)
+                self.add(point, Case(holds, True, holds))
+                if not holds:
+                    break
+        self.finished = True
+
+
 def conjecture(
     predicate: Callable[..., object],
     /,
@@ -184,30 +220,21 @@ def conjecture(
     if given is not None:
         require_function(given, "given", ranges)
     values = {name: values_of(value, name) for name, value in ranges.items()}
-    points, trial, clock = combinations(values), Trial(), Clock()
-    clock.allow(options.time_limit(time_limit))
-    # The clock does not take Ctrl-C over, which must be able to break into the user's function.
-    try:
-        with clock.phase("search", lambda: f"{trial.cases:,} cases so far"):
-            for point in points:
-                clock.tick()
-                if given is None or truth(given, "given", point):
-                    holds = truth(predicate, "The predicate", point)
-                    trial.add(point, Case(holds, True, holds))
-                    if not holds:
-                        break
-            trial.finished = True
-    except (Stop, KeyboardInterrupt) as stop:
-        clock.interrupted = isinstance(stop, KeyboardInterrupt)
-    if trial.finished and not trial.cases:
-        raise InputError("given is False for every case in these ranges, so nothing was tried.")
+    points = combinations(values)
     texts = {name: spelled(v) if isinstance(v, range) else plain(v) for name, v in values.items()}
-    rules = "The predicate returns True" + " wherever the hypothesis does" * (given is not None)
     stated = {"theorem": "conjecture", "ranges": texts}
-    result = result_of(trial, "The conjecture", stated, f"{rules}.", clock.seconds)
-    if clock.interrupted:
-        raise Interrupted(result)
-    return result
+    wherever = "" if given is None else " wherever the hypothesis does"
+
+    def start(resources: Resources) -> Trial:
+        return ConjectureTrial(predicate, given, points, resources.clock)
+
+    def report(trial: Trial, outcome: Outcome) -> TheoremResult:
+        if trial.finished and not trial.cases:
+            raise InputError("given is False for every case in these ranges, so nothing was tried.")
+        rules = f"The predicate returns True{wherever}."
+        return result_of(trial, "The conjecture", stated, rules, outcome.seconds)
+
+    return run(Job(start, report, limited(time_limit)))
 
 
 class theorem:

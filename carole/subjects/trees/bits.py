@@ -1,27 +1,29 @@
-"""The bit-guessing game and Mastermind."""
+"""What the bit-guessing game adds to a listed game: Davis's strategies and his equivalences."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from carole.core import options
-from carole.core.result import Interrupted, Result
-from carole.proofs.certify import certify
+from carole.core.options import DEFAULT_MEMORY, GoalOptions
+from carole.core.result import Result
+from carole.core.run import Outcome, Resources
 from carole.reading.strategies import read_strategy
 from carole.search.covers import orderly
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.bits import Numerals, Unlisted, unlisted_bits
 from carole.search.games.game import Game
-from carole.search.games.words import bit_game, mastermind_game
+from carole.search.games.words import bit_game
+from carole.search.solver import Solver
 from carole.search.trees import davis
 from carole.search.trees.given import Listing
-from carole.search.trees.heuristics import HEURISTICS, knuth
+from carole.search.trees.heuristics import HEURISTICS
 from carole.search.trees.solver import Goal
+from carole.search.trees.strategy import Player
 from carole.subjects.trees.grading import Fixed, with_set
-from carole.subjects.trees.solving import Options, Subject, Task, answer, stated
-from carole.support.clock import Clock
+from carole.subjects.trees.solving import Listed, bare_result
 from carole.support.errors import InputError
+from carole.support.parameters import count
 from carole.support.wording import shown
 
 if TYPE_CHECKING:
@@ -33,77 +35,39 @@ MOST_BESIDE, MOST_PRINTED, MOST_IN_TREE = 14, 10, 17
 
 
 @dataclass(frozen=True)
-class Bits(Subject):
-    patience: float = 3
+class Bits(Listed):
+    """Its game may have no table of replies, which is then built when a search needs it."""
+
+    players: Mapping[str, Player] = field(default_factory=PLAYERS.copy)
+    patience: ClassVar[float] = 3
 
     def within_reach(self, goal: Goal) -> bool:
         most = orderly.MOST_BITS if goal.minimize == "fixed" else MOST_BESIDE
         return davis.length(self.game) <= most
 
-    def optimum(self, game: Game, task: Task, clock: Clock) -> Result:
+    def start(self, game: Game, goal: Goal, resources: Resources) -> Solver:
         n = davis.length(game)
-        if task.goal.minimize == "fixed":
-            solver = orderly.OrderlySolver(n, clock)
-            outcome = certify(task.asked, solver, clock, task.seconds, task.proof, task.check)
-            outcome.require_certified(solver.guesses)
-            result = stated(game, task.goal, outcome, clock)
-            if result.certificate and (kept := max([1, *solver.refutations])) < solver.lower:
-                note = f"The proof that {kept} do not suffice is too long for the certificate."
-                result = replace(result, _details=[note])
-            return with_set(result, FixedSet(game, solver.guesses, skips=True))
+        if goal.minimize == "fixed":
+            return orderly.OrderlySolver(n, resources.clock)
         if isinstance(game, Unlisted):
-            game = bit_game(n, task.memory).under(game.stop, task.memory)
-        return super().optimum(game, task, clock)
+            game = bit_game(n, resources.memory).under(game.stop, resources.memory)
+        return super().start(game, goal, resources)
+
+    def report(self, game: Game, goal: Goal, solver: Any, outcome: Outcome) -> Result:
+        if not isinstance(solver, orderly.OrderlySolver):
+            return super().report(solver.game, goal, solver, outcome)
+        outcome.require_certified(solver.guesses)
+        result = bare_result(game, goal, outcome)
+        kept = max([1, *solver.refutations])
+        if result.certificate and kept < solver.lower:
+            note = f"The proof that {kept} do not suffice is too long for the certificate."
+            result = replace(result, _details=[note])
+        return with_set(result, FixedSet(game, solver.guesses, skips=True))
 
 
-def bits(
-    n: int | str,
-    *,
-    mask: str | None = None,
-    permute: Iterable[int] | str | None = None,
-    extend: bool = False,
-    decode: Iterable[int] | str | None = None,
-    **settings: Unpack[Options],
-) -> Result:
-    """Guess a string of n bits, and hear how many of them are right.
-
-    `permute` and `mask` turn the strategy into an equivalent one. With `fixed`, `extend` lengthens
-    guesses that were made for fewer bits, and `decode` takes the replies that a secret gave.
-
-    >>> bits(5).value, bits(5, minimize="mean").total
-    (4, 108)
-    >>> bits(16, strategy="try-possible").total
-    570076
-    """
-    n = options.count(n, "N", least=1)
-    fixed, strategy = settings.get("fixed", False), settings.get("strategy")
-    if decode is not None and not fixed:
-        raise InputError("--decode needs --fixed.")
-    if extend and (strategy is None or not fixed):
-        raise InputError("--extend needs --fixed, and a set of guesses as --strategy.")
-    game = game_for(n, fixed, strategy, options.memory(settings.get("memory")))
-    if extend:
-        settings["strategy"] = extended(read_strategy(strategy, True, PLAYERS), n)
-    change = read_equivalence(n, mask, permute)
-    replies = None if decode is None else numbers(decode, "--decode")
-
-    def finish(result: Result) -> Result:
-        if change is not None:
-            result = change.applied(result)
-        if replies is not None and isinstance(result, Fixed):
-            result = replace(result, decoded=result.decode(replies))
-        if strategy is not None and n > MOST_PRINTED:
-            result = replace(result, _prints_tree=False)
-        return replace(result, _graph=None) if n > MOST_IN_TREE else result
-
-    try:
-        return finish(answer(Bits({"game": "bits", "n": str(n)}.copy, game, PLAYERS), **settings))
-    except Interrupted as interruption:
-        raise Interrupted(finish(interruption.result)) from None
-
-
-def game_for(n: int, fixed: bool, strategy: object, memory: int) -> Game:
-    """The table of replies is built only for what needs it."""
+def game_for(n: int, goal: GoalOptions, memory: int) -> Game:
+    """The game, with a table of replies only if the goal needs one."""
+    fixed, strategy = goal.fixed, goal.strategy
     name = strategy if isinstance(strategy, str) else ""
     if not fixed and (strategy is None or name in HEURISTICS):
         return bit_game(n, memory)
@@ -117,21 +81,22 @@ def numbers(value: object, what: str) -> list[int]:
     items = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(items, Iterable):
         raise InputError(f"{what}: {shown(value)} is not a list of numbers.")
-    return [options.count(item, what) for item in items]
+    return [count(item, what) for item in items]
 
 
-def extended(given: object, n: int) -> Listing:
+def extended(goal: GoalOptions, n: int) -> GoalOptions:
     """Davis's extension of a set of guesses, as often as it takes to reach n bits."""
+    given = read_strategy(goal.strategy, True, PLAYERS)
     assert isinstance(given, Listing)
     texts = (str(readings[-1]) for _, readings in given.entries)
     shorter = len(next((text for text in texts if not text.startswith("#")), ""))
     if not 1 <= shorter <= n:
         raise InputError(f"{given.title} must have guesses of 1 to {n} bits, to be extended.")
-    game = unlisted_bits(shorter, 0, options.DEFAULT_MEMORY)
+    game = unlisted_bits(shorter, 0, DEFAULT_MEMORY)
     guesses = [Numerals(shorter)[guess] for guess in given.find(game)]
     for _ in range(n - shorter):
         guesses = davis.extension(guesses)
-    return Listing(given.name, [(given.name, [guess]) for guess in guesses])
+    return replace(goal, strategy=Listing(given.name, [(given.name, [g]) for g in guesses]))
 
 
 @dataclass(frozen=True)
@@ -175,13 +140,27 @@ def read_equivalence(n: int, mask: object, permute: object) -> Equivalence | Non
     return Equivalence(word, problem, f"Each guess {', and then '.join(steps)}.") if steps else None
 
 
-def mastermind(pegs: int | str, colors: int | str, **settings: Unpack[Options]) -> Result:
-    """Guess a row of colored pegs, and hear how many are right, and how many only misplaced.
+@dataclass(frozen=True)
+class Presentation:
+    """What is done to a result before it is shown."""
 
-    >>> mastermind(3, 3).value
-    4
-    """
-    sizes = options.count(pegs, "PEGS", least=1), options.count(colors, "COLORS", least=1)
-    game = mastermind_game(*sizes, options.memory(settings.get("memory")))
-    stated = {"game": "mastermind", "pegs": str(sizes[0]), "colors": str(sizes[1])}
-    return answer(Subject(stated.copy, game, HEURISTICS | {"knuth": knuth}), **settings)
+    n: int
+    graded: bool
+    equivalence: Equivalence | None
+    replies: list[int] | None  # to decode
+
+    @classmethod
+    def read(cls, n: int, goal: GoalOptions, mask: object, permute: object, decode: object) -> Self:
+        """From the user's options."""
+        replies = None if decode is None else numbers(decode, "--decode")
+        return cls(n, goal.strategy is not None, read_equivalence(n, mask, permute), replies)
+
+    def applied(self, result: Result) -> Result:
+        """The result with equivalent guesses, decoded replies, and no tree that is too large."""
+        if self.equivalence is not None:
+            result = self.equivalence.applied(result)
+        if self.replies is not None and isinstance(result, Fixed):
+            result = replace(result, decoded=result.decode(self.replies))
+        if self.graded and self.n > MOST_PRINTED:
+            result = replace(result, _prints_tree=False)
+        return replace(result, _graph=None) if self.n > MOST_IN_TREE else result

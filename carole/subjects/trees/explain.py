@@ -7,13 +7,12 @@ from functools import cache
 from math import ceil
 from typing import Any
 
-from carole.api.saved import Saved
 from carole.core.subject import MOST_CASES, MOST_LEVELS
 from carole.drawing.figure import counted, join_names
 from carole.proofs.checker.bounds import Shape
 from carole.proofs.checker.symmetry import orbit, read_symmetries
 from carole.proofs.checker.trees import Adversary, Survey, is_mapping
-from carole.subjects.trees.listing import Listing
+from carole.subjects.trees.saved import Listing, SavedGame
 from carole.support.wording import plural, with_decimals
 
 
@@ -213,7 +212,7 @@ class Retelling:
             yield f"- With {counted(deep, 'other question')} first, some secret takes over {depth}."
 
 
-def argument(saved: Saved) -> list[str]:
+def argument(saved: SavedGame) -> list[str]:
     listing, (lower, _), goal = saved.listing, saved.bounds, saved.goal
     rules = listing.rules
     if rules.finished(rules.everyone) or lower == 0:

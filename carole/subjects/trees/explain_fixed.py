@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from math import ceil
 from typing import Any
 
-from carole.api.saved import Saved
 from carole.core.playing import series
 from carole.core.subject import MOST_CASES
 from carole.drawing.figure import counted
 from carole.subjects.trees.explain_general import amount, by_prices
-from carole.subjects.trees.listing import Listing
+from carole.subjects.trees.saved import Listing, SavedGame
 from carole.support.wording import plural
 
 
@@ -65,7 +64,7 @@ def by_columns(n: int, steps: list[Any], fewer: int) -> Iterator[str]:
     )
 
 
-def argument(saved: Saved) -> list[str]:
+def argument(saved: SavedGame) -> list[str]:
     adversary, lower = saved.parts["adversary"], saved.bounds[0]
     if lower == 0:
         return ["No set takes less than nothing."]

@@ -7,14 +7,13 @@ from math import ceil, floor
 from operator import or_
 from typing import Any, NamedTuple
 
-from carole.api.saved import Saved
 from carole.core.subject import MOST_CASES, MOST_LEVELS
 from carole.drawing.figure import counted
 from carole.proofs.checker.game import Game as Rules
 from carole.proofs.checker.game import as_set
 from carole.proofs.checker.trees import Prices
 from carole.subjects.trees.explain import Retelling, by_counting, widths
-from carole.subjects.trees.listing import Listing
+from carole.subjects.trees.saved import Listing, SavedGame
 from carole.support.wording import plural, with_decimals
 
 OVERLAPS = (
@@ -131,7 +130,7 @@ def mean(retelling: Retelling, bound: int, cap: int | None) -> Iterator[str]:
         yield f"- With {counted(over, 'other question')} first, it may pass {amount(rules, cap)}."
 
 
-def argument(saved: Saved) -> list[str]:
+def argument(saved: SavedGame) -> list[str]:
     rules, lower, goal = saved.listing.rules, saved.bounds[0], saved.goal
     if lower == 0:
         return ["No strategy takes less than nothing."]

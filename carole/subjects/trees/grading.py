@@ -1,39 +1,35 @@
 """What a graded strategy and a fixed set of questions add to a `Result`."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from carole.core.result import Result
+from carole.core.run import Outcome
 from carole.drawing import join_names
 from carole.reading.strategies import Given
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.game import Game
+from carole.search.solver import Solver
 from carole.search.trees.given import Function, Listing
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Player, Strategy
 from carole.subjects.trees.wording import (
     describe_problem,
+    describe_range,
     describe_rules,
-    describe_strategy,
     figures,
 )
-from carole.support.clock import Clock, Stop
+from carole.support.clock import Clock
 from carole.support.numbers import Exact, exact
 from carole.support.wording import printable
 
 MOST_ROWS = 1024  # of a table of replies that is printed
-Kind = TypeVar("Kind", bound=Result)
-
-
-def as_kind(kind: type[Kind], result: Result, **more: Any) -> Kind:
-    return kind(**{field.name: getattr(result, field.name) for field in fields(result)} | more)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -106,63 +102,105 @@ class Fixed(Graded):
 
 def with_set(result: Result, asked: FixedSet) -> Fixed:
     names = [asked.game.questions[question] for question in asked.questions]
-    return as_kind(Fixed, result, questions=names, _set=asked, _graph=asked.graph)
+    return result._as(Fixed, questions=names, _set=asked, _graph=asked.graph)
 
 
 # Playing a strategy against every secret, to see exactly what it costs.
 
 
-def grade(
-    game: Game, goal: Goal, strategy: str | Given, players: Mapping[str, Player], clock: Clock
-) -> Graded:
-    """If the clock stops the play, only the bounds that hold for any such strategy are known."""
-    name = strategy if isinstance(strategy, str) else strategy.name
-    # A built-in rule removes a candidate with every question.
-    slowest = exact((len(game.secrets) - game.free) * game.dearest, game.unit)
-    most = slowest if isinstance(strategy, str) else None
+class Grader(Solver):
+    """It plays a strategy against every secret, to see exactly what that costs."""
 
-    def result(lower: Exact, upper: Exact | None) -> Graded:
-        return Graded(
-            problem=describe_problem(game, goal) | {"strategy": name},
-            rules=describe_rules(game, goal),
-            status="computed" if lower == upper else "bounds",
-            lower=lower,
-            upper=upper,
-            seconds=dict(clock.seconds),
-            inseparable=game.inseparable(),
-            _headline=describe_strategy(name, goal, lower, upper, bool(game.costs)),
-        )
+    def __init__(
+        self,
+        game: Game,
+        goal: Goal,
+        strategy: str | Given,
+        players: Mapping[str, Player],
+        clock: Clock,
+    ) -> None:
+        self.game = game
+        self.goal = goal
+        self.strategy = strategy
+        self.players = players
+        self.clock = clock
+        self.name = strategy if isinstance(strategy, str) else strategy.name
+        self.calls_user = isinstance(strategy, Function)
+        self.value: Exact | None = None
+        self.completed: Callable[[Graded], Graded] = lambda result: result
 
-    # Ctrl-C must be able to break into a user's function.
-    watch = nullcontext() if isinstance(strategy, Function) else clock.running()
-    try:
-        with watch, clock.phase("search", lambda: f"playing the strategy {name}"):
-            if isinstance(strategy, Listing):
-                asked = FixedSet(game, strategy.find(game))
-                counts = np.bincount(stars := asked.stars(clock, strategy.title)).tolist()
-                histogram = {depth: count for depth, count in enumerate(counts) if count}
-            else:
-                player = players[strategy] if isinstance(strategy, str) else strategy
-                played = player(game, clock)
-                histogram = played.histogram
-    except (Stop, KeyboardInterrupt) as stop:
-        clock.interrupted |= isinstance(stop, KeyboardInterrupt)
-        return result(int(not (isinstance(strategy, Listing) or game.costs)), most)
-    worst, total = max(histogram), sum(depth * count for depth, count in histogram.items())
-    if isinstance(strategy, Listing):
+    def progress(self) -> str:
+        return f"playing the strategy {self.name}"
+
+    def run(self) -> None:
+        if isinstance(self.strategy, Listing):
+            self.play_set(self.strategy)
+        else:
+            self.play_tree(
+                self.players[self.name] if isinstance(self.strategy, str) else self.strategy
+            )
+
+    def play_set(self, listing: Listing) -> None:
+        game = self.game
+        asked = FixedSet(game, listing.find(game))
+        stars = asked.stars(self.clock, listing.title)  # [secret]: the questions until it is known
+        counts = np.bincount(stars).tolist()
+        histogram = {depth: count for depth, count in enumerate(counts) if count}
         spent = [0, *accumulate(map(game.cost, asked.questions))]
+        worst, total = worst_and_total(histogram)
         if game.is_general(worst=False):
             weights = game.weights.counts if game.weights else [1] * len(stars)
-            worst, total = spent[worst], sum(map(mul, weights, (spent[star] for star in stars)))
-        value = exact(spent[-1], game.unit)
-        graded: Graded = with_set(result(value, value), asked)
-    else:
+            worst = spent[worst]
+            total = sum(map(mul, weights, (spent[star] for star in stars)))
+        self.value = exact(spent[-1], game.unit)
+        found = self.findings(histogram, worst, total)
+        self.completed = lambda result: replace(with_set(result, asked), **found)
+
+    def play_tree(self, player: Player) -> None:
+        game = self.game
+        played = player(game, self.clock)
+        worst, total = worst_and_total(played.histogram)
         if isinstance(played, Strategy) and game.is_general(worst=False):
             worst, total = played.worst, played.total
-        value = figures(game, worst, total)[goal.minimize]
-        graded = replace(result(value, value), _graph=played.graph)
+        found = self.findings(played.histogram, worst, total)
         if isinstance(played, Strategy) and game.overlaps:
-            graded = replace(graded, inseparable=played.mixed_leaves())
-    listed = ", ".join(f"{count} after {depth}" for depth, count in histogram.items())
-    details = [f"Secrets found{', at the latest' * bool(game.overlaps)}: {listed}."]
-    return replace(graded, **figures(game, worst, total), histogram=histogram, _details=details)
+            found["inseparable"] = played.mixed_leaves()
+        self.value = found[self.goal.minimize]
+        self.completed = lambda result: replace(result, **found, _graph=played.graph)
+
+    def findings(self, histogram: dict[int, int], worst: int, total: int) -> dict[str, Any]:
+        """The attributes of a result that say how a strategy fared."""
+        listed = ", ".join(f"{count} after {depth}" for depth, count in histogram.items())
+        heading = "Secrets found, at the latest" if self.game.overlaps else "Secrets found"
+        details = [f"{heading}: {listed}."]
+        return figures(self.game, worst, total) | {"histogram": histogram, "_details": details}
+
+    def bounds(self) -> tuple[Exact, Exact | None]:
+        """Until the play has ended, the bounds that hold for any such strategy."""
+        if self.value is not None:
+            return self.value, self.value
+        game = self.game
+        least = 0 if isinstance(self.strategy, Listing) or game.costs else 1
+        if not isinstance(self.strategy, str):
+            return least, None
+        # A built-in rule removes a candidate with every question.
+        most = exact((len(game.secrets) - game.free) * game.dearest, game.unit)
+        return min(least, most), most
+
+    def result(self, outcome: Outcome) -> Graded:
+        """What the strategy costs, as far as that is known."""
+        game, goal = self.game, self.goal
+        takes = describe_range(goal, outcome.lower, outcome.upper, bool(game.costs))
+        return self.completed(
+            Graded(
+                **outcome.attributes(),
+                problem=describe_problem(game, goal) | {"strategy": self.name},
+                rules=describe_rules(game, goal),
+                inseparable=game.inseparable(),
+                _headline=f"The strategy {self.name} takes {takes}.",
+            )
+        )
+
+
+def worst_and_total(histogram: dict[int, int]) -> tuple[int, int]:
+    return max(histogram), sum(depth * count for depth, count in histogram.items())

@@ -34,7 +34,7 @@ from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Strategy
-from carole.subjects.trees.listing import Listing
+from carole.subjects.trees.saved import Listing, SavedGame
 from carole.support.clock import Clock, Stop
 from carole.support.numbers import Exact
 from carole.support.wording import plural, shown
@@ -240,3 +240,14 @@ class Hiding(Listed):
     def closing(self) -> list[str]:
         grade = verdict(self.spent(self.said), self.best, self.slip, self.listing.rules.priced)
         return [f"{self.found()} {grade}"]
+
+
+def first_state(saved: SavedGame, guess: bool) -> State | None:
+    """The start of a game at the terminal, if there is a tree. With `guess`, the user asks."""
+    if not saved.has_tree:
+        return None
+    if not guess:
+        return Finding(saved.listing, strategy=saved.strategy)
+    lower, upper = saved.bounds
+    least = upper if lower == upper and saved.goal.minimize == "worst" else None
+    return Hiding(saved.listing, adversary=Adversary(saved.game), best=least)

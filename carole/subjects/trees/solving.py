@@ -1,268 +1,183 @@
-"""The games whose secrets are listed: tables, higher or lower, and a user's own."""
+"""Posing the search for the optimum of a listed game, or the grading of a strategy beside it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from math import inf
-from typing import Any, Unpack
+from typing import ClassVar, Self
 
-from carole.core import options
-from carole.core.checkpoint import Checkpoint, locked
+from carole.core.options import GoalOptions, ResumableOptions
 from carole.core.result import Interrupted, Result
-from carole.proofs.certify import InternalError, Outcome, Problem, certify
+from carole.core.run import Job, Outcome, Resources, run
+from carole.proofs.certify import InternalError, Problem
 from carole.reading.strategies import read_strategy
 from carole.search.covers.fixed import FixedSolver
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.covers.priced import PricedSolver
+from carole.search.games import game_of
 from carole.search.games.amounts import exactly
-from carole.search.games.game import Game, higher_or_lower
-from carole.search.parallel.workers import cores, workers
+from carole.search.games.game import Game
+from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
-from carole.search.trees.given import Listing
 from carole.search.trees.heuristics import HEURISTICS
-from carole.search.trees.solver import Goal
+from carole.search.trees.solver import GameSolver, Goal
 from carole.search.trees.strategy import Player, Strategy, listed, play_out
-from carole.subjects.trees.grading import grade, with_set
+from carole.subjects.trees.grading import Grader, with_set
 from carole.subjects.trees.wording import (
     describe_optimum,
     describe_problem,
     describe_rules,
     figures,
-    result_of,
 )
-from carole.support.clock import Clock
 from carole.support.errors import InputError
-from carole.support.files import PathLike
-from carole.support.numbers import Exact, exact
+from carole.support.numbers import exact
+from carole.support.parameters import count
 from carole.support.wording import shown
 
-# A name or a file; a function; a tree, or with `fixed` a list of questions.
-AnyStrategy = PathLike | Callable[..., Any] | Iterable[Any] | Listing
-
-
-class Options(options.RunOptions, total=False):
-    """The keywords of `solve`."""
-
-    minimize: str
-    depth: int | Fraction | str | None
-    stop: str | None
-    fixed: bool
-    strategy: AnyStrategy | None
-    checkpoint: PathLike | None
-    scheduler: str | None
-
 
 @dataclass(frozen=True)
-class Task:
-    """A search for an optimum."""
-
-    asked: Callable[[], Problem]
-    goal: Goal
-    seconds: float
-    memory: int
-    proof: bool
-    check: bool
-    jobs: int
-    checkpoint: PathLike | None
-    scheduler: str | None
-
-
-def number(n: int | str, **settings: Unpack[Options]) -> Result:
-    """Higher or lower, on 1..n.
-
-    >>> number(20).value, number(20, stop="know").value
-    (5, 4)
-    """
-    n = options.count(n, "N", least=1)
-    stated = {"game": "number", "n": str(n)}
-    return answer(Subject(stated.copy, higher_or_lower(n), HEURISTICS), **settings)
-
-
-def solve(
-    game: Game,
-    *,
-    minimize: str = "worst",
-    depth: int | Fraction | str | None = None,
-    stop: str | None = None,
-    fixed: bool = False,
-    strategy: AnyStrategy | None = None,
-    proof: bool = True,
-    check: bool = True,
-    time_limit: float | Fraction | str | None = None,
-    memory: int | str | None = None,
-    jobs: int | str | None = None,
-    checkpoint: PathLike | None = None,
-    scheduler: str | None = None,
-) -> Result:
-    """The optimum of a game, a strategy that reaches it, and a checked certificate.
-
-    The keywords are the options of the command line; docs/commands.md describes them.
-    Raises InputError for bad input, and on Ctrl-C Interrupted, which holds the result so far.
-
-    >>> result = solve(Game(range(12), range(2, 6), lambda q, s: s % q))
-    >>> result.value, result.status
-    (2, 'proved')
-    """
-    if not isinstance(game, Game):
-        raise InputError(
-            f"solve takes a Game, not {shown(game)}. read_table makes one from a file."
-        )
-    return answer(
-        Subject(game.problem, game, HEURISTICS),
-        minimize=minimize,
-        depth=depth,
-        stop=stop,
-        fixed=fixed,
-        strategy=strategy,
-        proof=proof,
-        check=check,
-        time_limit=time_limit,
-        memory=memory,
-        jobs=jobs,
-        checkpoint=checkpoint,
-        scheduler=scheduler,
-    )
-
-
-@dataclass(frozen=True)
-class Subject:
-    """A game, the strategies that it knows by name, and how its optimum is found."""
+class Listed:
+    """A game whose secrets are listed, and the strategies that it knows by name."""
 
     stated: Callable[[], Problem]  # the game as the user gave it
     game: Game
-    players: Mapping[str, Player]
-    patience: float = 10  # seconds for the optimum beside a strategy, if no time limit is given
+    players: Mapping[str, Player] = field(default_factory=HEURISTICS.copy)
+    patience: ClassVar[float] = 10  # seconds for the optimum beside a strategy, with no time limit
+
+    @classmethod
+    def own(cls, game: object) -> Self:
+        """A user's game."""
+        if not isinstance(game, Game):
+            raise InputError(
+                f"solve takes a Game, not {shown(game)}. read_table makes one from a file."
+            )
+        return cls(game.problem, game)
+
+    @classmethod
+    def built_in(cls, problem: Problem, options: ResumableOptions, **players: Player) -> Self:
+        """One of our games. It is built from a copy, so that it cannot alter what was asked."""
+        return cls(problem.copy, game_of(deepcopy(problem), options.memory), HEURISTICS | players)
+
+    def pose(self, asked: GoalOptions, options: ResumableOptions) -> Job[Result]:
+        """The job that answers a user's question about this game."""
+        in_parts = options.checkpoint is not None or options.scheduler is not None
+        if in_parts and (asked.fixed or asked.strategy is not None):
+            raise InputError(
+                "--checkpoint and --scheduler serve the search for a tree, not --fixed or "
+                "--strategy."
+            )
+        goal = read_goal(asked, self.game)
+        stop = asked.stop or ("know" if asked.fixed else self.game.stop)
+        game = self.game.under(stop, options.memory)
+        optimum = Job(
+            partial(self.start, game, goal),
+            partial(self.report, game, goal),
+            options,
+            partial(self.problem, goal, stop),
+            describe_rules(game, goal),
+        )
+        if asked.strategy is None:
+            return optimum
+        strategy = read_strategy(asked.strategy, asked.fixed, self.players)
+        return Job(
+            lambda resources: Grader(game, goal, strategy, self.players, resources.clock),
+            partial(self.graded, optimum),
+            options,
+        )
+
+    def problem(self, goal: Goal, stop: str) -> Problem:
+        """What the user asked, as a certificate states it."""
+        problem = self.stated() | {"minimize": goal.minimize, "stop": stop}
+        if stop == "know":
+            problem.pop("win", None)
+        if goal.depth is not None:
+            problem["depth"] = str(goal.depth)
+        return problem
+
+    def start(self, game: Game, goal: Goal, resources: Resources) -> Solver:
+        """The solver for the optimum. `game` is under its stop rule."""
+        if goal.minimize == "fixed":
+            kind = PricedSolver if game.costs else FixedSolver
+            return kind(game, goal, resources.memory, resources.clock)
+        engine = Engine(game, goal, resources.memory, resources.clock)
+        engine.jobs = resources.cores
+        engine.keeper = resources.checkpoint
+        engine.cluster = resources.cluster
+        return engine
+
+    def report(self, game: Game, goal: Goal, solver: GameSolver, outcome: Outcome) -> Result:
+        """The optimum or its bounds, with the best strategy that was found."""
+        result = bare_result(game, goal, outcome)
+        if solver.strategy is None:
+            return result
+        outcome.require_certified(solver.strategy)
+        if goal.minimize == "fixed":
+            return with_set(result, FixedSet(game, solver.strategy, skips=True))
+        return with_tree(result, solver, solver.strategy)
 
     def within_reach(self, goal: Goal) -> bool:
         """Whether to look for the optimum beside a strategy."""
         return True
 
-    def optimum(self, game: Game, task: Task, clock: Clock) -> Result:
-        """`matrix` is the game under its stop rule."""
-        fixed = task.goal.minimize == "fixed"
-        kind = Engine if not fixed else PricedSolver if game.costs else FixedSolver
-        solver = kind(game, task.goal, task.memory, clock)
-        with ExitStack() as stack:
-            if isinstance(solver, Engine):
-                solver.jobs = task.jobs
-                if task.checkpoint is not None:
-                    folder = stack.enter_context(locked(task.checkpoint))
-                    words = describe_rules(game, task.goal)
-                    solver.keeper = Checkpoint(folder, solver.problem(), words)
-                if task.scheduler is not None:
-                    solver.cluster = stack.enter_context(workers(scheduler=task.scheduler))
-            outcome = certify(
-                task.asked, solver, clock, task.seconds, task.proof, task.check, task.jobs
-            )
-        result, questions = stated(game, task.goal, outcome, clock), solver.strategy
-        if questions is None:
+    def graded(self, optimum: Job[Result], grader: Grader, outcome: Outcome) -> Result:
+        """A strategy's result, and beside it as much of the optimum as the time left allows."""
+        result = grader.result(outcome)
+        if outcome.interrupted or not self.within_reach(grader.goal):
             return result
-        outcome.require_certified(questions)
-        if fixed:
-            return with_set(result, FixedSet(game, questions, skips=True))
-        costs = figures(game, solver.worst, solver.total)
-        if costs[task.goal.minimize] != outcome.upper:
-            raise InternalError("the strategy to be shown does not reach the upper bound.")
-
-        @cache
-        def played() -> Strategy:
-            strategy = play_out(game, solver.kinds, listed(questions))
-            if figures(game, strategy.worst, strategy.total) != costs:
-                raise InternalError("the strategy does not cost what the search reported.")
-            return strategy
-
-        return replace(
-            result,
-            **costs,
-            inseparable=played().mixed_leaves() if game.overlaps else result.inseparable,
-            _graph=lambda: played().graph(),
-        )
+        limit = optimum.options.time_limit
+        left = self.patience if limit == inf else max(limit - outcome.seconds["search"], 0)
+        try:
+            best = run(replace(optimum, options=replace(optimum.options, time_limit=left)))
+        except InputError:
+            return result  # A game too large to search has still been graded.
+        except Interrupted as interruption:
+            best = interruption.result
+            outcome.interrupted = True
+        return replace(result, optimum=best, certificate=best.certificate)
 
 
-def answer(subject: Subject, **settings: Unpack[Options]) -> Result:
-    if unknown := set(settings) - Options.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    get, goal = settings.get, read_goal(settings, bool(subject.game.costs))
-    if goal.minimize == "mean" and (overlaps := subject.game.overlaps):
+def read_goal(asked: GoalOptions, game: Game) -> Goal:
+    """The goal in this game's terms. Where questions have costs, a depth is a cost."""
+    if asked.minimize == "mean" and game.overlaps:
         raise InputError(
-            f"{overlaps.example} Nothing says how likely each is, so there is no mean. "
+            f"{game.overlaps.example} Nothing says how likely each is, so there is no mean. "
             "With --literal, each cell is one reply as it is written."
         )
-    fixed = goal.minimize == "fixed"
-    seconds, memory = options.resources(get("time_limit"), get("memory"), get("jobs"))
-    jobs = cores() if get("jobs") is None else min(options.count(get("jobs"), "--jobs"), cores())
-    proof, check = bool(get("proof", True)), bool(get("check", True))
-    places = settings.get("checkpoint"), settings.get("scheduler")
-    default = "know" if fixed else subject.game.stop
-    stop = options.choice(get("stop") or default, "--stop", "know", "name")
-
-    def asked() -> Problem:
-        problem = subject.stated() | {"minimize": goal.minimize, "stop": stop}
-        if stop == "know":
-            problem.pop("win", None)
-        return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
-
-    task = Task(asked, goal, seconds, memory, proof, check, jobs, *places)
-    game = subject.game.under(stop, memory)
-    clock = Clock()
-    if get("strategy") is None:
-        with clock.running():
-            result = subject.optimum(game, task, clock)
-    else:
-        strategy = read_strategy(get("strategy"), fixed, subject.players)
-        clock.allow(seconds)
-        result = grade(game, goal, strategy, subject.players, clock)
-        if subject.within_reach(goal) and not clock.interrupted:
-            left = subject.patience if seconds == inf else max(seconds - clock.now(), 0)
-            clock = Clock()
-            # A game too large to search has still been graded.
-            with suppress(InputError), clock.running():
-                best = subject.optimum(game, replace(task, seconds=left), clock)
-                result = replace(result, optimum=best, certificate=best.certificate)
-    if clock.interrupted:
-        raise Interrupted(result)
-    return result
+    minimize = "fixed" if asked.fixed else asked.minimize
+    if asked.depth is None:
+        return Goal(minimize)
+    read_depth = exactly if game.costs else count
+    return Goal(minimize, exact(read_depth(asked.depth, "--depth")))
 
 
-def read_goal(settings: Options, priced: bool = False) -> Goal:
-    minimize = options.choice(settings.get("minimize", "worst"), "--minimize", "worst", "mean")
-    depth, fixed = settings.get("depth"), settings.get("fixed", False)
-    conflicts = {
-        "--depth needs --minimize mean.": depth is not None and minimize != "mean",
-        "--fixed always asks the same questions, so it has no mean to minimize.": (
-            fixed and minimize == "mean"
-        ),
-        "--fixed stops on knowing the secret, so it cannot go with --stop name.": (
-            fixed and settings.get("stop") == "name"
-        ),
-        "--checkpoint and --scheduler serve the search for a tree, not --fixed or --strategy.": (
-            (fixed or settings.get("strategy") is not None)
-            and (settings.get("checkpoint"), settings.get("scheduler")) != (None, None)
-        ),
-        "--strategy keeps to no limit, so it cannot go with --depth.": (
-            depth is not None and settings.get("strategy") is not None
-        ),
-    }
-    for message, arises in conflicts.items():
-        if arises:
-            raise InputError(message)
-    limit: Exact | None = None
-    if depth is not None and priced:
-        limit = exact(*exactly(depth, "--depth").as_integer_ratio())
-    elif depth is not None:
-        limit = options.count(depth, "--depth")
-    return Goal("fixed" if fixed else minimize, limit)
-
-
-def stated(game: Game, goal: Goal, outcome: Outcome, clock: Clock) -> Result:
-    return result_of(
-        outcome,
-        clock,
+def bare_result(game: Game, goal: Goal, outcome: Outcome) -> Result:
+    """The result of a search for the optimum, as yet with no strategy."""
+    # Where replies overlap, it is a tree's leaves that say what it cannot tell apart.
+    by_leaves = game.overlaps and goal.minimize != "fixed"
+    return Result(
+        **outcome.attributes(),
         problem=describe_problem(game, goal),
         rules=describe_rules(game, goal),
-        # For a tree with overlaps, its leaves will say.
-        inseparable=[] if game.overlaps and goal.minimize != "fixed" else game.inseparable(),
+        inseparable=[] if by_leaves else game.inseparable(),
         _headline=describe_optimum(goal, outcome.lower, outcome.upper, bool(game.costs)),
     )
+
+
+def with_tree(result: Result, solver: GameSolver, questions: list[int]) -> Result:
+    """Add an adaptive strategy and its figures. It is played out only when it is needed."""
+    game = solver.game
+    reported = figures(game, solver.worst, solver.total)
+    if reported[solver.goal.minimize] != result.upper:
+        raise InternalError("the strategy to be shown does not reach the upper bound.")
+    kinds = solver.kinds  # The result must not keep the solver's memo alive.
+
+    @cache
+    def played() -> Strategy:
+        strategy = play_out(game, kinds, listed(questions))
+        if figures(game, strategy.worst, strategy.total) != reported:
+            raise InternalError("the strategy does not cost what the search reported.")
+        return strategy
+
+    inseparable = played().mixed_leaves() if game.overlaps else result.inseparable
+    return replace(result, **reported, inseparable=inseparable, _graph=lambda: played().graph())

@@ -2,12 +2,8 @@
 
 from typing import Any
 
-from carole.core.certificate import Certificate
-from carole.core.result import Result
-from carole.proofs.certify import Outcome
 from carole.search.games.game import Game
 from carole.search.trees.solver import Goal
-from carole.support.clock import Clock
 from carole.support.numbers import Exact, exact
 from carole.support.wording import plural, with_decimals
 
@@ -16,19 +12,6 @@ STOPS = {
     "know": "Play stops when one object is left, or no question is sure to remove a candidate.",
     "name": "Play stops when the secret has been named, and that guess counts.",
 }
-
-
-def result_of(outcome: Outcome, clock: Clock, **more: Any) -> Result:
-    claim = outcome.checked
-    return Result(
-        status=outcome.status,
-        lower=outcome.lower,
-        upper=outcome.upper,
-        seconds=dict(clock.seconds),
-        checked=None if claim is None else {"lower": claim.lower, "upper": claim.upper},
-        certificate=None if outcome.certificate is None else Certificate(outcome.certificate),
-        **more,
-    )
 
 
 def describe_problem(game: Game, goal: Goal) -> dict[str, Any]:
@@ -113,9 +96,3 @@ def describe_worst(count: int, condition: str = "") -> str:
         return "0 questions suffice: there is nothing to tell apart."
     fewer = f"{count - 1} {'does' if count == 2 else 'do'} not"
     return f"{questions(count)} {'suffices' if count == 1 else 'suffice'}{condition}, and {fewer}."
-
-
-def describe_strategy(
-    name: str, goal: Goal, lower: Exact, upper: Exact | None, priced: bool = False
-) -> str:
-    return f"The strategy {name} takes {describe_range(goal, lower, upper, priced)}."

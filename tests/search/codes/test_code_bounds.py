@@ -16,7 +16,7 @@ from carole.search.codes import packings, trials
 from carole.search.codes.cosets import Cosets
 from carole.search.codes.coverings import direct_sum, lengthened
 from carole.search.codes.exhaust import Exhaustion
-from carole.subjects.codes.bounds import cover, pack
+from carole.subjects.codes.commands import cover, pack
 from carole.support.clock import Clock
 from tests.support import brute_codes as brute
 from tests.support.games import slow

@@ -31,7 +31,7 @@ def hurried(monkeypatch):
     monkeypatch.setattr("carole.search.trees.explorer.SLICE", 1000)
     monkeypatch.setattr("carole.search.parallel.threads.STRIDE", 3000)
     monkeypatch.setattr("carole.search.parallel.threads.SPELL", 0.01)
-    monkeypatch.setattr("carole.subjects.trees.solving.cores", lambda: 4)
+    monkeypatch.setattr("carole.support.budget.cores", lambda: 4)
 
 
 @each_game
@@ -60,7 +60,7 @@ class Unreliable(Workers):
 @each_game
 @each_objective
 def test_a_lost_task_is_no_refutation(name, minimize, hurried, monkeypatch):
-    monkeypatch.setattr("carole.subjects.trees.solving.workers", lambda scheduler: Unreliable())
+    monkeypatch.setattr("carole.search.parallel.workers.workers", lambda scheduler: Unreliable())
     alone, before = carole.solve(GAMES[name](), minimize=minimize, jobs=1), Unreliable.tasks
     farmed = carole.solve(GAMES[name](), minimize=minimize, jobs=1, scheduler="mock")
     assert (farmed.status, farmed.value) == ("proved", alone.value)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import carole
 from benchmarks.shared import SHARED
 from carole.reading.formats import describe
-from carole.reading.settings import read_settings
+from carole.reading.settings import Settings
 from carole.search.games import game_from
 from carole.search.trees.general.board import is_wide
 from tests.search.parallel.test_parallel import (
@@ -213,7 +213,7 @@ HARDER = {
 @each_objective
 @pytest.mark.usefixtures("hurried")
 def test_threads_workers_and_a_checkpoint(minimize, tmp_path, monkeypatch):
-    monkeypatch.setattr("carole.subjects.trees.solving.workers", lambda scheduler: Unreliable())
+    monkeypatch.setattr("carole.search.parallel.workers.workers", lambda scheduler: Unreliable())
     game, before = HARDER[minimize].game(), Unreliable.tasks
     alone = carole.solve(game, minimize=minimize, jobs=1)
     for options in (
@@ -314,7 +314,7 @@ def test_at_the_command_line(run, write, tmp_path):
 @pytest.mark.parametrize("path", sorted(SHARED.glob("data/*.csv")), ids=lambda path: path.stem)
 def test_real_tables_give_keys(path, caplog):
     caplog.set_level(logging.ERROR)
-    table, result = describe(path, read_settings({}, None)), carole.tree(path, time_limit=10)
+    table, result = describe(path, Settings()), carole.tree(path, time_limit=10)
     assert result.checked["upper"] == result.upper
     columns, most = dict(zip(table.questions, table.columns, strict=True)), 0
     for row, name in enumerate(table.names):

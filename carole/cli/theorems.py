@@ -1,65 +1,57 @@
-"""The commands of `carole theorem`."""
+"""The commands of `carole theorem`. An entry's parameters are its own, so they are read here."""
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument, Typer
-
 import carole
-from carole.cli.app import NUMERIC, app
-from carole.cli.console import ANSWERED, BOUNDS, INTERRUPTED, REJECTED, complain, reporter
-from carole.cli.solving import Text, option
+from carole.cli.console import Exit, complain, reporter
+from carole.core.command import command
+from carole.core.options import AsJson, RunOptions
 from carole.support.errors import InputError
+from carole.support.files import require_writable
+from carole.support.parameters import Flag, Kind
 from carole.support.wording import shown
 
 if TYPE_CHECKING:
     from carole.subjects.theorems.results import TheoremResult
 
-program = Typer(rich_markup_mode=None, help="The papers' theorems, tried on concrete cases.")
-app.add_typer(program, name="theorem")
 
-Json = Annotated[bool, option("--json", "Print JSON and nothing else.")]
-
-
-@program.command("list")
-def list_entries(as_json: Json = False) -> None:
+@command("theorem list")
+def list_entries(*, as_json: AsJson = False) -> int:
     """The catalogue: each statement, its source, hypotheses and default ranges."""
-    from carole.subjects.theorems.checking import list_theorems
-
-    entries = list_theorems()
+    entries = carole.theorem.list()
     print(json.dumps([e.as_dict() for e in entries]) if as_json else "\n\n".join(map(str, entries)))
+    return Exit.ANSWERED
 
 
-@program.command(context_settings=NUMERIC)
+@command("theorem check", ignores=["proof", "check", "jobs"])
 def check(
-    words: Annotated[list[str] | None, Argument(metavar="NAME RANGES", help="As --n 1..9.")] = None,
-    everything: Annotated[bool, option("--all", "Every entry, on its default ranges.")] = False,
-    certificate: Annotated[Text, option("--certificate FILE", "Save a counterexample's.")] = None,
-    as_json: Json = False,
-    time_limit: Annotated[Text, option("--time-limit SECONDS", "For each entry.")] = None,
-    memory: Annotated[Text, option("--memory SIZE", "Cap the memo. Default: 2G.")] = None,
-    jobs: Annotated[Text, option("--jobs N", "At most N cores. A check uses one.")] = None,
+    *words: Annotated[str, Kind("NAME RANGES", "As --n 1..9.", optional=True)],
+    everything: Annotated[bool, Flag("Every entry, on its default ranges.", "--all")] = False,
+    certificate: Annotated[str | None, Kind("FILE", "Save a counterexample's.")] = None,
+    as_json: AsJson = False,
+    options: RunOptions,
 ) -> int:
     """Try a theorem on concrete cases, or give its smallest counterexample.
 
     For example: carole theorem check spencer-test --lies 2 --questions 1..20
-    """
-    from carole.core import options
 
+    With --all, the time limit is for each entry.
+    """
     if everything and (words or certificate is not None):
         raise InputError("--all cannot go with a name, ranges or --certificate.")
-    limits = options.resources(time_limit, memory, jobs)
     try:
         if everything:
-            return check_all(as_json, *limits)
-        return check_one(words or [], certificate, as_json, *limits)
+            return check_all(as_json, options)
+        return check_one(words, certificate, as_json, options)
     except carole.Rejected as reason:
         complain(str(reason))
-        return REJECTED
+        return Exit.REJECTED
 
 
-def read_words(words: list[str]) -> tuple[list[str], dict[str, str]]:
+def read_words(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """The words that stand alone, and the ranges that have names.
 
     >>> read_words(["survival", "--lies", "2", "questions=9..14"])
@@ -79,9 +71,8 @@ def read_words(words: list[str]) -> tuple[list[str], dict[str, str]]:
     return alone, ranges
 
 
-def check_one(words: list[str], path: Text, as_json: bool, seconds: float, memory: int) -> int:
+def check_one(words: Sequence[str], path: str | None, as_json: bool, options: RunOptions) -> int:
     from carole.subjects.theorems.checking import check_entry, find
-    from carole.support.files import require_writable
 
     alone, ranges = read_words(words)
     if not alone:
@@ -95,10 +86,10 @@ def check_one(words: list[str], path: Text, as_json: bool, seconds: float, memor
     if path is not None:
         require_writable(path)
     try:
-        result = check_entry(entry, ranges, seconds, memory)
-        status = {True: ANSWERED, False: REJECTED, None: BOUNDS}[result.holds]
+        result = check_entry(entry, ranges, options)
+        status = {True: Exit.ANSWERED, False: Exit.REJECTED, None: Exit.BOUNDS}[result.holds]
     except carole.Interrupted as interruption:
-        result, status = cast("TheoremResult", interruption.result), INTERRUPTED
+        result, status = cast("TheoremResult", interruption.result), Exit.INTERRUPTED
     reporter.flush()
     try:
         if path is not None and result.certificate is not None:
@@ -111,7 +102,7 @@ def check_one(words: list[str], path: Text, as_json: bool, seconds: float, memor
     return status
 
 
-def check_all(as_json: bool, seconds: float, memory: int) -> int:
+def check_all(as_json: bool, options: RunOptions) -> int:
     from carole.subjects.theorems.checking import check_each
 
     results, interrupted = [], False
@@ -124,7 +115,7 @@ def check_all(as_json: bool, seconds: float, memory: int) -> int:
             print(f"{mark:<8}{result.recorded:<11}{result._headline}", flush=True)
 
     try:
-        for result in check_each(seconds, memory):
+        for result in check_each(options):
             show(result)
     except carole.Interrupted as interruption:
         show(cast("TheoremResult", interruption.result))
@@ -133,5 +124,5 @@ def check_all(as_json: bool, seconds: float, memory: int) -> int:
     summary = f"\n{counts[True]} of {len(results)} entries behave as recorded."
     print(json.dumps([result.as_dict() for result in results]) if as_json else summary)
     if interrupted:
-        return INTERRUPTED
-    return REJECTED if counts[False] else BOUNDS if counts[None] else ANSWERED
+        return Exit.INTERRUPTED
+    return Exit.REJECTED if counts[False] else Exit.BOUNDS if counts[None] else Exit.ANSWERED

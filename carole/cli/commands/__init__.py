@@ -1,7 +1,0 @@
-"""The commands. Each module here adds its own to the program, and imports nothing heavy."""
-
-from importlib import import_module
-from pkgutil import iter_modules
-
-for _module in iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")

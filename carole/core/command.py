@@ -1,0 +1,167 @@
+"""Declaring a command. A function's signature is its only declaration.
+
+Each parameter is annotated with its kind (see support/parameters.py), or else with a dataclass of
+options. Callers see that dataclass's fields as keywords, and the function gets them bundled. The
+command line is built from the same declaration.
+"""
+
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from carole.support.parameters import Flag, Kind
+
+if TYPE_CHECKING:
+    from carole.core.result import Result
+    from carole.core.run import Job
+
+Value = TypeVar("Value")
+Answer = TypeVar("Answer", bound="Result")
+REQUIRED = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter as callers see it. With no kind, it is for Python alone."""
+
+    plain: inspect.Parameter
+    kind: Kind | None
+
+    @property
+    def name(self) -> str:
+        """Its keyword in Python."""
+        return self.plain.name
+
+    @property
+    def is_variadic(self) -> bool:
+        """Whether it takes any number of arguments."""
+        return self.plain.kind == self.plain.VAR_POSITIONAL
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        """Its flags on the command line. An argument that stands by itself has none."""
+        if self.kind is not None and self.kind.flags:
+            return self.kind.flags
+        if self.plain.kind != self.plain.KEYWORD_ONLY:
+            return ()
+        prefix = "--no-" if self.plain.default is True else "--"
+        return (prefix + self.name.replace("_", "-"),)
+
+    @property
+    def label(self) -> str:
+        """What messages call it, as in "N" or "--lies"."""
+        if self.flags:
+            return self.flags[-1]
+        return self.kind.placeholder if self.kind else self.name
+
+    def read(self, given: Mapping[str, Any]) -> Any:
+        """Its value among those given, validated. None stands for the default."""
+        default = self.plain.default
+        value = given.get(self.name, default)
+        if value is None and default is not REQUIRED and not isinstance(self.kind, Flag):
+            return default
+        return self.kind.read(value, self.label) if self.kind else value
+
+
+def parameters_of(declaration: Callable[..., Any]) -> Iterator[Parameter]:
+    """The parameters of a function or of a dataclass, with groups of options spelt out."""
+    for plain in inspect.signature(declaration).parameters.values():
+        if is_dataclass(plain.annotation):
+            yield from parameters_of(cast(type, plain.annotation))
+        else:
+            kind = getattr(plain.annotation, "__metadata__", [None])[0]
+            yield Parameter(plain.replace(annotation=plain.empty), kind)
+
+
+def call(declaration: Callable[..., Value], given: Mapping[str, Any]) -> Value:
+    """Call a function or a dataclass with the given values, validated and bundled."""
+    arguments = []
+    keywords = {}
+    for plain in inspect.signature(declaration).parameters.values():
+        if is_dataclass(plain.annotation):
+            keywords[plain.name] = call(cast(type, plain.annotation), given)
+        elif plain.kind == plain.VAR_POSITIONAL:
+            arguments += given.get(plain.name, ())
+        else:
+            kind = getattr(plain.annotation, "__metadata__", [None])[0]
+            keywords[plain.name] = Parameter(plain, kind).read(given)
+    return declaration(*arguments, **keywords)
+
+
+class Command:
+    """What is known about a declared function."""
+
+    function: Callable[..., Any]  # the public one
+
+    def __init__(self, body: Callable[..., Any], words: str, ignores: Collection[str]) -> None:
+        self.body = body
+        self.words = words.split()  # what is typed after `carole`
+        self.ignores = ignores  # shared options that are accepted, but do nothing here
+        self.parameters = {parameter.name: parameter for parameter in parameters_of(body)}
+        self.signature = inspect.Signature([p.plain for p in self.parameters.values()])
+
+    def prepare(self, /, *arguments: Any, **keywords: Any) -> Any:
+        """Call the body. For a command that solves, this poses its job and does not run it."""
+        return call(self.body, self.signature.bind(*arguments, **keywords).arguments)
+
+    def named(self, kind: type[Kind]) -> list[str]:
+        """The names of its parameters of one kind."""
+        return [name for name, p in self.parameters.items() if isinstance(p.kind, kind)]
+
+    def split(self, values: Mapping[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """Values by name, as the arguments and the keywords of a call."""
+        keywords = dict(values)
+        variadic = [name for name, parameter in self.parameters.items() if parameter.is_variadic]
+        return tuple(keywords.pop(variadic[0], ())) if variadic else (), keywords
+
+    def publish(self, finish: Callable[[Any], Value]) -> Callable[..., Value]:
+        """The function that users call. `finish` makes its result from the body's."""
+
+        @wraps(self.body)
+        def function(*arguments: Any, **keywords: Any) -> Value:
+            return finish(self.prepare(*arguments, **keywords))
+
+        vars(function).update(command=self, __signature__=self.signature)
+        self.function = function
+        return function
+
+
+SOLVING: list[Command] = []  # every command that answers with a Result and takes ranges
+
+
+def command_of(function: object) -> Command | None:
+    """The declaration of one of carole's own functions."""
+    found = getattr(function, "command", None)
+    # A user's wrapper may have copied the attribute, and may ask another question.
+    return found if isinstance(found, Command) and found.function is function else None
+
+
+def declared(function: Callable[..., Any]) -> Command:
+    """The declaration of a function that is known to have one."""
+    return cast(Command, command_of(function))
+
+
+def command(
+    words: str = "", ignores: Collection[str] = ()
+) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
+    """Declare a function that returns its own result."""
+    return lambda body: Command(body, words, ignores).publish(lambda result: result)
+
+
+def solving(
+    words: str, ignores: Collection[str] = ()
+) -> Callable[[Callable[..., "Job[Answer] | Answer"]], Callable[..., Answer]]:
+    """Declare a function that poses a job, which is then run. It may also answer at once."""
+
+    def finish(posed: "Job[Answer] | Answer") -> Answer:
+        from carole.core.run import Job, run  # `carole --help` does without the checker
+
+        return run(posed) if isinstance(posed, Job) else posed
+
+    def declare(body: Callable[..., "Job[Answer] | Answer"]) -> Callable[..., Answer]:
+        SOLVING.append(Command(body, words, ignores))
+        return SOLVING[-1].publish(finish)
+
+    return declare

@@ -1,0 +1,199 @@
+"""The one way to run a solver: its clock, its limits, Ctrl-C, its checkpoint, and its check."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from math import inf
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from carole.core.certificate import Certificate
+from carole.core.options import ResumableOptions, RunOptions, usable_cores
+from carole.core.result import Interrupted, Result
+from carole.proofs import checker
+from carole.proofs.certify import InternalError, Problem, accepted, envelope, judge
+from carole.proofs.checker.reading import has_more_nodes
+from carole.search.solver import Solver
+from carole.support.budget import limits
+from carole.support.clock import Clock, Stop, log
+from carole.support.numbers import Exact
+
+if TYPE_CHECKING:
+    from carole.core.checkpoint import Checkpoint
+    from carole.search.parallel.workers import Workers
+
+SEARCH_SHARE = 0.9  # of a time limit, where a proof is to follow
+GRACE = 0.4  # seconds to gather and check what has been reached, however late it is
+
+Answer = TypeVar("Answer", bound=Result, covariant=True)
+Other = TypeVar("Other", bound=Result)
+
+
+@dataclass
+class Resources:
+    """What a solver may use."""
+
+    clock: Clock
+    memory: int
+    cores: int
+    checkpoint: "Checkpoint | None" = None
+    cluster: "Workers | None" = None
+
+
+@dataclass
+class Outcome:
+    """The bounds that will be shown, and what the checker accepted of them."""
+
+    lower: Exact
+    upper: Exact | None
+    status: str
+    stopped: bool  # the solver did not finish
+    certificate: Certificate | None = None
+    strategy: Any = None  # the one in the certificate
+    checked: checker.Claim | None = None
+    interrupted: bool = False
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    def require_certified(self, strategy: object) -> None:
+        """The strategy that is shown beside a certificate must be the one that it holds."""
+        if self.certificate is not None and strategy != self.strategy:
+            raise InternalError("the strategy to be shown is not the one in the certificate.")
+
+    def attributes(self, whole: bool = True) -> dict[str, Any]:
+        """What every Result says of its run, as keywords for making one.
+
+        An answer that is not `whole` lacks something besides its value, and so counts as stopped.
+        """
+        claim = self.checked
+        return {
+            "status": self.status if whole else "bounds",
+            "lower": self.lower,
+            "upper": self.upper,
+            "seconds": self.seconds,
+            "checked": None if claim is None else {"lower": claim.lower, "upper": claim.upper},
+            "certificate": self.certificate,
+        }
+
+
+@dataclass(frozen=True)
+class Job(Generic[Answer]):
+    """A question that has been posed: how to start its solver, and how to report on it."""
+
+    start: Callable[[Resources], Solver]
+    report: Callable[[Any, Outcome], Answer]  # it gets the solver that `start` made
+    options: RunOptions
+    # The user's problem, stated with no help from the solver. None if no certificate can state it.
+    problem: Callable[[], Problem] | None = None
+    rules: str = ""  # the same in words, by which a checkpoint says what it is for
+
+    def then(self, change: Callable[[Answer], Other]) -> "Job[Other]":
+        """The same job with its result changed, also the result that Ctrl-C leaves."""
+
+        def report(solver: Solver, outcome: Outcome) -> Other:
+            return change(self.report(solver, outcome))
+
+        return Job(self.start, report, self.options, self.problem, self.rules)
+
+
+def run(job: Job[Answer]) -> Answer:
+    """Solve until done or stopped, certify as much as there is time for, and report.
+
+    Raises Interrupted on Ctrl-C, and InternalError if the solver and the checker disagree.
+    """
+    clock = Clock()
+    with ExitStack() as stack:
+        resources = open_resources(job, clock, stack)
+        with clock.running(catch_interrupts=False), clock.phase("search", str):
+            solver = job.start(resources)
+        stack.enter_context(clock.running(catch_interrupts=not solver.calls_user))
+        outcome = search(job, solver, clock)
+        if job.problem is not None and job.options.proof:
+            with suppress(Stop):
+                certify(job.problem, solver, outcome, resources, job.options.check)
+    outcome.interrupted = clock.interrupted
+    outcome.seconds = dict(clock.seconds)
+    clock.deadline = clock.next_report = inf  # A strategy may yet be built, when it is asked for.
+    if outcome.certificate is not None:
+        warn_if_large(bytes(outcome.certificate))
+    result = job.report(solver, outcome)
+    if outcome.interrupted:
+        raise Interrupted(result)
+    return result
+
+
+def open_resources(job: Job[Result], clock: Clock, stack: ExitStack) -> Resources:
+    """Lock the checkpoint and join the cluster, if any, until the stack is closed."""
+    options = job.options
+    resources = Resources(clock, options.memory, usable_cores(options.jobs))
+    if not isinstance(options, ResumableOptions) or job.problem is None:
+        return resources
+    if options.checkpoint is not None:
+        from carole.core.checkpoint import Checkpoint, locked  # It loads numpy.
+
+        folder = stack.enter_context(locked(options.checkpoint))
+        resources.checkpoint = Checkpoint(folder, job.problem(), job.rules)
+    if options.scheduler is not None:
+        from carole.search.parallel.workers import workers
+
+        resources.cluster = stack.enter_context(workers(scheduler=options.scheduler))
+    return resources
+
+
+def search(job: Job[Result], solver: Solver, clock: Clock) -> Outcome:
+    """Run the solver within its share of the time, and leave the rest on the clock."""
+    time_limit = job.options.time_limit
+    stopped = True
+    with clock.phase("search", solver.progress):
+        try:
+            clock.allow(time_limit if job.problem is None else SEARCH_SHARE * time_limit)
+            with limits(job.options.memory, clock.tick):
+                solver.run()
+            stopped = False
+        except Stop:
+            pass
+        except KeyboardInterrupt:
+            if not solver.calls_user:
+                raise
+            clock.interrupted = True
+        clock.wind_up(time_limit, GRACE)
+        if stopped:
+            with suppress(Stop):
+                solver.conclude()
+    lower, upper = solver.bounds()
+    return Outcome(lower, upper, judge(None, lower, upper, None), stopped)
+
+
+def certify(
+    asked: Callable[[], Problem],
+    solver: Solver,
+    outcome: Outcome,
+    resources: Resources,
+    check: bool,
+) -> None:
+    """Put ever stronger certificates into the outcome, which is true whenever the clock stops."""
+    clock = resources.clock
+    pieces = solver.certificates()
+    problem = None
+    while True:
+        with clock.phase("proof", lambda: "writing the proof"):
+            evidence = next(pieces, None)
+            if evidence is None:
+                return
+            problem = problem or asked()
+            certificate = Certificate(envelope(problem, evidence))
+            certificate._problem = problem
+        # A whole proof is kept even if its check is cut short, so that `verify` can finish it.
+        if outcome.checked is None or evidence.lower == evidence.upper:
+            outcome.certificate = certificate
+            outcome.strategy = evidence.strategy
+        if check:
+            with clock.phase("check", lambda: "checking the proof"):
+                claim = accepted(bytes(certificate), clock, resources.cores)
+            outcome.status = judge(problem, outcome.lower, outcome.upper, claim)
+            outcome.checked = claim
+            outcome.certificate = certificate
+            outcome.strategy = evidence.strategy
+
+
+def warn_if_large(certificate: bytes) -> None:
+    if len(certificate) > checker.MAX_BYTES or has_more_nodes(certificate):
+        log.warning("The certificate is so large that `carole verify` will need --max-size.")

@@ -1,0 +1,1 @@
+"""What is done with a saved certificate of any subject: verify, draw, explain and play."""

@@ -1,0 +1,112 @@
+"""Checking a certificate, and that it is about a given table or given word lists."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Literal
+
+from carole.core import certificate as certificates
+from carole.core.certificate import Certificate
+from carole.core.options import VerifyOptions, usable_cores
+from carole.proofs import lean_runner
+from carole.proofs.checker import MAX_BYTES, Claim, Rejected
+from carole.proofs.checker.manifest import Audit, check_folder, is_table
+from carole.proofs.runnable import CHECKER, runnable_checker
+from carole.reading.compare import difference, wordle_difference
+from carole.reading.formats import describe
+from carole.reading.settings import Settings
+from carole.reading.table import Table
+from carole.reading.word_list import read_wordle_lists
+from carole.support.errors import InputError
+from carole.support.files import PathLike
+
+Enclosed = Literal["own", "different", "missing"]
+
+
+@dataclass(frozen=True)
+class FolderAudit(Audit):
+    """An audit that also says whether the folder's checker.pyz is the one this carole writes."""
+
+    checker: Enclosed = "missing"
+
+
+def enclosed_checker(path: str) -> Enclosed:
+    """Compare a folder's checker.pyz with the one that this version writes, without running it."""
+    folder = Path(path) if Path(path).is_dir() else Path(path).parent
+    file = folder / CHECKER
+    if not os.path.lexists(file):
+        return "missing"
+    own = runnable_checker()
+    try:
+        same = file.is_file() and file.stat().st_size == len(own) and file.read_bytes() == own
+    except OSError:
+        same = False  # Nothing vouches for a file that cannot be read.
+    return "own" if same else "different"
+
+
+class Verifier:
+    """For many certificates about the same data, which may be standard input and is read once."""
+
+    def __init__(self, options: VerifyOptions, reading: Settings) -> None:
+        self.options = options
+        self.reading = reading
+        self.tables: dict[bool, Table] = {}  # the user's table, read literally or not
+        self.word_lists = None
+        if options.table is None:
+            require_no_reading(reading)
+        if options.answers is not None:
+            self.word_lists = read_wordle_lists(options.answers, options.guesses)
+        if options.lean:
+            lean_runner.program()  # If Lean is missing, say so once, and at once.
+
+    def verify(
+        self, source: PathLike | Certificate, say: Callable[[str], object] = str
+    ) -> Claim | FolderAudit:
+        """The claim of a certificate, or the audit of a folder. `say` hears of each cell."""
+        if isinstance(source, str | os.PathLike) and is_table(os.fspath(source)):
+            return self.audit(os.fspath(source), say)
+        claim = self.check(bytes(certificates.load(source, self.reading.max_size)))
+        self.compare(claim)
+        return claim
+
+    def check(self, data: bytes) -> Claim:
+        claim = certificates.verify(Certificate(data), usable_cores(self.options.jobs))
+        if not self.options.lean:
+            return claim
+        said = lean_runner.check(data)
+        return replace(claim, words=f"{claim} Lean's verified checker accepts it too, {said}.")
+
+    def audit(self, folder: str, say: Callable[[str], object]) -> FolderAudit:
+        limit = MAX_BYTES if self.reading.max_size is None else self.reading.max_size
+        try:
+            audit = check_folder(folder, limit, say, self.check)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise InputError(f"{error.filename or folder}: {error.strerror}.") from None
+        for claim in audit.claims.values():
+            self.compare(claim)
+        return FolderAudit(**vars(audit), checker=enclosed_checker(folder))
+
+    def compare(self, claim: Claim) -> None:
+        """Raise Rejected if the claim is not about the table or the word lists that were given."""
+        if self.options.table is not None:
+            # The claim says whether the table was read literally, so the user need not.
+            table = self.table(self.reading.literal or claim.problem.get("objects") == "rows")
+            if found := difference(table, claim.problem):
+                raise Rejected(f"it is sound, but not about {table.source}: {found}.")
+        if self.word_lists and (found := wordle_difference(*self.word_lists, claim.problem)):
+            raise Rejected(f"it is sound, but not about these word lists: {found}.")
+
+    def table(self, literal: bool) -> Table:
+        if literal not in self.tables:
+            settings = replace(self.reading, literal=literal)
+            self.tables[literal] = describe(self.options.table, settings)
+        return self.tables[literal]
+
+
+def require_no_reading(reading: Settings) -> None:
+    for option in fields(reading):
+        if option.name != "max_size" and getattr(reading, option.name) != option.default:
+            raise InputError(f"--{option.name} says how to read a table, so it needs --table.")

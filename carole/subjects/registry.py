@@ -1,0 +1,58 @@
+"""The subject of each game that a certificate can be about, by the `game` of its problem."""
+
+from typing import Any
+
+from carole.core.subject import Saved, Subject
+from carole.search.games import GAMES
+from carole.subjects.codes import bounds, hats
+from carole.subjects.codes.explain import argument as explain_code
+from carole.subjects.liar import fixed
+from carole.subjects.liar import play as liar_play
+from carole.subjects.liar.explain import argument as explain_liar
+from carole.subjects.liar.solving import describe as describe_liar
+from carole.subjects.trees import explain, explain_fixed, explain_general, play, saved
+from carole.support.errors import InputError
+from carole.support.wording import shown
+
+
+def explain_listed(certificate: saved.SavedGame) -> list[str]:
+    """Each kind of adversary in a listed game has its own telling."""
+    minimize = certificate.goal.minimize
+    if minimize == "fixed":
+        return explain_fixed.argument(certificate)
+    if certificate.game.is_general(minimize == "worst"):
+        return explain_general.argument(certificate)
+    return explain.argument(certificate)
+
+
+LISTED = Subject(
+    saved.SavedGame,
+    saved.describe,
+    explain_listed,
+    play.first_state,
+    holds=f"fixed guesses at over {saved.MOST_FIXED_BITS} bits, which carole bits prints",
+)
+
+SUBJECTS: dict[str, Subject[Any]] = {
+    **dict.fromkeys(GAMES, LISTED),
+    "liar": Subject(Saved, describe_liar, explain_liar, liar_play.first_state),
+    "liar-fixed": Subject(
+        Saved,
+        fixed.describe,
+        explain_code,
+        liar_play.first_card,
+        holds="questions that are all chosen beforehand, which carole play asks",
+    ),
+    "cover": Subject(Saved, bounds.describe, explain_code, holds="a code"),
+    "pack": Subject(Saved, bounds.describe, explain_code, holds="a code"),
+    "hats": Subject(
+        Saved, hats.describe, explain_code, holds="the players' rule, which carole hats prints"
+    ),
+}
+
+
+def subject_of(problem: dict[str, Any]) -> Subject[Any]:
+    """The subject that a certificate's problem belongs to."""
+    if problem["game"] not in SUBJECTS:
+        raise InputError(f"This release cannot show the game {shown(problem['game'])}.")
+    return SUBJECTS[problem["game"]]

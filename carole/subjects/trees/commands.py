@@ -1,0 +1,175 @@
+"""The commands for games whose secrets are listed.
+
+Each states its problem from its arguments. The search is imported only when a command is called.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from carole.core.command import command, solving
+from carole.core.options import GoalOptions, ResumableOptions
+from carole.reading.settings import Settings
+from carole.support.errors import InputError
+from carole.support.parameters import Count, Flag, InputFile, Kind
+from carole.support.wording import plural, shown
+
+if TYPE_CHECKING:
+    from carole.core.result import Result
+    from carole.core.run import Job
+    from carole.search.games.game import Game
+
+FORMATS = "CSV, TSV, xlsx, ods, JSON, NEXUS or a list of questions; - for standard input."
+Table = Annotated[object, InputFile("FILE", FORMATS, typed_name="file")]
+
+
+@solving("")
+def solve(game: "Game", *, goal: GoalOptions, options: ResumableOptions) -> "Job[Result]":
+    """The optimum of a game, a strategy that reaches it, and a checked certificate.
+
+    The keywords are the options of the command line, and the manual describes them.
+    Raises InputError for bad input, and on Ctrl-C Interrupted, which holds the result so far.
+
+    >>> import carole
+    >>> result = solve(carole.Game(range(12), range(2, 6), lambda q, s: s % q))
+    >>> result.value, result.status
+    (2, 'proved')
+    """
+    from carole.subjects.trees.solving import Listed
+
+    return Listed.own(game).pose(goal, options)
+
+
+@command()
+def read_table(table: Table, *, reading: Settings) -> "Game":
+    """The game in a file, on standard input (`"-"`) or in a pandas DataFrame.
+
+    The keywords are the options of `carole tree`, and the manual describes them and the formats.
+    """
+    from carole.reading.table.game import read_game
+
+    return read_game(table, reading)
+
+
+@solving("tree")
+def tree(
+    table: Table, *, goal: GoalOptions, reading: Settings, options: ResumableOptions
+) -> "Job[Result]":
+    """The best identification tree for a table.
+
+    It has a row for each object, with its name first, and a column for each question.
+    """
+    from carole.reading.table.game import read_game
+    from carole.subjects.trees.solving import Listed
+
+    return Listed.own(read_game(table, reading)).pose(goal, options)
+
+
+@solving("number")
+def number(
+    n: Annotated[int, Count("N", "Such as 20, 1,000 or 2^10.", least=1)],
+    *,
+    goal: GoalOptions,
+    options: ResumableOptions,
+) -> "Job[Result]":
+    """Higher or lower, on 1..N.
+
+    >>> number(20).value, number(20, stop="know").value
+    (5, 4)
+    """
+    from carole.subjects.trees.solving import Listed
+
+    return Listed.built_in({"game": "number", "n": str(n)}, options).pose(goal, options)
+
+
+@solving("bits")
+def bits(
+    n: Annotated[int, Count("N", "How many bits.", least=1)],
+    *,
+    mask: Annotated[Any, Kind("BITS", "XOR each guess with these bits.")] = None,
+    permute: Annotated[Any, Kind("3,1,2", "Reorder each guess's places.")] = None,
+    extend: Annotated[bool, Flag("Lengthen a fixed set for fewer bits.")] = False,
+    decode: Annotated[Any, Kind("3,3,1", "With --fixed: whose replies?")] = None,
+    goal: GoalOptions,
+    options: ResumableOptions,
+) -> "Job[Result]":
+    """Guess N bits, and hear how many are right.
+
+    --strategy also takes Davis's: find-ones, try-possible, minimizing, minimizing-candidates, and
+    minimizing-as-printed, which breaks ties by the rounding that gives his table.
+
+    >>> bits(5).value, bits(5, minimize="mean").total
+    (4, 108)
+    >>> bits(16, strategy="try-possible").total
+    570076
+    """
+    from carole.subjects.trees import bits as subject
+
+    if decode is not None and not goal.fixed:
+        raise InputError("--decode needs --fixed.")
+    if extend and (goal.strategy is None or not goal.fixed):
+        raise InputError("--extend needs --fixed, and a set of guesses as --strategy.")
+    game = subject.game_for(n, goal, options.memory)
+    if extend:
+        goal = subject.extended(goal, n)
+    presentation = subject.Presentation.read(n, goal, mask, permute, decode)
+    listed = subject.Bits({"game": "bits", "n": str(n)}.copy, game)
+    return listed.pose(goal, options).then(presentation.applied)
+
+
+@solving("mastermind")
+def mastermind(
+    pegs: Annotated[int, Count("PEGS", "4 in the usual game.", least=1)],
+    colors: Annotated[int, Count("COLORS", "6 in the usual game.", least=1)],
+    *,
+    goal: GoalOptions,
+    options: ResumableOptions,
+) -> "Job[Result]":
+    """Mastermind, with black and white pegs for replies.
+
+    --strategy also takes knuth, his minimax rule.
+
+    >>> mastermind(3, 3).value
+    4
+    """
+    from carole.search.trees.heuristics import knuth
+    from carole.subjects.trees.solving import Listed
+
+    problem = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}
+    return Listed.built_in(problem, options, knuth=knuth).pose(goal, options)
+
+
+@solving("wordle")
+def wordle(
+    answers: Annotated[
+        Any, InputFile("ANSWERS", "The words that may be the secret.", typed_name="file")
+    ],
+    *,
+    guesses: Annotated[Any, InputFile("FILE", "More words that may be guessed.")] = None,
+    first: Annotated[Any, Kind("WORD", "Start with this guess.")] = None,
+    goal: GoalOptions,
+    options: ResumableOptions,
+) -> "Job[Result]":
+    """Wordle, on your own word lists.
+
+    >>> wordle(["bill", "fill", "hill", "mill", "pill"]).value
+    5
+    >>> wordle(["bill", "fill", "hill", "mill", "pill"], guesses=["bump"]).value
+    3
+    """
+    from carole.reading.word_list import folded, read_word_list
+    from carole.subjects.trees.solving import Listed
+
+    secrets = read_word_list(answers, "answers")
+    listed = [] if guesses is None else read_word_list(guesses, "guesses", len(secrets[0]))
+    allowed = list(dict.fromkeys(listed + secrets))
+    problem = {"game": "wordle", "answers": secrets, "guesses": allowed}
+    if first is not None:
+        if not isinstance(first, str):
+            raise InputError(f"--first: {shown(first)} is not a word.")
+        if goal.fixed or goal.strategy is not None:
+            raise InputError("--first cannot go with --fixed or --strategy.")
+        problem["first"] = folded(first.strip())
+    posed = Listed.built_in(problem, options)
+    if listed and len(allowed) > len(listed):
+        added = plural(len(allowed) - len(listed), "answer")
+        posed.game.notes = (f"The guesses include {added} that their list leaves out.",)
+    return posed.pose(goal, options)

@@ -1,0 +1,122 @@
+"""A saved certificate about a listed game, with that game rebuilt from its problem."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from carole.core.result import Result
+from carole.core.subject import Saved
+from carole.drawing.figure import join_names, label
+from carole.proofs.checker.game import Game as Rules
+from carole.proofs.checker.game import members
+from carole.proofs.checker.games import read_game
+from carole.search.games import game_from
+from carole.search.games.game import Game, Kinds
+from carole.search.trees.solver import Goal
+from carole.search.trees.strategy import Strategy, in_turn, listed, play_out
+from carole.subjects.trees.wording import (
+    describe_optimum,
+    describe_problem,
+    describe_range,
+    describe_rules,
+)
+from carole.support.numbers import exact
+
+MOST_FIXED_BITS = 12  # beyond these, fixed guesses are not played out as a tree
+
+
+class Listing:
+    """A listed game in the checker's terms, with the words of our own. A set is an integer."""
+
+    def __init__(self, rules: Rules, game: Game) -> None:
+        self.rules, self.game = rules, game
+
+    def names(self, candidates: int) -> list[Hashable]:
+        """The checker knows only the first of some twins."""
+        twins = self.game.twins
+        present = np.isin(twins, twins[list(members(candidates))])
+        return self.game.names(np.flatnonzero(present).tolist())
+
+    def some_names(self, candidates: int, most: int = 8) -> str:
+        names = self.names(candidates)
+        if len(names) <= most:
+            return join_names(names)
+        return f"{join_names(names[: most - 2])} and {len(names) - most + 2:,} more"
+
+    def question(self, question: int) -> str:
+        return self.game.prompt + label(self.game.questions[question])
+
+    def replies(self, question: int) -> list[str]:
+        return [*map(label, self.game.replies[question])]
+
+    def wins(self, question: int, reply: int) -> bool:
+        return self.game.wins is not None and bool(self.game.wins[question] == reply)
+
+    def giving(self, question: int, reply: int) -> int:
+        """The secrets that may give a reply, be it the winning one."""
+        rules = self.rules
+        return (
+            rules.wins[question] if self.wins(question, reply) else rules.replies[question][reply]
+        )
+
+
+class SavedGame(Saved):
+    """Each part is rebuilt when it is first needed."""
+
+    @cached_property
+    def game(self) -> Game:
+        """The game under its stop rule."""
+        return game_from(self.problem)
+
+    @cached_property
+    def listing(self) -> Listing:
+        """The same game as the checker has it."""
+        return Listing(read_game(self.problem, lambda: None), self.game)
+
+    @property
+    def goal(self) -> Goal:
+        """What was minimized."""
+        depth = self.problem.get("depth")
+        return Goal(self.problem["minimize"], None if depth is None else exact(depth))
+
+    @property
+    def has_tree(self) -> bool:
+        """Fixed guesses at many bits are checked without a table of replies, and get none here."""
+        many_bits = self.problem["game"] == "bits" and int(self.problem["n"]) > MOST_FIXED_BITS
+        return not (many_bits and self.goal.minimize == "fixed")
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        """The certificate's strategy, played out."""
+        asked = self.parts["strategy"]
+        choose = in_turn(self.game, asked) if self.goal.minimize == "fixed" else listed(asked)
+        return play_out(self.game, Kinds.of(self.game), choose)
+
+
+def describe(saved: SavedGame) -> Result:
+    """The result that the certificate is the evidence for."""
+    lower, upper = saved.bounds
+    goal = saved.goal
+    if not saved.has_tree:
+        rules = f"Guessing {saved.problem['n']} bits. A reply is the number of bits that are right."
+        return saved.result(describe_optimum(goal, lower, upper), rules)
+    game = saved.game
+    priced = bool(game.costs)
+    result = saved.result(
+        describe_optimum(goal, lower, upper, priced),
+        describe_rules(game, goal),
+        problem=describe_problem(game, goal),
+        inseparable=game.inseparable(),
+        _graph=lambda: saved.strategy.graph(),
+    )
+    if goal.minimize == "fixed":
+        return replace(result, questions=[game.questions[q] for q in saved.parts["strategy"]])
+    if exact(saved.parts["claim"]["lower"]) > lower:
+        return replace(
+            result,
+            _headline=f"This strategy takes {describe_range(goal, upper, upper, priced)}.",
+            _why="the strategy was checked, but not that it is the best",
+        )
+    return result
