@@ -1,4 +1,4 @@
-"""The memory and the time that work on a code may take.
+"""The memory, the time and the cores that work may take.
 
 A code's properties are computed when first read, so the limits come with the context.
 """
@@ -10,7 +10,9 @@ from contextvars import ContextVar
 
 from carole.support.errors import InputError
 
-LIMITS: ContextVar[tuple[int, Callable[[], object]]] = ContextVar("limits", default=(2**31, int))
+MEMORY = ContextVar("memory", default=2 * 2**30)  # in bytes
+TICK: ContextVar[Callable[[], object]] = ContextVar("tick", default=lambda: None)
+UNITS = (" bytes", "K", "M", "G", "T")
 
 
 class TooLarge(InputError):
@@ -18,43 +20,45 @@ class TooLarge(InputError):
 
 
 @contextmanager
-def limits(memory: int, tick: Callable[[], object] = int) -> Iterator[None]:
+def limits(memory: int, tick: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Within this, tables take at most `memory` bytes, and `tick` may raise to end long work."""
-    token = LIMITS.set((memory, tick))
+    memory_token = MEMORY.set(memory)
+    tick_token = TICK.set(tick)
     try:
         yield
     finally:
-        LIMITS.reset(token)
+        MEMORY.reset(memory_token)
+        TICK.reset(tick_token)
 
 
 def tick() -> None:
-    LIMITS.get()[1]()
+    """Give the clock a chance to end long work."""
+    TICK.get()()
 
 
 def fits(size: int) -> bool:
-    return size <= LIMITS.get()[0]
+    """Whether a table of so many bytes is allowed."""
+    return size <= MEMORY.get()
 
 
 def reserve(size: int, what: str) -> None:
     """Refuse a table before it is allocated."""
     if not fits(size):
         raise TooLarge(
-            f"{what} would take {in_bytes(size)}, and --memory allows {in_bytes(LIMITS.get()[0])}."
+            f"{what} would take {in_bytes(size)}, and --memory allows {in_bytes(MEMORY.get())}."
         )
 
 
 def in_bytes(size: int) -> str:
-    """
+    """A size as --memory would take it.
+
     >>> in_bytes(3 * 2**29), in_bytes(2**31), in_bytes(5 * 2**70)
     ('1.5G', '2G', 'at least 2^72 bytes')
     """
-    if size >= 2**50:
+    if size >= 1024 ** len(UNITS):
         return f"at least 2^{size.bit_length() - 1} bytes"
     unit = max(0, size.bit_length() - 1) // 10
-    return f"{size / 1024**unit:.4g}{' KMGT'[unit] if unit else ' bytes'}"
-
-
-# The cores at hand. It loads nothing, since `carole verify` asks too.
+    return f"{size / 1024**unit:.4g}{UNITS[unit]}"
 
 
 def cores() -> int:

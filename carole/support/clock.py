@@ -11,7 +11,7 @@ from time import perf_counter
 
 log = logging.getLogger("carole")
 progress = logging.getLogger("carole.progress")
-REPORT_EVERY = 1.0
+REPORT_EVERY = 1.0  # seconds
 
 
 class Stop(BaseException):
@@ -52,12 +52,16 @@ class Clock:
         self.interrupted = False
         self.status: Callable[[], str] = str
         self.seconds = {"search": 0.0, "proof": 0.0, "check": 0.0}
-        self.in_numba, self.entered_numba, self.announced = 0, 0.0, False
+        self.in_numba = 0  # how many times over the compiler's lock is held
+        self.entered_numba = 0.0
+        self.announced = False  # whether the user has been told of the compiling
 
     def now(self) -> float:
+        """The seconds that count so far."""
         return read_time() - self.start
 
     def tick(self) -> None:
+        """Raise Stop if time is up, and report progress if that is due."""
         now = source.tick() - self.start
         if now > self.deadline:
             raise Stop
@@ -77,7 +81,9 @@ class Clock:
 
     @contextmanager
     def phase(self, name: str, status: Callable[[], str]) -> Iterator[None]:
-        start, self.status = self.now(), status
+        """Count the time within this under `name`, and let `status` word the progress reports."""
+        start = self.now()
+        self.status = status
         try:
             yield
         finally:
@@ -96,11 +102,14 @@ class Clock:
             yield
 
     def on_interrupt(self, *_: object) -> None:
-        self.interrupted, self.deadline = True, -inf
+        """End the time. The compiler never ticks, so it is stopped at once."""
+        self.interrupted = True
+        self.deadline = -inf
         if self.in_numba:
             raise Stop
 
     def on_lock(self, change: int) -> None:
+        """Leave out the time from when numba takes its lock (+1) until it lets go (-1)."""
         if self.in_numba == 0:
             self.entered_numba = read_time()
         self.in_numba += change
@@ -108,6 +117,7 @@ class Clock:
             self.start += read_time() - self.entered_numba
 
     def on_compile(self, _: int) -> None:
+        """Tell the user, once, why the wait is long."""
         if self.interrupted:
             raise Stop
         if not self.announced:

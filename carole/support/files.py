@@ -22,6 +22,7 @@ def require_writable(path: PathLike) -> None:
 
 
 def write_file(path: PathLike, *pieces: bytes | memoryview) -> None:
+    """Write the pieces under another name, and then put that file in the place of `path`."""
     if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
         Path(path).write_bytes(b"".join(pieces))
         return

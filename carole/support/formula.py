@@ -11,14 +11,20 @@ from carole.support.numbers import Exact, parse_number
 from carole.support.reals import FUNCTIONS, RELATIONS, Real, Undecided, Undefined
 from carole.support.wording import plural, shown
 
-MAX_LENGTH, MAX_DEPTH, MAX_WORK = 2000, 100, 200_000
+MAX_LENGTH = 2000  # characters
+MAX_DEPTH = 100  # of nesting, well within Python's limit on recursion
+MAX_WORK = 200_000  # operations on short numbers: a few seconds
+SHORT_BITS = 512  # An operation is charged by the square of its length in these.
 TOKEN = re.compile(
     r"[0-9]+(?:_[0-9]+)*(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|[^\W\d]\w*|\*\*|//|[<>=!]=|\S"
 )
 SPELLINGS = {"**": "^", "==": "=", "mod": "%", "≤": "<=", "≥": ">=", "≠": "!=", "·": "*"}
 SPELLINGS |= {"\N{MINUS SIGN}": "-", "\N{MULTIPLICATION SIGN}": "*"}
-BINDING = dict.fromkeys(RELATIONS, 1) | {"+": 2, "-": 2, "*": 3, "/": 3, "//": 3, "%": 3, "^": 5}
-SIGN = 4  # -2^2 is -4, and 2^-1 is 1/2
+# How tightly operators bind, the loosest first. So -2^2 is -4.
+RELATION, SUM, PRODUCT, SIGN, POWER = range(1, 6)
+BINDING = dict.fromkeys(RELATIONS, RELATION) | {"+": SUM, "-": SUM, "^": POWER}
+BINDING |= dict.fromkeys(("*", "/", "//", "%"), PRODUCT)
+# The functions that do not simply evaluate all their arguments, with the least and most they take.
 SPECIAL = {"if": (3, 3), "sum": (4, 4)}
 
 
@@ -31,8 +37,13 @@ class Node(NamedTuple):
 
 
 class Parser:
+    """Reads a formula by precedence climbing. `what` names the formula in an error."""
+
     def __init__(self, text: str, names: Collection[str], what: str) -> None:
-        self.what, self.names, self.at, self.depth = what, [*names], 0, 0
+        self.what = what
+        self.names = list(names)
+        self.at = 0  # the next token
+        self.depth = 0
         found = [(m.start(), SPELLINGS.get(m[0], m[0])) for m in TOKEN.finditer(text)]
         self.places, self.tokens = zip(*found, (len(text), ""), strict=True)
 
@@ -44,7 +55,9 @@ class Parser:
         return self.fail(f"expected {wanted}, not {shown(token) if token else 'the end'}.")
 
     def take(self, *options: str) -> str | None:
-        if (token := self.tokens[self.at]) not in options:
+        """Pass over the next token and return it, if it is one of the options."""
+        token = self.tokens[self.at]
+        if token not in options:
             return None
         self.at += 1
         return str(token)
@@ -53,24 +66,30 @@ class Parser:
         if not self.take(token):
             raise self.unexpected(repr(token))
 
-    def node(self, head: str, *parts: Node) -> Node:
-        if (depth := 1 + max(part.depth for part in parts)) > MAX_DEPTH:
+    def deeper(self, depth: int) -> int:
+        """One more than a depth of nesting, if that is allowed."""
+        if depth >= MAX_DEPTH:
             raise self.fail(f"the formula is nested over {MAX_DEPTH} deep, the limit.")
-        return Node(head, parts, depth)
+        return depth + 1
 
-    def expression(self, least: int = 1) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise self.fail(f"the formula is nested over {MAX_DEPTH} deep, the limit.")
+    def node(self, head: str, *parts: Node) -> Node:
+        return Node(head, parts, self.deeper(max(part.depth for part in parts)))
+
+    def expression(self, least: int = RELATION) -> Node:
+        """Read as far as the first operator that binds less tightly than `least`."""
+        self.depth = self.deeper(self.depth)
         if sign := self.take("-", "+"):
             left = self.node(sign, Node(Fraction(0)), self.expression(SIGN))
         else:
             left = self.atom()
             left = self.node("factorial", left) if self.take("!") else left
-        while (binding := BINDING.get(symbol := self.tokens[self.at], 0)) >= least:
+        while BINDING.get(self.tokens[self.at], 0) >= least:
+            symbol = self.tokens[self.at]
             self.at += 1
-            left = self.node(symbol, left, self.expression(binding + (symbol != "^")))
-            if binding == 1 and self.tokens[self.at] in RELATIONS:
+            # Only powers group to the right.
+            right = self.expression(POWER if symbol == "^" else BINDING[symbol] + 1)
+            left = self.node(symbol, left, right)
+            if symbol in RELATIONS and self.tokens[self.at] in RELATIONS:
                 raise self.fail("comparisons cannot be chained. Multiply them: (a < b) * (b < c).")
         if re.match(r"[\w(]", self.tokens[self.at]):  # 1/2q has two readings
             raise self.fail(f"write * before {shown(self.tokens[self.at])} to multiply.")
@@ -78,6 +97,7 @@ class Parser:
         return left
 
     def atom(self) -> Node:
+        """Read a number, a name, a call, or an expression in brackets."""
         token = self.tokens[self.at]
         if self.take("("):
             inside = self.expression()
@@ -101,9 +121,11 @@ class Parser:
         )
 
     def call(self, name: str) -> Node:
+        """Read a function's name and its arguments. A sum's counter is a name in its last one."""
         self.at += 2
         if name == "sum":
-            if not (counter := self.tokens[self.at]).isidentifier():
+            counter = self.tokens[self.at]
+            if not counter.isidentifier():
                 raise self.fail("write a sum as sum(i, 0, k, binomial(q, i)).")
             self.at += 1
             parts = [Node(counter)]
@@ -125,7 +147,7 @@ class Parser:
 
 
 class Formula:
-    """It may begin with a relation, such as <=, in which a value is to stand to it.
+    """A formula to compare values with. It may begin with a relation, such as <=, or else is =.
 
     >>> Formula("floor(2^q/(q+1))", ["q"]).enclose({"q": 7})
     (Fraction(16, 1), Fraction(16, 1))
@@ -136,7 +158,9 @@ class Formula:
             raise InputError(f"{what}: a formula is text of at most {MAX_LENGTH:,} characters.")
         parser = Parser(text, names, what)
         self.relation = parser.take("=", "<=", ">=", "<", ">") or "="
-        self.root, self.what, self.work = parser.expression(2), what, 0
+        self.root = parser.expression(SUM)
+        self.what = what
+        self.work = 0
         if parser.tokens[parser.at]:
             raise parser.unexpected("an operator or the end")
 
@@ -156,9 +180,11 @@ class Formula:
             except Undefined as error:
                 reason = str(error)
                 break
-        raise InputError(f"{self.what}: {where and f'at {where}, '}the formula {reason}.")
+        place = f"at {where}, " if where else ""
+        raise InputError(f"{self.what}: {place}the formula {reason}.")
 
     def evaluate(self, node: Node, values: dict[str, Real], bits: int) -> Real:
+        """The value of a node, given those of the names, while balls have `bits` of precision."""
         head, parts, _ = node
         if isinstance(head, Fraction):
             result: Real = head
@@ -179,8 +205,11 @@ class Formula:
         return self.paid(result, bits)
 
     def paid(self, value: Real, bits: int) -> Real:
-        """Long numbers cost more, so that no formula takes over a few seconds."""
-        self.work += 1 + (max(reals.size(value), 0 if reals.rational(value) else bits) // 512) ** 2
+        """Charge for computing a value, and return it. Long numbers cost more."""
+        length = reals.size(value)
+        if not reals.rational(value):
+            length = max(length, bits)
+        self.work += 1 + (length // SHORT_BITS) ** 2
         if self.work > MAX_WORK:
             raise Undefined("takes too many steps")
         return value

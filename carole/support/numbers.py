@@ -11,7 +11,9 @@ from carole.support.wording import shown
 
 Exact = int | Fraction
 
-MAX_DIGITS = 4000
+MAX_DIGITS = 4000  # Python refuses to read or write an integer of over 4,300.
+MAX_POWERS = 8  # in one tower, such as 2^2^3
+BITS_PER_DIGIT = 4  # rounded up, to refuse a power before it is computed
 PLAIN = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:,[0-9]{3})+"
 POWER = re.compile(rf"({PLAIN}) *(?:\^|\*\*) *(?:\((.+)\)|([0-9][0-9_,*^ ]*))")
 RATIO = re.compile(rf"({PLAIN}) */ *({PLAIN})")
@@ -42,16 +44,18 @@ def parse_number(text: str, what: str, otherwise: str = NOT_A_NUMBER) -> Fractio
         return int((digits or "0").replace(",", ""))
 
     if match := POWER.fullmatch(text):
-        if text.count("^") + text.count("**") > 8:
+        if text.count("^") + text.count("**") > MAX_POWERS:
             raise too_long
-        base, exponent = whole(match[1]), parse_count(match[2] or match[3], what)
-        if (base.bit_length() - 1) * exponent > 4 * MAX_DIGITS:
+        base = whole(match[1])
+        exponent = parse_count(match[2] or match[3], what)
+        if (base.bit_length() - 1) * exponent > BITS_PER_DIGIT * MAX_DIGITS:
             raise too_long
         value = Fraction(base**exponent)
     elif (match := RATIO.fullmatch(text)) and whole(match[2]):
         value = Fraction(whole(match[1]), whole(match[2]))
     elif match := DECIMAL.fullmatch(text):
-        decimals, exponent = match[2] or "", whole(match[3])
+        decimals = match[2] or ""
+        exponent = whole(match[3])
         if abs(exponent) > MAX_DIGITS:
             raise too_long
         value = whole((match[1] or "") + decimals) * Fraction(10) ** (exponent - len(decimals))
@@ -70,13 +74,15 @@ def parse_count(text: str, what: str) -> int:
     >>> parse_count("10**6", "N")
     1000000
     """
-    if GROUPED_BY_POINTS.fullmatch(text := text.strip()):
+    text = text.strip()
+    if GROUPED_BY_POINTS.fullmatch(text):
         plain = text.replace(".", "")
         raise InputError(
             f"{what}: {shown(text)} is ambiguous, since a point may mark decimals or thousands. "
             f"Write {plain:.40} if that is meant."
         )
-    if (value := parse_number(text, what)).denominator != 1:
+    value = parse_number(text, what)
+    if value.denominator != 1:
         raise InputError(f"{what}: {shown(text)} is not a whole number.")
     return value.numerator
 
@@ -123,8 +129,10 @@ def parse_range(value: str | range, what: str) -> range:
 
 
 def read_range(text: str, what: str) -> range:
+    """The range that a text such as 7, 1..25 or 2..24:2 stands for."""
     if not is_range(text):
-        return range(only := parse_count(text, what), only + 1)
+        only = parse_count(text, what)
+        return range(only, only + 1)
     match = RANGE.fullmatch(text)
     if not match or "..." in text or not all(p is None or p.strip() for p in match.groups()):
         raise InputError(
@@ -144,6 +152,7 @@ def combinations(ranges: Mapping[str, Sequence[int]]) -> Iterator[dict[str, int]
     >>> list(combinations({"k": range(2), "q": [5]}))
     [{'k': 0, 'q': 5}, {'k': 1, 'q': 5}]
     """
-    if (cells := prod(map(len, ranges.values()))) > MAX_CELLS:
+    cells = prod(map(len, ranges.values()))
+    if cells > MAX_CELLS:
         raise InputError(f"The ranges make {cells:,} cases, and the limit is {MAX_CELLS:,}.")
     return (dict(zip(ranges, values, strict=True)) for values in product(*ranges.values()))

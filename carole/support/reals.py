@@ -16,7 +16,9 @@ from flint import arb, ctx, fmpq, fmpz
 from carole.support.numbers import MAX_DIGITS
 
 Real = Any  # a Fraction or an arb
-PRECISIONS = (256, 2048, 16384)
+PRECISIONS = (256, 2048, 16384)  # bits, tried in turn until a formula is decided
+ACCURATE_BITS = 128  # that a ball must have right before its ends are reported
+MANY = 99  # arguments
 MAX_BITS = (10**MAX_DIGITS).bit_length()
 TOO_LARGE = f"reaches a number of over {MAX_DIGITS:,} digits, the limit"
 
@@ -31,7 +33,9 @@ class Undecided(Exception):
 
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
+    """Within this, balls are computed to so many bits."""
+    before = ctx.prec
+    ctx.prec = bits
     try:
         yield
     finally:
@@ -39,6 +43,7 @@ def precision(bits: int) -> Iterator[None]:
 
 
 def rational(x: Real) -> bool:
+    """Whether it is held exactly, and not as a ball."""
     return isinstance(x, Fraction)
 
 
@@ -61,31 +66,40 @@ def size(x: Real) -> int:
 
 
 def ends(x: Real) -> tuple[Fraction, Fraction]:
+    """Close bounds on a number, which are equal if it is held exactly."""
     if rational(x):
         return x, x
-    if x.rel_accuracy_bits() < 128:
+    if x.rel_accuracy_bits() < ACCURATE_BITS:
         raise Undecided
     low, high = (end.man_exp() for end in (x.lower(), x.upper()))
     return int(low[0]) * Fraction(2) ** int(low[1]), int(high[0]) * Fraction(2) ** int(high[1])
 
 
 def sign(x: Real) -> int:
-    if x > 0 or x < 0 or x == 0:
-        return int(x > 0) - int(x < 0)
+    """1, -1 or 0. For a ball that holds 0 and more, none of the three comparisons is true."""
+    if x > 0:
+        return 1
+    if x < 0:
+        return -1
+    if x == 0:
+        return 0
     raise Undecided
 
 
 def whole(x: Real) -> int:
+    """The number as an integer. Raises Undefined unless it is known to be one."""
     if not rational(x) or x.denominator != 1:
         raise Undefined("has a number that is not whole where one is needed")
     return int(x)
 
 
 def mixed(operation: Callable[[Real, Real], Real], x: Real, y: Real) -> Real:
+    """Operate exactly on two fractions, and otherwise on balls."""
     return operation(x, y) if rational(x) and rational(y) else operation(ball(x), ball(y))
 
 
-subtract, multiply = partial(mixed, operator.sub), partial(mixed, operator.mul)
+subtract = partial(mixed, operator.sub)
+multiply = partial(mixed, operator.mul)
 
 
 def divide(x: Real, y: Real) -> Real:
@@ -95,14 +109,15 @@ def divide(x: Real, y: Real) -> Real:
 
 
 def floor(x: Real) -> Fraction:
-    size(x)
-    if (found := math.floor(x) if rational(x) else x.floor().unique_fmpz()) is None:
+    size(x)  # It refuses a number that is too large to write out.
+    found = math.floor(x) if rational(x) else x.floor().unique_fmpz()
+    if found is None:
         raise Undecided
     return Fraction(int(found))
 
 
 def root(x: Fraction, degree: int) -> Fraction | None:
-    """Of a positive number, if the root is rational."""
+    """A root of a positive number, if that root is rational."""
     if degree > size(x):
         return x if x == 1 else None
     found = Fraction(*(int(fmpz(part).root(degree)) for part in x.as_integer_ratio()))
@@ -110,17 +125,22 @@ def root(x: Fraction, degree: int) -> Fraction | None:
 
 
 def power(x: Real, y: Real) -> Real:
+    """x^y, exactly if that is rational. Too large a power is refused before it is computed."""
     integral = rational(y) and y.denominator == 1
     if integral and rational(x):
-        if abs(x) not in (0, 1) and (size(x) - 1) * abs(y) > MAX_BITS:
+        exponent = abs(int(y))
+        if abs(x) in (0, 1):
+            exponent = min(exponent, 2 + exponent % 2)  # Only its parity matters, unless it is 0.
+        elif (size(x) - 1) * exponent > MAX_BITS:
             raise Undefined(TOO_LARGE)
-        exponent = abs(int(y)) if abs(x) not in (0, 1) or not y else 2 - int(y) % 2
         return x**exponent if y >= 0 else divide(Fraction(1), x**exponent)
-    if (side := sign(x)) == 0:
+    side = sign(x)
+    if side == 0:
         return power(Fraction(0), Fraction(sign(y)))
     if side < 0 and not integral:
         raise Undefined("takes a root of a negative number")
-    if rational(x) and rational(y) and (found := root(x, y.denominator)) is not None:
+    found = root(x, y.denominator) if rational(x) and rational(y) else None
+    if found is not None:
         return power(found, Fraction(y.numerator))
     if abs(abs(ball(x)).log() * ball(y)) > MAX_BITS:
         raise Undefined(TOO_LARGE)
@@ -128,6 +148,7 @@ def power(x: Real, y: Real) -> Real:
 
 
 def log(x: Real, base: Real = None) -> Real:
+    """The logarithm, natural by default, and exact if it is rational."""
     if sign(x) <= 0 or (base is not None and sign(base) <= 0):
         raise Undefined("takes the logarithm of a number that is not positive")
     natural = Fraction(0) if rational(x) and x == 1 else ball(x).log()
@@ -157,27 +178,34 @@ def binomial(top: Real, bottom: Real) -> Fraction:
 
 
 def factorial(x: Real) -> Fraction:
-    if not 0 <= (n := whole(x)) <= MAX_DIGITS:
+    n = whole(x)
+    if not 0 <= n <= MAX_DIGITS:
         raise Undefined(TOO_LARGE if n > 0 else "takes the factorial of a negative number")
     return Fraction(math.factorial(n))
 
 
 def of_wholes(function: Callable[[int, int], int], *numbers: Real) -> Fraction:
+    """Fold a function over whole numbers, keeping to the limit on size at each step."""
+
     def step(a: int, b: int) -> int:
-        size(Fraction(result := function(a, b)))
+        result = function(a, b)
+        size(Fraction(result))
         return result
 
     return Fraction(reduce(step, map(whole, numbers)))
 
 
 def extreme(side: int, *numbers: Real) -> Real:
+    """The greatest of the numbers if `side` is 1, and the least if it is -1."""
     return reduce(lambda x, y: y if sign(subtract(y, x)) == side else x, numbers)
 
 
 def related(signs: tuple[int, ...], x: Real, y: Real) -> Fraction:
+    """1 if x - y has one of the signs, and else 0."""
     return Fraction(sign(subtract(x, y)) in signs)
 
 
+# Each with the signs of x - y for which it holds.
 RELATIONS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 OPERATORS: dict[str, Callable[..., Real]] = {
     "+": partial(mixed, operator.add),
@@ -195,11 +223,11 @@ FUNCTIONS: dict[str, tuple[Callable[..., Real], int, int]] = {
     "ceil": (lambda x: -floor(-x), 1, 1),
     "ceiling": (lambda x: -floor(-x), 1, 1),
     "abs": (abs, 1, 1),
-    "min": (partial(extreme, -1), 2, 99),
-    "max": (partial(extreme, 1), 2, 99),
-    "gcd": (partial(of_wholes, math.gcd), 2, 99),
-    "lcm": (partial(of_wholes, math.lcm), 2, 99),
-    "xor": (partial(of_wholes, operator.xor), 2, 99),
+    "min": (partial(extreme, -1), 2, MANY),
+    "max": (partial(extreme, 1), 2, MANY),
+    "gcd": (partial(of_wholes, math.gcd), 2, MANY),
+    "lcm": (partial(of_wholes, math.lcm), 2, MANY),
+    "xor": (partial(of_wholes, operator.xor), 2, MANY),
     "binomial": (binomial, 2, 2),
     "comb": (binomial, 2, 2),
     "C": (binomial, 2, 2),

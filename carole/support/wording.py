@@ -6,16 +6,22 @@ from fractions import Fraction
 # Control codes, lone surrogates and line separators; and the codes that reorder what follows them.
 HIDDEN_KINDS = {"Cc", "Cs", "Zl", "Zp"}
 HIDDEN_LETTERS = {*map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF))}
+LONGEST_SHOWN = 60  # characters, so that a message still fits on a line or two
+SHOWN_TAIL = 9  # of those, from the end of a value that is cut
 
 
 def plural(count: object, noun: str) -> str:
+    """A count with its noun: 1 question, 2 questions."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def shown(value: object) -> str:
     """A user's value for a message: quoted if it is text, and cut if it is long."""
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:48]}...{text[-9:]}"
+    if len(text) <= LONGEST_SHOWN:
+        return text
+    tail = f"...{text[-SHOWN_TAIL:]}"
+    return text[: LONGEST_SHOWN - len(tail)] + tail
 
 
 def with_decimals(value: int | Fraction) -> str:
