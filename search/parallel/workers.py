@@ -109,10 +109,10 @@ class Processes(Workers):
         return future
 
     def attend(self, task: bytes) -> Any:
-        """Have a worker perform a task, and another if that one dies."""
+        """Have a worker perform a task, and a new one if that dies."""
         for attempt in range(1, ATTEMPTS + 1):
             try:
-                failed, value = self.try_once(task)
+                failed, value = self.try_once(task, reuse=attempt == 1)
             except Died as death:
                 if self.killed or attempt == ATTEMPTS:
                     raise Lost(f"its worker died {attempt} times ({death})") from None
@@ -122,12 +122,12 @@ class Processes(Workers):
                     raise value
                 return value
 
-    def try_once(self, task: bytes) -> tuple[bool, Any]:
+    def try_once(self, task: bytes, reuse: bool) -> tuple[bool, Any]:
         """Whether the task failed, and its error or its value. Raises Died."""
         with self.lock:
             if self.killed:
                 raise Died("it was shut down")
-            worker = self.idle.pop() if self.idle else Worker()
+            worker = self.idle.pop() if reuse and self.idle else Worker()
             self.alive.add(worker)
         try:
             answer = worker.run(task, self.warn)
