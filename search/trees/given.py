@@ -13,6 +13,10 @@ from carole.support.errors import InputError
 from carole.support.wording import shown
 
 UNNAMED = "given"  # as in "the strategy given"
+# A message shows only the ends of a long play, and the first few of many candidates.
+FIRST_STEPS = 3
+LAST_STEPS = 4
+FIRST_NAMES = 3
 
 
 class Questions:
@@ -26,12 +30,15 @@ class Questions:
                 self.by_text.setdefault(str(question), []).append(i)
 
     def matches(self, value: object) -> list[int]:
+        """The questions that print as the value does."""
         if isinstance(self.questions, Numerals):
             return self.questions.find(str(value))
         return self.by_text.get(str(value), [])
 
     def find(self, value: object, where: str) -> int:
-        if not (found := self.matches(value)):
+        """The one question that is meant. An error begins with `where`."""
+        found = self.matches(value)
+        if not found:
             like = f", such as {shown(self.questions[-1])}" if len(self.questions) else ""
             raise InputError(f"{where}: {shown(value)} is not a question of this game{like}.")
         equal = [i for i in found if self.questions[i] == value]
@@ -49,10 +56,13 @@ class Listing:
 
     @property
     def title(self) -> str:
+        """What a message calls these questions."""
         return "The set" if self.name == UNNAMED else f"{self.name}: the set"
 
     def find(self, game: Game) -> list[int]:
-        known, found = Questions(game), []
+        """The game's questions that are meant. Any other entry that begins with # is a comment."""
+        known = Questions(game)
+        found = []
         for where, readings in self.entries:
             meant = next((r for r in readings if known.matches(r)), readings[-1])
             if known.matches(meant) or not str(meant).startswith("#"):
@@ -69,26 +79,30 @@ class Trail:
         self.history: list[tuple[Hashable, Hashable]] = []
 
     def hear(self, reply: int, depth: int) -> None:
-        del self.asked[depth:], self.history[max(depth - 1, 0) :]
+        """Go back to the question before `depth`, and note this reply to it."""
+        del self.asked[depth:]
         if depth:
-            game, last = self.game, self.asked[-1]
-            self.history.append((game.questions[last], game.replies[last][reply]))
+            last = self.asked[-1]
+            self.history[depth - 1 :] = [
+                (self.game.questions[last], self.game.replies[last][reply])
+            ]
 
     def __str__(self) -> str:
         steps = [f"{shown(question)} -> {shown(str(reply))}" for question, reply in self.history]
-        if len(steps) > 8:
-            steps[3:-4] = ["..."]
+        if len(steps) > FIRST_STEPS + 1 + LAST_STEPS:
+            steps[FIRST_STEPS:-LAST_STEPS] = ["..."]
         return f"after {', '.join(steps)}" if steps else "at the start"
 
 
 @dataclass(frozen=True)
 class Function:
-    """It takes the candidates, and the questions and replies so far if it has room for them."""
+    """A user's function from the candidates, and perhaps the history, to the next question."""
 
     name: str
     function: Callable[..., Any]
 
     def wants_history(self) -> bool:
+        """Whether the function needs a second argument, for the questions and replies so far."""
         try:
             signature = inspect.signature(self.function)
         except (TypeError, ValueError):  # built-in functions such as min have none
@@ -104,17 +118,25 @@ class Function:
         )
 
     def __call__(self, game: Game, clock: Clock) -> Strategy:
-        known, trail, both = Questions(game), Trail(game), self.wants_history()
+        """Play it against every secret."""
+        known = Questions(game)
+        trail = Trail(game)
+        wants_history = self.wants_history()
         sizes: list[int] = []  # of the candidates on the way here
 
         def choose(candidates: Indexes, depth: int) -> int:
             clock.tick()
             sizes[depth:] = [len(candidates)]
             secrets = [game.secrets[secret] for secret in candidates.tolist()]
-            value = self.function(secrets, list(trail.history)) if both else self.function(secrets)
+            if wants_history:
+                value = self.function(secrets, list(trail.history))
+            else:
+                value = self.function(secrets)
+            # Describing the trail is slow, so it is done only if there may be an error.
             where = "" if len(known.matches(value)) == 1 else f"The strategy {self.name}, {trail}"
             question = known.find(value, where)
-            if question in trail.asked[sizes.index(len(candidates)) :]:
+            asked_in_vain = trail.asked[sizes.index(len(candidates)) :]
+            if question in asked_in_vain:
                 raise InputError(
                     f"The strategy {self.name} loops: {trail} it asks {shown(value)} again, with "
                     f"{some_of(game, candidates)} still possible."
@@ -136,10 +158,13 @@ class Tree:
     edges: dict[tuple[Hashable, str], Hashable]  # by their node, and the text of their reply
 
     def place(self, node: Hashable) -> str:
+        """What a message calls a node."""
         return f"{'The tree' if self.name == UNNAMED else self.name}, node {shown(node)}"
 
     def __call__(self, game: Game, clock: Clock) -> Strategy:
-        known, trail = Questions(game), Trail(game)
+        """Play it against every secret."""
+        known = Questions(game)
+        trail = Trail(game)
         path: list[Hashable] = []
 
         def reach(candidates: Indexes, depth: int) -> Hashable:
@@ -155,7 +180,8 @@ class Tree:
 
         def choose(candidates: Indexes, depth: int) -> int:
             clock.tick()
-            where = self.place(node := reach(candidates, depth))
+            node = reach(candidates, depth)
+            where = self.place(node)
             if node not in self.questions:
                 left = some_of(game, candidates)
                 if len(game.names(candidates.tolist())) > 1:
@@ -180,8 +206,10 @@ class Tree:
 
 
 def some_of(game: Game, candidates: Indexes) -> str:
+    """The candidates for a message, as in: 'a', 'b', 'c' and 5 more."""
     names = game.names(candidates.tolist())
-    texts = [shown(name) for name in names[:3]]
-    if len(names) > 3:
-        texts.append(f"{len(names) - 3:,} more")
-    return " and ".join(filter(None, (", ".join(texts[:-1]), texts[-1])))
+    texts = [shown(name) for name in names[:FIRST_NAMES]]
+    if len(names) > FIRST_NAMES:
+        texts.append(f"{len(names) - FIRST_NAMES:,} more")
+    *others, last = texts
+    return f"{', '.join(others)} and {last}" if others else last

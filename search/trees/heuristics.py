@@ -15,7 +15,8 @@ from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.trees.strategy import Chooser, Player, Strategy, play_out
 from carole.support.clock import Clock
 
-CELLS_PER_TICK = 2**22
+CELLS_PER_TICK = 2**22  # of the table, counted between two looks at the clock
+CLOSE = 1 + 1e-6  # far above any rounding, so that floats only rule out the hopeless
 
 # A rule gets each reply's number of candidates, where each question's replies start (and the last
 # end), each question's largest part on which play goes on, and the useful questions. It returns
@@ -32,7 +33,7 @@ def greedy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) -
 def entropy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) -> Indexes:
     """The most informative reply: the least product of size^size over the parts."""
     roughly = np.add.reduceat(sizes * np.log(np.maximum(sizes, 1)), starts[:-1])[useful]
-    close = useful[roughly <= roughly.min() * (1 + 1e-6)]  # floats only rule out the hopeless
+    close = useful[roughly <= roughly.min() * CLOSE]
     splits = [tuple(sorted(sizes[starts[q] : starts[q + 1]].tolist())) for q in close]
     exactly = {split: prod(size**size for size in split) for split in set(splits)}
     least = min(exactly.values())
@@ -40,21 +41,27 @@ def entropy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) 
 
 
 def chooser(game: Game, rule: Rule, clock: Clock) -> Chooser:
+    """Choose each question by a rule."""
     starts = np.cumsum([0, *map(len, game.replies)])
     wins = np.full(len(game.replies), -1) if game.wins is None else game.wins
     winning = np.flatnonzero(wins >= 0)
 
-    def choose(candidates: Indexes, depth: int) -> int:
-        sizes, stride = np.zeros(starts[-1], np.int64), CELLS_PER_TICK // len(candidates)
+    def part_sizes(candidates: Indexes) -> Indexes:
         if game.overlaps:
             clock.tick()
             cells = zip(game.overlaps.allows, game.codes[:, candidates], strict=True)
-            sizes = np.concatenate([allows[given].sum(axis=0) for allows, given in cells])
-        for first in range(0, 0 if game.overlaps else len(wins), stride):
+            return np.concatenate([allows[given].sum(axis=0) for allows, given in cells])
+        sizes = np.zeros(starts[-1], np.int64)
+        stride = CELLS_PER_TICK // len(candidates)
+        for first in range(0, len(wins), stride):
             clock.tick()
             block = slice(first, first + stride)
             slots = game.codes[block, candidates] + starts[:-1][block, None]
             sizes += np.bincount(slots.ravel(), minlength=len(sizes))
+        return sizes
+
+    def choose(candidates: Indexes, depth: int) -> int:
+        sizes = part_sizes(candidates)
         going_on = sizes.copy()
         going_on[starts[winning] + wins[winning]] = 0
         largest = np.maximum.reduceat(going_on, starts[:-1])
@@ -66,6 +73,7 @@ def chooser(game: Game, rule: Rule, clock: Clock) -> Chooser:
 
 
 def by_rule(game: Game, clock: Clock, rule: Rule) -> Strategy:
+    """Play a rule against every secret."""
     return play_out(game, Kinds.of(game), chooser(game, rule, clock))
 
 

@@ -24,7 +24,8 @@ class Played(Protocol):
     def histogram(self) -> dict[int, int]:
         """How many secrets take each number of questions."""
 
-    def graph(self) -> "networkx.DiGraph[int]": ...
+    def graph(self) -> "networkx.DiGraph[int]":
+        """The tree, with the game's own questions, replies and secrets."""
 
 
 Player = Callable[[Game, Clock], Played]
@@ -32,6 +33,8 @@ Player = Callable[[Game, Clock], Played]
 
 @dataclass(frozen=True, slots=True)
 class Node:
+    """A point of play: a question to ask, or a leaf."""
+
     parent: int | None
     reply: int  # to the parent's question
     depth: int
@@ -42,28 +45,32 @@ class Node:
 
 @dataclass(frozen=True)
 class Strategy:
+    """A whole tree of questions for a game."""
+
     game: Game
     nodes: list[Node]  # depth first, as a certificate lists the questions
 
     @property
     def questions(self) -> list[int]:
+        """The questions, as a certificate lists them."""
         return [node.question for node in self.nodes if node.question is not None]
 
     @property
     def worst(self) -> int:
-        """In the game's units, like the total."""
+        """The greatest cost of a play, in the game's units."""
         return max(node.cost for node in self.nodes)
 
     @property
     def total(self) -> int:
-        """It means nothing where replies overlap."""
-        if not (weights := self.game.weights):
+        """The weighted sum of the secrets' costs. It means nothing where replies overlap."""
+        weights = self.game.weights
+        if not weights:
             return sum(node.cost * len(node.secrets) for node in self.nodes)
         return sum(node.cost * weights.counts[s] for node in self.nodes for s in node.secrets)
 
     @property
     def histogram(self) -> dict[int, int]:
-        """Where replies overlap, a secret counts once, with the most that it may take."""
+        """How many secrets take each number of questions, or may where replies overlap."""
         depths = np.zeros(len(self.game.secrets), np.int64)
         for node in sorted(self.nodes, key=lambda node: node.depth):
             depths[node.secrets] = node.depth
@@ -73,10 +80,11 @@ class Strategy:
         """The different lists of several objects at which play may end."""
         owners = self.game.owners
         names = self.game.names(range(len(owners)))
-        found = {(*sorted({*owners[node.secrets].tolist()}),) for node in self.nodes}
+        found = {tuple(sorted(set(owners[node.secrets].tolist()))) for node in self.nodes}
         return [[names[owner] for owner in group] for group in sorted(found) if len(group) > 1]
 
     def graph(self) -> "networkx.DiGraph[int]":
+        """The tree, with the game's own questions, replies and secrets."""
         import networkx
 
         game = self.game
@@ -88,7 +96,9 @@ class Strategy:
                 tree.add_node(i, question=game.questions[node.question])
                 if game.costs:
                     tree.nodes[i]["cost"] = Fraction(game.cost(node.question), game.unit)
-            if node.parent is not None and (asked := self.nodes[node.parent].question) is not None:
+            if node.parent is not None:
+                asked = self.nodes[node.parent].question
+                assert asked is not None
                 tree.add_edge(node.parent, i, reply=game.replies[asked][node.reply])
         return tree
 
@@ -105,15 +115,16 @@ def play_out(
     Call `hear` with the reply and the depth on reaching each node, and `end` where play is over.
     """
     nodes: list[Node] = []
-    everyone, nobody = np.arange(len(game.secrets)), np.arange(0)
+    nobody = np.arange(0)
     waiting: list[tuple[int | None, int, int, int, Indexes, bool]]
-    waiting = [(None, 0, 0, 0, everyone, False)]
+    waiting = [(None, 0, 0, 0, np.arange(len(game.secrets)), False)]
     while waiting:
         parent, reply, depth, cost, candidates, won = waiting.pop()
         if hear is not None:
             hear(reply, depth)
         over = won or (game.free and game.is_known(kinds, candidates))
-        if (question := None if over else choose(candidates, depth)) is None:
+        question = None if over else choose(candidates, depth)
+        if question is None:
             nodes.append(Node(parent, reply, depth, None, candidates, cost))
             if end is not None:
                 end(candidates, depth)
@@ -134,6 +145,8 @@ def listed(questions: list[int]) -> Chooser:
 
 def in_turn(game: Game, questions: list[int]) -> Chooser:
     """The questions of a fixed set, less those that are not sure to remove a candidate."""
-    return lambda candidates, depth: next(
-        (question for question in questions[depth:] if game.removes(question, candidates)), None
-    )
+
+    def choose(candidates: Indexes, depth: int) -> int | None:
+        return next((q for q in questions[depth:] if game.removes(q, candidates)), None)
+
+    return choose
