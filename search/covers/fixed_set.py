@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FixedSet:
+    """Questions that are asked in order, whatever the replies."""
+
     game: Game
     questions: list[int]
     skips: bool = False  # whether its tree leaves out a question whose reply is known
@@ -36,16 +38,20 @@ class FixedSet:
         """
         if self.game.overlaps:
             return self.stars_with_overlaps(clock, name)
-        game, classes = self.game, self.kinds.classes
-        waiting = np.arange(len(classes))
-        stars, blocks = np.zeros_like(waiting), np.zeros_like(waiting)
+        game = self.game
+        classes = self.kinds.classes
+        waiting = np.arange(len(classes))  # the secrets that are still in doubt
+        blocks = np.zeros_like(waiting)  # for each of those, a number for its replies so far
+        stars = np.zeros_like(waiting)
         for question in (*self.questions, None):
             clock.tick()
+            # A block is mixed if some member is of another object than a sample from it.
             sample = np.zeros(len(waiting), np.int64)
             sample[blocks] = classes[waiting]
             mixed = np.zeros(len(waiting), bool)
             mixed[blocks[sample[blocks] != classes[waiting]]] = True
-            waiting, blocks = waiting[mixed[blocks]], blocks[mixed[blocks]]
+            waiting = waiting[mixed[blocks]]
+            blocks = blocks[mixed[blocks]]
             if question is None or not len(waiting):
                 break
             stars[waiting] += 1
@@ -57,13 +63,16 @@ class FixedSet:
 
     def stars_with_overlaps(self, clock: Clock, name: str) -> Indexes:
         """A secret is known once it is told from all that any question is sure to tell it from."""
-        game, everyone = self.game, np.arange(len(self.game.secrets))
-        sets, stars = Sets(game, everyone, game.owners), np.zeros_like(everyone)
+        game = self.game
+        everyone = np.arange(len(game.secrets))
+        sets = Sets(game, everyone, game.owners)
+        stars = np.zeros_like(everyone)
         for secret in everyone.tolist():
             clock.tick()
             rivals = sets.confusable(secret, ()) & ~sets.confusable(secret, range(len(sets.codes)))
             for question in self.questions:
-                stars[secret] += rivals != 0
+                if rivals:
+                    stars[secret] += 1
                 rivals &= sets.alike(secret, question)
             if rivals:
                 a, b = (shown(game.secrets[s]) for s in (secret, next(members(rivals))))
@@ -71,16 +80,17 @@ class FixedSet:
         return stars
 
     def confusion(self, block: Indexes) -> str:
-        game, classes, owners = self.game, self.kinds.classes, self.game.owners
-        others = (
-            (a, block[(classes[block] != classes[a]) & (owners[block] != owners[a])]) for a in block
-        )
-        a, b = next((a, found[0]) for a, found in others if len(found))
-        both = ", ".join(map(str, self.replies(np.array([a]))[0]))
-        names = " and ".join(shown(game.secrets[secret]) for secret in (a, b))
-        return f"does not tell apart {names}: " + (
-            f"both reply {both}." if both else "it is empty."
-        )
+        """Words that name two secrets of different objects, from some with the same replies."""
+        classes = self.kinds.classes
+        owners = self.game.owners
+        for secret in block:
+            others = block[(classes[block] != classes[secret]) & (owners[block] != owners[secret])]
+            if len(others):
+                break
+        names = " and ".join(shown(self.game.secrets[s]) for s in (secret, others[0]))
+        replies = ", ".join(map(str, self.replies(np.array([secret]))[0]))
+        reason = f"both reply {replies}" if replies else "it is empty"
+        return f"does not tell apart {names}: {reason}."
 
     def replies(self, secrets: Indexes) -> list[list[Hashable]]:
         """[secret, question]: its reply, or those that it allows."""
@@ -96,7 +106,8 @@ class FixedSet:
 
     def decode(self, replies: Sequence[object]) -> list[Hashable]:
         """The objects that give these replies to the first questions."""
-        game, candidates = self.game, np.arange(len(self.game.secrets))
+        game = self.game
+        candidates = np.arange(len(game.secrets))
         if len(replies) > len(self.questions):
             asked = plural(len(self.questions), "question")
             raise InputError(f"There are {len(replies)} replies to decode, but only {asked}.")
@@ -104,18 +115,19 @@ class FixedSet:
             known = enumerate(game.replies[question])
             meant = [code for code, r in known if str(r) == str(reply) or r == reply]
             if game.overlaps:
-                meant = np.flatnonzero(
-                    game.overlaps.allows[question][:, meant].any(axis=1)
-                ).tolist()
+                allowing = game.overlaps.allows[question][:, meant].any(axis=1)
+                meant = np.flatnonzero(allowing).tolist()
             candidates = candidates[np.isin(game.codes[question, candidates], meant)]
             if not len(candidates):
-                raise InputError(
-                    f"No secret replies {shown(reply)} to {shown(game.questions[question])}"
-                    + (f" (question {i}) after the replies before it." if i > 1 else ".")
-                )
+                asked = shown(game.questions[question])
+                if i > 1:
+                    asked += f" (question {i}) after the replies before it"
+                raise InputError(f"No secret replies {shown(reply)} to {asked}.")
         return game.names(candidates.tolist())
 
     def graph(self) -> "networkx.DiGraph[int]":
+        """The set as a tree, which stops wherever the secret is known."""
+
         def in_order(candidates: Indexes, depth: int) -> int | None:
             return self.questions[depth] if depth < len(self.questions) else None
 

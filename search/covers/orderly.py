@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from math import inf
 
-from carole.search.covers.orderly_kernels import NO_MASK, new_orderly, search_columns
+from carole.search.covers.orderly_kernels import GUESS_BITS, NO_MASK, new_orderly, search_columns
 from carole.search.kernels import DONE
 from carole.search.solver import SLICE, Evidence, Solver, compact
 from carole.support.clock import Clock
 from carole.support.jit.machine import Ints
 
-MOST_BITS = 20
+MOST_BITS = 20  # The search's tables grow about threefold with each further bit.
 MOST_STEPS = 2**19  # of a refutation that is kept for the checker: about a minute of its time
 
 
@@ -40,6 +40,7 @@ def constructed(n: int) -> list[int]:
 
 
 def guesses_of(columns: Sequence[int], q: int) -> list[int]:
+    """The q guesses that have these columns."""
     return sorted(sum((c >> i & 1) << place for place, c in enumerate(columns)) for i in range(q))
 
 
@@ -47,12 +48,16 @@ class OrderlySolver(Solver):
     """`guesses` work, and fewer than `lower` do not."""
 
     def __init__(self, n: int, clock: Clock) -> None:
-        self.n, self.clock = n, clock
-        self.lower, self.guesses = 1, constructed(n)
+        self.n = n
+        self.clock = clock
+        self.lower = 1
+        self.guesses = constructed(n)
         self.refutations: dict[int, Ints] = {}  # by the lower bound that they show
 
     def run(self) -> None:
-        while (q := self.lower) < len(self.guesses):
+        """Try ever more guesses, until some work or they are as many as the constructed ones."""
+        while self.lower < len(self.guesses):
+            q = self.lower
             search = new_orderly(self.n, q, MOST_STEPS)
             self.clock.tick()
             while search_columns(search, SLICE) != DONE:
@@ -60,7 +65,8 @@ class OrderlySolver(Solver):
             if search.run["found"][0]:
                 self.guesses = guesses_of(search.chosen[: self.n].tolist(), q)
             else:
-                if (steps := search.run["steps"][0]) <= MOST_STEPS:
+                steps = search.run["steps"][0]
+                if steps <= MOST_STEPS:
                     self.refutations[q + 1] = search.steps[:steps].copy()
                 self.lower += 1
 
@@ -74,11 +80,14 @@ class OrderlySolver(Solver):
             yield Evidence(bound, len(self.guesses), self.guesses, compact(self.adversary(bound)))
 
     def adversary(self, bound: int) -> list[object] | None:
+        """The steps that refute one guess fewer than `bound`, as a certificate lists them."""
         if bound == 1:
             return None
-        return [
-            column
-            if mask == NO_MASK
-            else [column, mask, [order >> 4 * i & 15 for i in range(bound - 1)]]
-            for column, mask, order in self.refutations[bound].tolist()
-        ]
+        shifts = range(0, (bound - 1) * GUESS_BITS, GUESS_BITS)
+        steps = []
+        for column, mask, order in self.refutations[bound].tolist():
+            if mask == NO_MASK:
+                steps.append(column)
+            else:
+                steps.append([column, mask, [(order >> at) % 2**GUESS_BITS for at in shifts]])
+        return steps
