@@ -10,7 +10,7 @@ import numpy as np
 import carole
 from benchmarks.report import agree, figure, table
 from carole.proofs.checker.bounds import refute
-from carole.search.codes.exhaust import Exhaustion
+from carole.search.codes.coverings import Exhaustion
 from carole.search.kernels import DONE
 from carole.search.kernels.cover import new_cover, search_cover
 from carole.search.kernels.text import drain, new_text

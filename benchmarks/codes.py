@@ -18,8 +18,8 @@ from benchmarks.report import agree, figure, table
 from benchmarks.shared import SHARED, rival_program
 from carole.exact.codes.cosets import to_digits, to_number
 from carole.exact.codes.counting import dual_weights
+from carole.exact.codes.families import linear_lexicode
 from carole.exact.codes.field import galois
-from carole.exact.codes.lexicode import linear_lexicode
 from carole.exact.codes.linear import LinearCode
 
 Timed = tuple[Any, float]

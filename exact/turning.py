@@ -12,8 +12,8 @@ import numpy as np
 
 from carole.exact.codes.cosets import Bytes, CosetTable
 from carole.exact.codes.counting import ball
+from carole.exact.codes.families import columns
 from carole.exact.codes.field import galois
-from carole.exact.codes.lexicode import columns
 from carole.exact.nim import nim_sum
 from carole.support.budget import fits, reserve, tick
 

@@ -55,7 +55,7 @@ class Format:
         """The figure to write: merged, turned and folded as the layout or this format has it."""
         merge = layout.merge or self.merge or ("positions" if len(graph) > NUMBERED else "subtrees")
         if merge == "positions" and "ranges" in graph.nodes[graph.graph["root"]]:
-            from carole.search.liar.graphs import merge_positions
+            from carole.drawing.liar import merge_positions
 
             graph = merge_positions(graph) or graph
         figure = figure_of(graph, caption, merge != "none")

@@ -5,8 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
-from carole.proofs.theorems.searches import Searches, Solved
-from carole.proofs.theorems.witnesses import optimum
+from carole.proofs.theorems.searches import Searches, Solved, optimum
 from carole.search.games.game import Game, higher_or_lower, tabulate
 from carole.search.trees.heuristics import HEURISTICS
 

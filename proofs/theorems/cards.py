@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from carole.exact.cards.deck import Deck, Tick, Totals, turns_of
-from carole.exact.cards.states import play_all
+from carole.exact.cards.rules import play_all
 from carole.exact.cards.strategies import LEAST_ERROR, MOST_CORRECT, STRATEGIES, vectors_fit
 from carole.proofs.theorems.entry import Case, Cases, Formula, Span, Tried, entry, equal
 from carole.proofs.theorems.searches import Searches

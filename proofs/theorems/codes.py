@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 
 from carole.exact import nim, turning
-from carole.exact.codes import counting, families, lexicode
+from carole.exact.codes import counting, families
 from carole.exact.codes.code import Code, spell
+from carole.exact.codes.families import vasilev
 from carole.exact.codes.field import prime_power
 from carole.exact.codes.listed import ListedCode
-from carole.exact.codes.vasilev import vasilev
 from carole.proofs.certify import InternalError
 from carole.proofs.theorems.entry import Case, Cases, Formula, Point, Span, Tried, entry, equal
 from carole.proofs.theorems.hats import hamming_length
-from carole.proofs.theorems.searches import Searches, Solved
-from carole.proofs.theorems.witnesses import Finding
+from carole.proofs.theorems.searches import Finding, Searches, Solved
 from carole.search.codes.cosets import Cosets
 from carole.search.codes.coverings import Block, Covering
 from carole.support.budget import reserve
@@ -120,7 +119,7 @@ def ball_size(_: Searches, formula: Formula, n: int) -> Cases:
     formula=SLIDES.__getitem__,
 )
 def slide_examples(_: Searches, quoted: Formula) -> Cases:
-    code = lexicode.greedy(7, 3).numbers()
+    code = families.greedy(7, 3).numbers()
 
     def nearest(word: int) -> str:
         return f"{min(code, key=lambda other: (word ^ other).bit_count()):07b}"
@@ -160,7 +159,7 @@ def syndrome(word: int) -> int:
 )
 def hamming_decoding(_: Searches, place: Formula, n: int) -> Cases:
     if hamming_length(n):
-        code = set(lexicode.greedy(n, 3).numbers())
+        code = set(families.greedy(n, 3).numbers())
         flips = [0, *(1 << i for i in range(n))]  # Place 0 stands for no error.
         for word in range(2**n):
             places = [i for i, flip in enumerate(flips) if word ^ flip in code]

@@ -8,8 +8,7 @@ from itertools import combinations, pairwise, permutations
 import numpy as np
 
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
-from carole.proofs.theorems.searches import Searches
-from carole.proofs.theorems.witnesses import optimum
+from carole.proofs.theorems.searches import Searches, optimum
 from carole.search.games.bits import Numerals, unlisted_bits
 from carole.search.games.words import agreements
 from carole.search.trees import davis

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from carole.proofs.theorems.witnesses import Witness
+from carole.proofs.theorems.searches import Witness
 
 Formula = Callable[..., Any]
 Point = dict[str, Any]  # a value for each parameter

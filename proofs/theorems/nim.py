@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from carole.exact import nim, turning
-from carole.exact.codes import lexicode
+from carole.exact.codes import families
 from carole.proofs.theorems.codes import tiles
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal
 from carole.proofs.theorems.hats import hamming_length
@@ -113,7 +113,7 @@ def nim_moves_uncancelled(_: Searches, allowed: Formula, n: int) -> Cases:
     "Bernstein, slides 71 to 73",
     "The vectors of the P-positions with heaps of at most n are the greedy code of distance 3.",
     routes="The greedy code, against backward induction on Nim.",
-    formula=lambda n: lexicode.greedy(n, 3).numbers(),
+    formula=lambda n: families.greedy(n, 3).numbers(),
     n=Span(1, 8, 12),
 )
 def nim_code(_: Searches, greedy: Formula, n: int) -> Cases:
@@ -137,7 +137,7 @@ def nim_code_perfect(_: Searches, perfect: Formula, n: int) -> Cases:
     "lexicode of distance t + 1.",
     hypotheses="t is --coins.",
     routes="The lexicode from its check matrix, against backward induction.",
-    formula=lambda n, t: lexicode.lexicode(n, t + 1).numbers(),
+    formula=lambda n, t: families.lexicode(n, t + 1).numbers(),
     coins=Span(1, 7, 9),
     n=Span(1, 14, 24),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from operator import add, sub
+from typing import Any, NamedTuple
 
 from carole.exact.liar import Position
 from carole.proofs import checker
@@ -15,8 +16,7 @@ from carole.search.games.words import bit_game
 from carole.search.liar.kernels import OPEN, WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle
 from carole.search.liar.positions import sums_of
-from carole.search.liar.solver import LiarSolver
-from carole.search.liar.solver import Problem as LiarProblem
+from carole.search.liar.solver import LiarSolver, Target
 from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import Goal
@@ -80,14 +80,14 @@ class Searches:
             self.latest[theorems] = Solved(problem, solver, self.clock)
         return self.latest[theorems]
 
-    def liar_game(self, stated: Problem, problem: LiarProblem, theorems: bool) -> Solved:
+    def liar_game(self, stated: Problem, problem: Target, theorems: bool) -> Solved:
         start = partial(LiarSolver, problem, theorems, self.memory, self.clock)
         return self.solve(stated, start, theorems)
 
     def most_numbers(self, q: int, k: int, theorems: bool = True) -> Solved:
         """The most numbers that q questions find despite k lies."""
         stated = {"game": "liar", "questions": str(q), "lies": str(k)}
-        return self.liar_game(stated, LiarProblem((1, *[0] * k), q), theorems)
+        return self.liar_game(stated, Target((1, *[0] * k), q), theorems)
 
     def fewest_questions(self, position: Position, theorems: bool = True) -> Solved:
         """The fewest questions that win a position of the liar game."""
@@ -96,7 +96,7 @@ class Searches:
             stated = {"game": "liar", "position": [*map(str, position)]}
         else:
             stated = {"game": "liar", "n": str(position[0]), "lies": str(len(position) - 1)}
-        return self.liar_game(stated, LiarProblem(position), theorems)
+        return self.liar_game(stated, Target(position), theorems)
 
     def wins(self, position: Position, q: int, theorems: bool = True) -> bool:
         """Whether Paul wins, on the search's word alone."""
@@ -151,3 +151,61 @@ def outcomes(position: Position) -> Iterator[tuple[Position, Position]]:
     for inside in product(*(range(x + 1) for x in position)):
         outside = tuple(map(sub, position, inside))
         yield tuple(map(add, inside, (0, *outside))), tuple(map(add, outside, (0, *inside)))
+
+
+# Tying a counterexample to its certificate.
+#
+# An entry's witness is given the counterexample just as it will be shown, and nothing else.
+# It poses the problem from those parameters, and reads the finding from the checked claim.
+# `confirmed` then requires that finding to be the one that will be shown.
+
+Counterexample = dict[str, Any]  # a value for each parameter
+
+
+class Finding(NamedTuple):
+    """What a check must have found, given the claim that the checker accepted."""
+
+    solved: Solved
+    found: Any
+    shows: str | None = None  # what the certificate shows, if that is only a part of `found`
+
+
+Witness = Callable[[Searches, Counterexample], Finding]
+
+
+def optimum(solve: Callable[..., Solved]) -> Witness:
+    """For an entry that finds an optimum. `solve` gets the searches and the parameters."""
+
+    def witness(searches: Searches, counterexample: Counterexample) -> Finding:
+        solved = solve(searches, **counterexample)
+        return Finding(solved, solved.value)
+
+    return witness
+
+
+def verdict(wins: bool) -> str:
+    """The outcome of a liar game, as a case shows it."""
+    return "Paul wins" if wins else "Paul loses"
+
+
+def winner(searches: Searches, counterexample: Counterexample) -> Finding:
+    """For an entry that finds who wins the liar game, from a position or from n numbers."""
+    if "position" in counterexample:
+        position = counterexample["position"]
+    else:
+        position = (counterexample["n"], *[0] * counterexample["lies"])
+    solved = searches.fewest_questions(position)
+    return Finding(solved, verdict(solved.value <= counterexample["questions"]))
+
+
+def confirmed(
+    witness: Witness, searches: Searches, counterexample: Counterexample, found: object
+) -> Finding:
+    """The witness's finding. Raises InternalError unless it is what the check found."""
+    finding = witness(searches, counterexample)
+    if finding.found != found:
+        raise InternalError(
+            f'at {counterexample} the check finds "{found}", '
+            f'but its certificate gives "{finding.found}". {finding.solved.claim}'
+        )
+    return finding

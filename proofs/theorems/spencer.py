@@ -14,8 +14,7 @@ from carole.exact import liar
 from carole.exact.liar import Move, Position, ball
 from carole.exact.spencer_play import endgame_move, fictitious_move, perfect_play, survives
 from carole.proofs.theorems.entry import Case, Cases, Formula, Span, Tried, entry, equal, runs
-from carole.proofs.theorems.searches import Searches, Solved
-from carole.proofs.theorems.witnesses import optimum, verdict, winner
+from carole.proofs.theorems.searches import Searches, Solved, optimum, verdict, winner
 from carole.support.errors import InputError
 
 MOST_POSITIONS = 10**7  # for one number of lies and of questions

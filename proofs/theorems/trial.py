@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from carole.proofs.checker import Claim
 from carole.proofs.theorems.entry import Case, Entry, Point, Tried
-from carole.proofs.theorems.searches import Searches
-from carole.proofs.theorems.witnesses import Finding, confirmed
+from carole.proofs.theorems.searches import Finding, Searches, confirmed
 from carole.search.solver import Solver
 from carole.support.clock import Clock
 

@@ -11,9 +11,8 @@ import numpy as np
 
 from carole.exact.codes.bounds import Bound, Tick, packing_bound, program_bounds
 from carole.exact.codes.counting import ball, dimension_for
-from carole.exact.codes.families import GOLAY_LENGTHS, golay
+from carole.exact.codes.families import GOLAY_LENGTHS, golay, greedy, linear_lexicode
 from carole.exact.codes.field import galois, prime_power
-from carole.exact.codes.lexicode import greedy, linear_lexicode
 from carole.exact.codes.linear import LinearCode
 from carole.search.codes.cosets import Cosets, Digits, Syndromes, affine, digits_of, summed, zeros
 from carole.search.codes.kernels import walsh

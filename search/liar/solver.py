@@ -23,7 +23,7 @@ SIDE_EFFORT = 16  # Easier values get this many times less effort, so as not to 
 
 
 @dataclass(frozen=True)
-class Problem:
+class Target:
     """The fewest questions for `position` or, given `questions`, the most numbers that they find.
 
     In the second case only the length of `position` counts: it is one more than the lies.
@@ -42,7 +42,7 @@ class Problem:
 class LiarSolver(Solver):
     """Paul wins at the value `won` and loses at `lost`. Once they are adjacent, `won` is best."""
 
-    def __init__(self, problem: Problem, theorems: bool, memory: int, clock: Clock) -> None:
+    def __init__(self, problem: Target, theorems: bool, memory: int, clock: Clock) -> None:
         self.problem = problem
         self.clock = clock
         k = len(problem.position) - 1

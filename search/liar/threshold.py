@@ -26,7 +26,7 @@ from carole.search.kernels.memo import MULTIPLIER
 from carole.search.kernels.memory import FIRST_SIZE, GREATEST_SIZE, GROWTH, next_size
 from carole.search.kernels.sharing import HALF
 from carole.search.kernels.stack import record
-from carole.search.liar.solver import Problem
+from carole.search.liar.solver import Target
 from carole.search.solver import Solver
 from carole.support.clock import Clock
 from carole.support.errors import InputError
@@ -387,7 +387,7 @@ class ThresholdSearch:
 class ThresholdSolver(Solver):
     """One lie, and only the questions "Is it at most m?"."""
 
-    def __init__(self, problem: Problem, memory: int, clock: Clock) -> None:
+    def __init__(self, problem: Target, memory: int, clock: Clock) -> None:
         self.problem = problem
         self.search = ThresholdSearch(memory, clock)
         n = problem.position[0]

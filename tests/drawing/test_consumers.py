@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import carole
-from carole.search.liar.graphs import listing
+from carole.drawing.liar import listing
 from tests.support.consumers import (
     MERMAID,
     call,

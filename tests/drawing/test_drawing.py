@@ -18,8 +18,8 @@ from hypothesis import given, settings
 
 import carole
 from carole.drawing import FORMATS
+from carole.drawing import liar as graphs
 from carole.exact.liar import no, yes
-from carole.search.liar import graphs
 from tests.support.consumers import SVG, call, svg_size, svg_texts
 from tests.support.games import EXAMPLES, ROOT, SHARED, lopsided, needs_shared, table, tables
 

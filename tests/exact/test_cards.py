@@ -14,7 +14,7 @@ import carole
 from benchmarks.shared import SHARED
 from carole.exact.cards import least_error
 from carole.exact.cards.deck import Deck
-from carole.exact.cards.states import play_all
+from carole.exact.cards.rules import play_all
 from carole.exact.cards.strategies import STRATEGIES
 from tests.support import brute_cards as brute
 

@@ -13,13 +13,20 @@ from hypothesis import strategies as st
 from benchmarks.codes import reference_code
 from benchmarks.shared import SHARED
 from carole.exact.codes import symbolic
+from carole.exact.codes.code import permutation
 from carole.exact.codes.counting import dual_weights, krawtchouk_values
-from carole.exact.codes.equivalence import permutation
-from carole.exact.codes.families import golay, hamming, repetition
+from carole.exact.codes.families import (
+    certain_checks,
+    columns,
+    golay,
+    greedy,
+    hamming,
+    lexicode,
+    repetition,
+    vasilev,
+)
 from carole.exact.codes.field import nimbers
-from carole.exact.codes.lexicode import certain_checks, columns, greedy, lexicode
 from carole.exact.codes.listed import ListedCode
-from carole.exact.codes.vasilev import vasilev
 from carole.support.budget import TooLarge, limits
 from tests.exact.test_codes import assert_is, matrices
 from tests.support.games import needs_shared

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 import carole
 from benchmarks.shared import SHARED
 from carole.exact import nim, turning
-from carole.exact.codes.families import hamming
-from carole.exact.codes.lexicode import lexicode
+from carole.exact.codes.families import hamming, lexicode
 from carole.support.budget import limits
 from tests.support.games import needs_shared
 

@@ -56,9 +56,9 @@ def test_a_search_that_misreports_its_value_gives_no_result(name, error, monkeyp
 @pytest.mark.parametrize(
     ("name", "part", "neighbour"),
     [
-        ("pelc", "LiarProblem", lambda position: [position[:-1]]),
-        ("spencer-test", "LiarProblem", lambda position, *q: [position[:-1], *q]),
-        ("liar-conjecture", "LiarProblem", lambda position, q: [position, q + 1]),
+        ("pelc", "Target", lambda position: [position[:-1]]),
+        ("spencer-test", "Target", lambda position, *q: [position[:-1], *q]),
+        ("liar-conjecture", "Target", lambda position, q: [position, q + 1]),
         ("minimizing-mean", "bit_game", lambda n, memory: [n - 1, memory]),
         ("fixed-counts", "OrderlySolver", lambda n, clock: [n - 1, clock]),
         ("greedy-optimal", "Goal", lambda minimize: ["mean"]),

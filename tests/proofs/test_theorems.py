@@ -11,7 +11,7 @@ import carole
 from carole.core.options import RunOptions
 from carole.exact import hats, liar, turning
 from carole.exact.cards.strategies import LEAST_ERROR, MOST_CORRECT
-from carole.exact.codes import lexicode
+from carole.exact.codes import families
 from carole.exact.spencer_play import perfect_play, survives
 from carole.proofs.checker.liar import Referee
 from carole.proofs.theorems import blog, cards
@@ -88,7 +88,7 @@ BREAKS = {
     "nim-sums": [instead(lambda kind: "P")],
     "nim-strategy": [instead(lambda heaps: sum(heaps) % 2)],
     "nim-moves": [instead(slide_move), instead(lambda x, y: x > y)],
-    "nim-code": [instead(lambda n: lexicode.greedy(n, 4).numbers())],
+    "nim-code": [instead(lambda n: families.greedy(n, 4).numbers())],
     "nim-code-perfect": [instead(lambda n: n % 4 == 3 or n == 1)],
     "turning-games": [lambda code: lambda n, t: code(n, t + 1)],
     "ball-size": [less],

@@ -7,8 +7,7 @@ import pytest
 import carole
 from carole.reading import hats, strategies
 from carole.reading.source import read_source
-from carole.reading.word_list import read_wordle_lists
-from carole.reading.words import read_words
+from carole.reading.words import read_wordle_lists, read_words
 from tests.support.tables import content, described
 
 RUSSIAN = "имя,ноги,крылья\nмуравей,6,нет\nпчела,6,да\nкошка,4,нет\n"

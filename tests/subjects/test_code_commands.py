@@ -201,7 +201,7 @@ def test_ctrl_c_keeps_what_was_found():
 
 def test_building_a_code_loads_neither_sympy_nor_numba():
     script = (
-        "import sys; from carole.exact.codes.lexicode import lexicode; lexicode(24, 8).weights;"
+        "import sys; from carole.exact.codes.families import lexicode; lexicode(24, 8).weights;"
         "print({'sympy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

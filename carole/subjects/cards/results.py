@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from carole.core.result import Result
 from carole.drawing import card_plots
 from carole.exact.cards.deck import Deck, Turns
-from carole.exact.cards.rules import Advice
+from carole.exact.cards.rules import Advice, Variances
 from carole.exact.cards.simulation import Estimate, Simulation
-from carole.exact.cards.states import Variances
 from carole.exact.cards.strategies import LEAST_ERROR
 from carole.support.errors import InputError
 from carole.support.files import PathLike

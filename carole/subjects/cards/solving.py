@@ -8,17 +8,19 @@ from carole.core.options import RunOptions
 from carole.core.run import Job, Outcome, Resources
 from carole.drawing.card_plots import require_plottable
 from carole.exact.cards.deck import Deck, Turns, turns_of
-from carole.exact.cards.own import Function, own_planner, own_player
+from carole.exact.cards.rules import Variances, play_all
 from carole.exact.cards.simulation import Simulation, Simulator, named_player
-from carole.exact.cards.states import Variances, play_all
 from carole.exact.cards.strategies import (
     LEAST_ERROR,
     MAX_CARDS,
     MAX_SUITS,
     MOST_CORRECT,
     STRATEGIES,
+    Function,
     Limit,
     most_ranks,
+    own_planner,
+    own_player,
     vectors_fit,
 )
 from carole.search.solver import Solver

@@ -17,7 +17,7 @@ from carole.reading.compare import difference, wordle_difference
 from carole.reading.formats import describe
 from carole.reading.settings import Settings
 from carole.reading.table import Table
-from carole.reading.word_list import read_wordle_lists
+from carole.reading.words import read_wordle_lists
 from carole.support.errors import InputError
 from carole.support.files import PathLike
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from carole.exact.codes import families
-from carole.exact.codes import lexicode as lexicodes
-from carole.exact.codes import vasilev as vasilevs
-from carole.exact.codes.code import Code
-from carole.exact.codes.equivalence import permutation
+from carole.exact.codes.code import Code, permutation
 from carole.exact.codes.field import MAX_BASE, galois
 from carole.exact.codes.linear import LinearCode
 from carole.exact.codes.listed import ListedCode
@@ -72,7 +69,7 @@ def vasilev(checks: int, q: int) -> Recipe:
         "with 1 added to the last digit unless the Hamming word is 0.",
         q,
         hamming_length(checks, q),
-        lambda: vasilevs.vasilev(checks, q),
+        lambda: families.vasilev(checks, q),
     )
 
 
@@ -97,7 +94,7 @@ def lexicode(length: int, distance: int, q: int) -> Recipe:
         "from all those taken.",
         q,
         length,
-        lambda: lexicodes.lexicode(length, min(distance, length + 1), q),
+        lambda: families.lexicode(length, min(distance, length + 1), q),
         remarks,
     )
 

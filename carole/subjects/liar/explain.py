@@ -5,8 +5,8 @@ from math import comb, gcd
 from typing import Any
 
 from carole.core.subject import MOST_CASES, MOST_LEVELS, Saved
+from carole.drawing.liar import in_words
 from carole.exact.liar import Move, Position, ball, no, weight, yes
-from carole.search.liar.graphs import in_words
 from carole.subjects.liar.solving import problem_from
 from carole.support.wording import plural
 

@@ -16,10 +16,10 @@ from carole.core.playing import (
     verdict,
 )
 from carole.core.subject import Saved
+from carole.drawing.liar import in_words, listing
 from carole.exact.liar import weight
 from carole.search.codes.cosets import Cosets
-from carole.search.liar.graphs import in_words, listing
-from carole.search.liar.turn import Ranges, Rule, Turn, divide
+from carole.search.liar.turn import Choice, Ranges, Rule, Turn, divide
 from carole.subjects.liar.commands import liar
 from carole.subjects.liar.fixed import (
     BY_DIGITS,
@@ -109,7 +109,7 @@ class Finding(Lying):
 
 
 def asking(asked: Ranges) -> Rule:
-    return lambda turn: (asked, lambda reply: asking(asked))
+    return lambda turn: Choice(asked, lambda reply: asking(asked))
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from carole.core.options import RunOptions
 from carole.core.result import Result
 from carole.core.run import Job, Outcome, Resources
 from carole.core.subject import Saved
-from carole.search.liar.graphs import MOST_QUESTIONS, graph_of, in_words
+from carole.drawing.liar import MOST_TREE_QUESTIONS, graph_of, in_words
 from carole.search.liar.positions import counts_of
-from carole.search.liar.solver import LiarSolver, Problem
+from carole.search.liar.solver import LiarSolver, Target
 from carole.search.liar.threshold import ThresholdSolver
 from carole.search.liar.turn import Turn, by_cuts, by_steps, first_turn, halve
 from carole.subjects.trees.wording import describe_worst
@@ -30,12 +30,12 @@ class Start(NamedTuple):
     steps: list[Any]
 
 
-def problem_from(stated: dict[str, Any]) -> Problem:
+def problem_from(stated: dict[str, Any]) -> Target:
     """The solver's form of a problem, from the form in which a certificate states it."""
     if "position" in stated:
-        return Problem(tuple(map(int, stated["position"])))
+        return Target(tuple(map(int, stated["position"])))
     position = (int(stated.get("n", 1)), *[0] * int(stated["lies"]))
-    return Problem(position, int(stated["questions"]) if "questions" in stated else None)
+    return Target(position, int(stated["questions"]) if "questions" in stated else None)
 
 
 def pose_subsets(stated: dict[str, Any], exhaustive: bool, options: RunOptions) -> Job[Result]:
@@ -80,7 +80,7 @@ def pose_comparisons(stated: dict[str, Any], options: RunOptions) -> Job[Result]
         if result.value is None:
             return result
         sums, questions = problem.game(int(result.value))
-        if questions > MOST_QUESTIONS:
+        if questions > MOST_TREE_QUESTIONS:
             return result
         cut = solver.search.cut if isinstance(solver, ThresholdSolver) else halve
         turn = first_turn(counts_of(sums), questions, by_cuts(cut))
@@ -105,7 +105,7 @@ def with_strategy(result: Result, start: Callable[[], Start], questions: int) ->
     )
 
 
-def start_of(problem: Problem, value: int, steps: list[Any]) -> Start:
+def start_of(problem: Target, value: int, steps: list[Any]) -> Start:
     """The game that Paul wins at a value, by the steps of a certificate."""
     sums, questions = problem.game(value)
     rule = by_steps(steps, 0 if steps else None)
@@ -130,7 +130,7 @@ def describe(saved: Saved) -> Result:
     )
 
 
-def describe_rules(problem: Problem, question: str) -> str:
+def describe_rules(problem: Target, question: str) -> str:
     """The rules in words. `question` is the form of Paul's questions."""
     n, *lied_about = problem.position
     numbers = f"one of 1..{n}" if problem.questions is None else "a number"
@@ -143,7 +143,7 @@ def describe_rules(problem: Problem, question: str) -> str:
     )
 
 
-def describe_answer(problem: Problem, lower: int, upper: int) -> str:
+def describe_answer(problem: Target, lower: int, upper: int) -> str:
     """The answer, or its bounds, as a sentence."""
     if problem.questions is not None:
         asked = plural(problem.questions, "question")

@@ -155,7 +155,7 @@ def wordle(
     >>> wordle(["bill", "fill", "hill", "mill", "pill"], guesses=["bump"]).value
     3
     """
-    from carole.reading.word_list import folded, read_word_list
+    from carole.reading.words import folded, read_word_list
     from carole.subjects.trees.solving import Listed
 
     secrets = read_word_list(answers, "answers")

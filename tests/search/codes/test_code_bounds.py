@@ -14,8 +14,7 @@ from carole.exact.codes.bounds import covering_bound, maximize, packing_bound, p
 from carole.proofs.checker.codes import refute_covering, refute_packing
 from carole.search.codes import packings, trials
 from carole.search.codes.cosets import Cosets
-from carole.search.codes.coverings import direct_sum, lengthened
-from carole.search.codes.exhaust import Exhaustion
+from carole.search.codes.coverings import Exhaustion, direct_sum, lengthened
 from carole.subjects.codes.commands import cover, pack
 from carole.support.clock import Clock
 from tests.support import brute_codes as brute

@@ -16,7 +16,7 @@ from carole.support.wording import plural
 if TYPE_CHECKING:
     import networkx
 
-MOST_QUESTIONS = 11  # for a tree over numbers, which doubles with each
+MOST_TREE_QUESTIONS = 11  # for a tree over numbers, which doubles with each
 # With more positions than these two allow, the certificate's steps make the smaller graph.
 MOST_POSITIONS, POSITIONS_PER_QUESTION = 600, 4
 REPLIES = {"yes": True, "no": False}
@@ -88,7 +88,7 @@ def move_of(turn: Turn) -> Move:
 
 def graph_of(start: Turn, steps: list[Any]) -> "networkx.DiGraph[int]":
     """The strategy's graph: over numbers, positions or the certificate's steps, as size allows."""
-    if start.questions_left <= MOST_QUESTIONS:
+    if start.questions_left <= MOST_TREE_QUESTIONS:
         return tree_of_numbers(start)
     moves = moves_from(start)
     graph = graph_of_steps(steps) if moves is None else graph_of_moves(start.position, moves)
