@@ -28,10 +28,10 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 gallery: .venv/has-test
-	$(BIN)/python docs/gallery/make.py
+	$(BIN)/python docs/guide/gallery/make.py
 
 results: .venv/has-test
-	$(BIN)/python docs/results.py
+	$(BIN)/python docs/subjects/results.py
 
 # The tests run Mermaid's own parser in Chromium, and its one bundled file is all that they need.
 build/mermaid.min.js:

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [SECTION...]` measures, and rewrites the figures in docs/performance.md."""
+"""`python -m benchmarks [SECTION...]` rewrites the figures in docs/internals/performance.md."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""Putting measured tables into docs/performance.md, each between the markers that bear its name."""
+"""Putting measured tables into docs/internals/performance.md, each between its markers."""
 
 import os
 import platform
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "internals" / "performance.md"
 
 
 def agree(ours: object, theirs: object) -> None:

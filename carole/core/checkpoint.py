@@ -1,4 +1,4 @@
-"""A search's memo and best strategy on disk. docs/parallel.md specifies the file."""
+"""A search's memo and best strategy on disk. docs/guide/parallel.md specifies the file."""
 
 import hashlib
 import json

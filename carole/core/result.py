@@ -20,7 +20,7 @@ Kind = TypeVar("Kind", bound="Result")
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Result:
-    """What carole found. docs/python.md describes each attribute."""
+    """What carole found. docs/guide/python.md describes each attribute."""
 
     problem: dict[str, Any]
     rules: str
@@ -65,7 +65,7 @@ class Result:
         max_depth: int | None = None,
         max_nodes: int | None = None,
     ) -> None:
-        """Save the strategy. The suffix picks the format; docs/drawing.md has the keywords."""
+        """Save the strategy as the suffix says; docs/guide/drawing.md has the keywords."""
         layout = drawing.Layout(direction, merge, max_depth, max_nodes)
         drawing.writer_for(path, layout)
         if self.tree is None:

@@ -19,7 +19,7 @@ from carole.tabulating.question import label, with_letters
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ResultTable:
-    """What `tabulate` found. docs/ranges.md describes each attribute."""
+    """What `tabulate` found. docs/guide/ranges.md describes each attribute."""
 
     _title: str
     ranges: dict[str, range]

@@ -1,7 +1,7 @@
 """How many words a packing can have, and how little a covering can cost; each with its reason.
 
 Words have length `n` over `q` digits, and `d` is a least distance. The reasons are the adversaries
-of docs/code-certificates.md, which proves them.
+of docs/certificates/codes.md, which proves them.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,7 @@
 """The trusted checker: the standard library only, and no code shared with the search.
 
 Start with `reading` and `envelope`. Then read only the files for your kind of claim, which
-docs/trust.md lists. docs/certificates.md, and the pages that it names, specify the format and
+docs/certificates/trust.md lists. The pages beside it specify the format and
 prove each rule sound.
 """
 

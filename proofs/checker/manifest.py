@@ -1,7 +1,7 @@
 """A table of results: a folder with a manifest, and a certificate for each cell that has one.
 
 Digests only show damage, since a forger can compute them too. What ties a certificate to its cell
-is that it states the cell's own parameters and bounds. docs/ranges.md specifies the manifest.
+is that it states the cell's own parameters and bounds. docs/guide/ranges.md specifies the manifest.
 """
 
 import re

@@ -1,7 +1,7 @@
 """The fewest guesses, all chosen beforehand, that find a secret of n bits.
 
 Write q guesses one below another. Each position is then a column of q bits, and the guesses work
-just when the columns are independent. docs/fixed-guesses.md proves that, and describes the search.
+just when the columns are independent. docs/subjects/fixed-guesses.md has the proof and the search.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,7 @@
 """The cheapest questions, all chosen beforehand, that tell the objects apart: a weighted cover.
 
 As for `FixedSolver`, the elements are pairs of secrets, which are added as they prove necessary.
-The search takes the very steps that docs/general-certificates.md specifies.
+The search takes the very steps that docs/certificates/general.md specifies.
 """
 
 from collections.abc import Iterator

@@ -13,12 +13,27 @@ import pytest
 import carole
 from tests.support.games import EXAMPLES, ROOT, check
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def prose(page):
+    """A page without its fenced examples."""
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.M)
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def blocks(language):
     pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
-    found = {page.name: pattern.findall(page.read_text(encoding="utf-8")) for page in PAGES}
+    found = {name_of(page): pattern.findall(page.read_text(encoding="utf-8")) for page in PAGES}
     return [pytest.param(texts, id=name) for name, texts in found.items() if texts]
 
 
@@ -50,11 +65,13 @@ def test_certificates(texts):
         assert claim.lower == claim.upper
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links(page):
-    text = page.read_text(encoding="utf-8")
-    targets = re.findall(r"\]\((?!http)([\w./-]+)[#)]", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([^)]*))?\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            assert anchor in anchors(target), path
 
 
 def test_docstrings():

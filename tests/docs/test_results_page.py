@@ -22,6 +22,6 @@ def cells(text):
     ],
 )
 def test_the_first_rows_of_each_section_are_up_to_date(section, size):
-    rows = cells(runpy.run_path(str(ROOT / "docs/results.py"))[section](size))
+    rows = cells(runpy.run_path(str(ROOT / "docs/subjects/results.py"))[section](size))
     assert len(rows) >= 7
-    assert set(rows) <= set(cells((ROOT / "docs/results.md").read_text(encoding="utf-8")))
+    assert set(rows) <= set(cells((ROOT / "docs/subjects/results.md").read_text(encoding="utf-8")))

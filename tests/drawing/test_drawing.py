@@ -429,10 +429,11 @@ def test_a_game_shows_as_a_table():
 
 @pytest.mark.slow
 def test_the_gallery_is_made_by_its_script(tmp_path):
-    runpy.run_path(ROOT / "docs/gallery/make.py")["main"](tmp_path)
+    runpy.run_path(ROOT / "docs/guide/gallery/make.py")["main"](tmp_path)
     made = {file.name for file in tmp_path.iterdir()}
-    kept = {file.name for file in (ROOT / "docs/gallery").glob("*.*")} - {"make.py"}
-    linked = set(re.findall(r"\(gallery/(.*?)\)", (ROOT / "docs/gallery.md").read_text("utf-8")))
+    kept = {file.name for file in (ROOT / "docs/guide/gallery").glob("*.*")} - {"make.py"}
+    page = (ROOT / "docs/guide/gallery.md").read_text("utf-8")
+    linked = set(re.findall(r"\(gallery/(.*?)\)", page))
     assert made == kept == linked - {"make.py"}
 
 

@@ -220,7 +220,8 @@ def test_5k_plus_4_questions_are_not_called_enough_for_ten_lies(name):
     "name", ["minimizing-mean", "minimizing-worst", "nim-moves-uncancelled", "card-methods-optimal"]
 )
 def test_a_false_statement_of_ours_is_not_blamed_on_an_author(name):
-    errors, remarks = (ROOT / "docs/errata.md").read_text(encoding="utf-8").split("\n## Remarks\n")
+    page = (ROOT / "docs/subjects/errata.md").read_text(encoding="utf-8")
+    errors, remarks = page.split("\n## Remarks\n")
     assert "ours" in CATALOGUE[name].source.lower()
     assert name in remarks and name not in errors
 
@@ -233,7 +234,8 @@ def test_sympy_refuses_a_wrong_identity():
 
 
 def test_the_catalogue_covers_five_texts_and_its_page_lists_it():
-    entries, page = carole.theorem.list(), (ROOT / "docs/theorems.md").read_text(encoding="utf-8")
+    entries = carole.theorem.list()
+    page = (ROOT / "docs/subjects/theorems.md").read_text(encoding="utf-8")
     assert len(entries) >= 25
     for text in ("Spencer", "Davis", "Bernstein", "The blog post", "The card study"):
         assert sum(entry.source.startswith(text) for entry in entries) >= 3

@@ -28,7 +28,7 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class CardsResult(Result):
-    """One strategy. docs/cards.md describes each attribute."""
+    """One strategy. docs/subjects/cards.md describes each attribute."""
 
     correct: Fraction | None = None
     error: Fraction | None = None

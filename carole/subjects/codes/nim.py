@@ -21,7 +21,7 @@ MOST_SHOWN = 20
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class NimResult(Result):
-    """docs/nim.md describes each attribute. They are None if the work stopped before it knew."""
+    """docs/subjects/nim.md describes each attribute. Those not found in time are None."""
 
     grundy: int | None
     moves: list[dict[str, Any]] | None

@@ -21,7 +21,7 @@ MOST_SHOWN = 64  # weights, and digits of a count
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class CodeResult(Result):
-    """docs/codes.md describes each attribute. Those that were not computed are None."""
+    """docs/subjects/codes.md describes each attribute. Those that were not computed are None."""
 
     code: Code | None = None
     length: int

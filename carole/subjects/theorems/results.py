@@ -42,7 +42,7 @@ class Theorem:
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class TheoremResult(Result):
-    """A statement tried on cases. Its `value` is how many; docs/theorems.md has the rest."""
+    """A statement tried on `value` cases. docs/subjects/theorems.md describes each attribute."""
 
     holds: bool | None  # None if it was stopped before it met a counterexample
     cases: int

@@ -12,7 +12,7 @@ INTRODUCTION = """# Results
 `make results` computes this page anew; no value comes from a stored table. An unmarked value is
 **proved**: the checker accepted both bounds. A star marks one that is **computed**: exact, with no
 certificate. Add `--certificate DIR` to a command to
-[keep the evidence](ranges.md#certified-tables)."""
+[keep the evidence](../guide/ranges.md#certified-tables)."""
 
 
 def section(title, words, commands, columns):

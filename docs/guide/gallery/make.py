@@ -5,7 +5,7 @@ from pathlib import Path
 import carole
 
 HERE = Path(__file__).resolve().parent
-EXAMPLES = HERE.parents[1] / "examples"
+EXAMPLES = HERE.parents[2] / "examples"
 
 
 def main(folder: Path) -> None:
