@@ -6,7 +6,8 @@ from functools import partial
 
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
 from carole.proofs.theorems.searches import Searches, Solved, optimum
-from carole.search.games.game import Game, higher_or_lower, tabulate
+from carole.search.games.game import Game, tabulate
+from carole.search.games.number import higher_or_lower
 from carole.search.trees.heuristics import HEURISTICS
 
 SOURCE = 'The blog post "guessing games 1"'

@@ -10,7 +10,7 @@ import numpy as np
 from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, failing_sizes
 from carole.proofs.theorems.searches import Searches, optimum
 from carole.search.games.bits import Numerals, unlisted_bits
-from carole.search.games.words import agreements
+from carole.search.games.guessing import agreements
 from carole.search.trees import davis
 from carole.search.trees.davis import STRATEGIES
 from carole.search.trees.strategy import Player

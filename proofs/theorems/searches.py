@@ -11,8 +11,8 @@ from carole.exact.liar import Position
 from carole.proofs import checker
 from carole.proofs.certify import InternalError, Problem, accepted, envelope, judge
 from carole.search.covers.orderly import OrderlySolver
+from carole.search.games.bits import bit_game
 from carole.search.games.game import Game
-from carole.search.games.words import bit_game
 from carole.search.liar.kernels import OPEN, WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle
 from carole.search.liar.positions import sums_of

@@ -20,14 +20,18 @@ TOO_LARGE = 10**MOST_DIGITS
 
 @dataclass(frozen=True)
 class Amounts:
+    """Some fractions, each as a count of one common unit."""
+
     counts: tuple[int, ...]
     scale: int  # the least common denominator: so many units make 1
 
     @staticmethod
     def of(values: Sequence[Fraction], noun: str) -> "Amounts":
+        """Find the unit. `noun` says what the values are, for a message."""
         scale = 1
         for denominator in {value.denominator for value in values}:
-            if (scale := lcm(scale, denominator)) >= TOO_LARGE:
+            scale = lcm(scale, denominator)
+            if scale >= TOO_LARGE:
                 break
         if max(scale, scale * max(values, default=0)) >= TOO_LARGE:
             raise InputError(
@@ -37,6 +41,7 @@ class Amounts:
         return Amounts(tuple(v.numerator * (scale // v.denominator) for v in values), scale)
 
     def texts(self) -> list[str]:
+        """The fractions, as a certificate holds them."""
         return [str(Fraction(count, self.scale)) for count in self.counts]
 
 
@@ -49,7 +54,8 @@ def amounts_for(items: Sequence[Any], stated: Stated, noun: str) -> list[Fractio
     elif callable(stated):
         values = [*map(stated, items)]
     elif isinstance(stated, Iterable) and not isinstance(stated, str | bytes | set | frozenset):
-        if len(values := [*islice(stated, len(items) + 1)]) != len(items):
+        values = [*islice(stated, len(items) + 1)]
+        if len(values) != len(items):
             raise InputError(f"{noun}s: expected {plural(len(items), 'number')}, in order.")
     else:
         raise InputError(f"{noun}s: {shown(stated)} is not a function, a mapping or a list.")
@@ -57,6 +63,7 @@ def amounts_for(items: Sequence[Any], stated: Stated, noun: str) -> list[Fractio
 
 
 def exactly(value: object, what: str) -> Fraction:
+    """A user's number as a fraction, which must not be negative."""
     if isinstance(value, bool) or not isinstance(value, Number | str):
         raise InputError(f"{what}: {shown(value)} is not a number.")
     if not isinstance(value, Rational):

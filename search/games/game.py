@@ -1,28 +1,30 @@
-"""`Game`: the reply of every secret to every question."""
+"""`Game`: the reply of every secret to every question, and how that table is made."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import chain, islice
-from typing import Any, Self, cast
+from html import escape
+from itertools import islice
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.amounts import Amounts, Stated, amounts_for
-from carole.search.games.notebook import game_html
 from carole.search.games.sets import Overlaps, Sets, members
 from carole.support.errors import InputError
 from carole.support.numbers import parse_size
-from carole.support.wording import plural
+from carole.support.wording import plural, printable
 
 Indexes = NDArray[np.int64]
 
+MEMORY = 2 * 2**30
 # What fits in MEMORY, with its certificate and the checker's copy of that.
-MEMORY, LIMITS = 2 * 2**30, {"secrets": 100_000, "questions": 500_000, "replies in all": 50_000_000}
-MAX_NUMBER = 2**15
+LIMITS = {"secrets": 100_000, "questions": 500_000, "replies in all": 50_000_000}
+SMALL_GAME = 2**26  # bytes that a game may always take, since --memory is meant to cap the memo
+SHOWN_ROWS, SHOWN_COLUMNS = 30, 20  # in a notebook
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Symmetries:
 
 @dataclass(frozen=True)
 class Dense:
-    """What a game with very many questions lends the engine.
+    """What the dense kernels need to know of a game with very many questions.
 
     Each of its secrets is an object, with replies of its own, and is named by one question. All
     questions have the same replies, and the same winning one.
@@ -84,7 +86,7 @@ class Game:
     wins: Indexes | None  # [question]: the reply that names the secret, or -1
     problem: Callable[[], dict[str, Any]]  # the game as a certificate states it
     summary: dict[str, str]  # the game as a result states it
-    words: str
+    words: str  # the game in a phrase
     notes: tuple[str, ...] = ()  # sentences on how it was read
     prompt: str = ""  # what a diagram puts before each question
     stop: str = "know"  # the default, until `under` settles it
@@ -138,7 +140,29 @@ class Game:
         return f"<Game: {self.words}>"
 
     def _repr_html_(self) -> str:
-        return game_html(self)
+        secrets = range(min(len(self.secrets), SHOWN_ROWS))
+        questions = range(min(len(self.questions), SHOWN_COLUMNS))
+        caption = self.words
+        if len(secrets) < len(self.secrets) or len(questions) < len(self.questions):
+            caption += f"; the first {len(secrets)} rows and {len(questions)} questions are shown"
+
+        def cell(question: int, secret: int) -> str:
+            replies = self.parts(question, np.array([secret]))
+            return " / ".join(str(self.replies[question][reply]) for reply in replies)
+
+        def tagged(tag: str, *values: object) -> str:
+            return "".join(f"<{tag}>{escape(printable(str(value)))}</{tag}>" for value in values)
+
+        head = tagged("th", "", *(self.questions[q] for q in questions))
+        body = ""
+        for secret in secrets:
+            cells = tagged("td", *(cell(q, secret) for q in questions))
+            body += f"<tr>{tagged('th', self.secrets[secret])}{cells}</tr>"
+        # The classes keep MathJax from reading a user's $ as a formula.
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore">{tagged("caption", caption)}'
+            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        )
 
     @property
     def free(self) -> int:
@@ -157,9 +181,11 @@ class Game:
 
     @cached_property
     def dearest(self) -> int:
+        """The greatest cost of a question, in units."""
         return max(self.costs.counts, default=0) if self.costs else 1
 
     def cost(self, question: int) -> int:
+        """What a question costs, in units."""
         return self.costs.counts[question] if self.costs else 1
 
     def is_general(self, worst: bool) -> bool:
@@ -198,11 +224,15 @@ class Game:
         groups: dict[int, list[int]] = {}
         for secret, twin in enumerate(self.twins.tolist()):
             groups.setdefault(twin, []).append(secret)
-        return [names for g in groups.values() if len(g) > 1 and len(names := self.names(g)) > 1]
+        named = (self.names(group) for group in groups.values() if len(group) > 1)
+        return [names for names in named if len(names) > 1]
 
     def inseparable_pairs(self) -> list[list[Hashable]]:
-        sets, asked = Sets(self, np.arange(len(self.secrets)), self.owners), range(len(self.codes))
-        owners, names = self.owners.tolist(), self.names(range(len(self.secrets)))
+        """The pairs of objects that no question is sure to tell apart."""
+        sets = Sets(self, np.arange(len(self.secrets)), self.owners)
+        asked = range(len(self.questions))
+        owners = self.owners.tolist()
+        names = self.names(range(len(self.secrets)))
         pairs = {
             (owner, owners[other])
             for secret, owner in enumerate(owners)
@@ -217,11 +247,15 @@ class Game:
         names = [str(name) for name in self.names(range(len(self.secrets)))]
         require_memory((len(names) + len(self.questions)) * len(self.secrets) * 2, memory)
         named = self.owners != np.arange(len(names))[:, None]
-        codes, overlaps, costs = np.concatenate([self.codes, named]), self.overlaps, self.costs
+        codes = np.concatenate([self.codes, named])
+        words = f'{self.words}, and an "Is it X?" for each object'
+        overlaps = self.overlaps
         if overlaps:
             allows = [*overlaps.allows, *[np.eye(2, dtype=bool)] * len(names)]
             overlaps = Overlaps(allows, codes, overlaps.example)
+        costs = self.costs
         if costs:
+            words += " at a cost of 1"
             costs = replace(costs, counts=(*costs.counts, *[costs.scale] * len(names)))
         return self.changed(
             overlaps=overlaps,
@@ -231,23 +265,26 @@ class Game:
             codes=codes,
             twins=np.array(number_items(zip(self.twins, self.owners, strict=True))[0]),
             wins=np.repeat([-1, 0], [len(self.questions), len(names)]),
-            words=f'{self.words}, and an "Is it X?" for each object'
-            + " at a cost of 1" * bool(costs),
+            words=words,
             stop=stop,
         )
 
 
 @dataclass(frozen=True)
 class Kinds:
-    """The secrets with twins merged, in order of object. Mixed twins are a new object."""
+    """The secrets with twins merged into one kind, in order of object.
+
+    Twins that belong to different objects count as a new object.
+    """
 
     rows: Indexes  # [kind]: its first secret
-    owners: Indexes
-    weights: Indexes  # with priors, as Python's integers
+    owners: Indexes  # [kind]: its object
+    weights: Indexes  # [kind]; with priors, as Python's integers
     classes: Indexes  # [secret]: the object of its kind
 
     @staticmethod
     def of(game: Game) -> "Kinds":
+        """The kinds of a game's secrets."""
         _, rows, weights = np.unique(game.twins, return_index=True, return_counts=True)
         if game.weights:
             weights = np.zeros(len(rows), object)
@@ -282,18 +319,19 @@ def numbered(names: list[str]) -> list[str]:
 
 
 def require_memory(needed: int, memory: int) -> None:
-    """Refuse a game that would not fit. A small cap on the memo refuses no small game."""
-    if needed > max(memory, 2**26):
+    """Refuse a game that would not fit."""
+    if needed > max(memory, SMALL_GAME):
         raise InputError(
             f"This game needs about {needed >> 20:,} MiB before the search starts, "
             f"over the limit of {memory >> 20:,} MiB. --memory raises the limit."
         )
 
 
-# `Game`, and its constructors: from a function, from the cells of a table, and higher or lower.
+# The steps of making a game from its replies.
 
 
 def check_size(secrets: int, questions: int, limits: dict[str, int]) -> None:
+    """Refuse a game with no secrets, or with more of anything than the limits allow."""
     if not secrets:
         raise InputError("A game needs at least one secret.")
     sizes = (secrets, questions, secrets * questions)
@@ -342,7 +380,8 @@ def tabulate(
 
     sizes = {"secrets": len(secrets), "objects": len(names), "questions": len(questions)}
     words = plural(len(names), "object")
-    words += f" in {len(secrets)} rows" if len(names) < len(secrets) else ""
+    if len(names) < len(secrets):
+        words += f" in {len(secrets)} rows"
     return Game.of(
         secrets=secrets,
         questions=questions,
@@ -355,32 +394,6 @@ def tabulate(
         summary={"game": "table", **{key: str(size) for key, size in sizes.items()}},
         words=f"{words}, {plural(len(questions), 'question')}",
     )
-
-
-def tabulate_cells(
-    secrets: Sequence[Hashable],
-    questions: Sequence[Hashable],
-    columns: Iterable[Sequence[tuple[str, ...]]],
-    by_name: bool,
-    example: str | None = None,
-) -> Game:
-    """Likewise from cells, each the replies that it allows. `example` names one with several."""
-    game = tabulate(secrets, questions, columns, by_name, written_cell)
-    cells = cast(list[list[tuple[str, ...]]], game.replies)
-    replies = [[*dict.fromkeys(chain(*column))] for column in cells]
-    overlaps = None
-    if any(len(cell) > 1 for column in cells for cell in column):
-        allows = [np.zeros((len(c), len(r)), bool) for c, r in zip(cells, replies, strict=True)]
-        for allowed, column, known in zip(allows, cells, replies, strict=True):
-            numbers = {reply: i for i, reply in enumerate(known)}
-            for row, cell in zip(allowed, column, strict=True):
-                row[[numbers[reply] for reply in cell]] = True
-        overlaps = Overlaps(allows, game.codes, example or "A cell allows several replies.")
-    return game.changed(replies=replies, overlaps=overlaps)
-
-
-def written_cell(cell: tuple[str, ...]) -> str | list[str]:
-    return cell[0] if len(cell) == 1 else [*cell]
 
 
 def state_table(
@@ -404,6 +417,7 @@ def state_table(
 def with_amounts(
     game: Game, weights: Sequence[Fraction] | None, costs: Sequence[Fraction] | None
 ) -> Game:
+    """The game with a weight for each secret and a cost for each question, if these are given."""
     if weights is not None and not any(weights):
         raise InputError("Every weight is 0.")
     given = {"weights": weights, "costs": costs}
@@ -416,6 +430,7 @@ def with_amounts(
 
 
 def with_winning_reply(game: Game, win: Hashable) -> Game:
+    """The game that ends on the reply `win`, which must name one object and reach every one."""
     wins = np.array([r.index(win) if win in r else -1 for r in game.replies], np.int64)
     winners = game.codes == wins[:, None]
     for question, won in zip(game.questions, winners, strict=True):
@@ -428,26 +443,3 @@ def with_winning_reply(game: Game, win: Hashable) -> Game:
     if any((reply == win) != (str(reply) == str(win)) for r in game.replies for reply in r):
         raise InputError(f"A reply must print as {str(win)!r} just when it is the winning one.")
     return game.changed(wins=wins, stop="name", problem=lambda: game.problem() | {"win": str(win)})
-
-
-def higher_or_lower(n: int) -> Game:
-    """Guess a number in 1..n, and hear whether the secret is lower, higher or that."""
-    if not 1 <= n <= MAX_NUMBER:
-        raise InputError(f"N must be from 1 to {MAX_NUMBER:,}, the limit for higher or lower.")
-    # A reply depends on secret - guess alone, so every row is a view of one line.
-    line = np.repeat(np.arange(3, dtype=np.uint8), [n - 1, 1, n - 1])
-    summary = {"game": "number", "n": str(n)}
-    return Game.of(
-        secrets=range(1, n + 1),
-        questions=range(1, n + 1),
-        replies=[("lower", "correct", "higher")] * n,
-        codes=np.lib.stride_tricks.sliding_window_view(line, n)[::-1],
-        owners=np.arange(n),
-        twins=np.arange(n),
-        wins=np.ones(n, np.int64),
-        problem=summary.copy,
-        summary=summary,
-        words=f"higher or lower on 1..{n}",
-        prompt="guess ",
-        stop="name",
-    )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from carole.search.games.bits import bit_game
 from carole.search.games.game import Game, Kinds
-from carole.search.games.words import bit_game
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.bitset.explorer import BitsetExplorer, rehearse
 from carole.search.trees.bitset.packing import pack_board

@@ -13,9 +13,10 @@ from carole.proofs.checker.manifest import digest
 from carole.search.codes.coverings import Covering
 from carole.search.codes.packings import Packing, Shortest
 from carole.search.covers.orderly import OrderlySolver
-from carole.search.games.game import higher_or_lower
+from carole.search.games.bits import bit_game
+from carole.search.games.mastermind import mastermind_game
+from carole.search.games.number import higher_or_lower
 from carole.search.games.wordle import wordle_game
-from carole.search.games.words import bit_game, mastermind_game
 from carole.search.liar.solver import LiarSolver
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import GameSolver

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from carole.search.games.game import tabulate_cells, with_amounts
+from carole.search.games.game import with_amounts
+from carole.search.games.table import tabulate_cells
 from tests.support.games import lopsided, rows_of, tables
 
 

@@ -2,7 +2,8 @@
 
 from carole.reading.formats import describe
 from carole.reading.settings import Settings
-from carole.search.games.game import Game, tabulate_cells, with_amounts
+from carole.search.games.game import Game, with_amounts
+from carole.search.games.table import tabulate_cells
 
 
 def read_game(source: object, settings: Settings) -> Game:

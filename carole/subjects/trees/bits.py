@@ -11,9 +11,8 @@ from carole.core.run import Outcome, Resources
 from carole.reading.strategies import read_strategy
 from carole.search.covers import orderly
 from carole.search.covers.fixed_set import FixedSet
-from carole.search.games.bits import Numerals, Unlisted, unlisted_bits
+from carole.search.games.bits import Numerals, Unlisted, bit_game, unlisted_bits
 from carole.search.games.game import Game
-from carole.search.games.words import bit_game
 from carole.search.solver import Solver
 from carole.search.trees import davis
 from carole.search.trees.given import Listing

@@ -15,7 +15,7 @@ from carole.reading.strategies import read_strategy
 from carole.search.covers.fixed import FixedSolver
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.covers.priced import PricedSolver
-from carole.search.games import game_of
+from carole.search.games import GAMES
 from carole.search.games.amounts import exactly
 from carole.search.games.game import Game
 from carole.search.solver import Solver
@@ -57,7 +57,8 @@ class Listed:
     @classmethod
     def built_in(cls, problem: Problem, options: ResumableOptions, **players: Player) -> Self:
         """One of our games. It is built from a copy, so that it cannot alter what was asked."""
-        return cls(problem.copy, game_of(deepcopy(problem), options.memory), HEURISTICS | players)
+        game = GAMES[problem["game"]](deepcopy(problem), options.memory)
+        return cls(problem.copy, game, HEURISTICS | players)
 
     def pose(self, asked: GoalOptions, options: ResumableOptions) -> Job[Result]:
         """The job that answers a user's question about this game."""

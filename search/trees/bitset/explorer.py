@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from carole.search.games.game import Indexes, Kinds, higher_or_lower
+from carole.search.games.game import Indexes, Kinds
+from carole.search.games.number import higher_or_lower
 from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, INFINITY, PAUSED
 from carole.search.kernels.cover import search_cover
 from carole.search.kernels.memo import FRESH, LOW, NO_QUESTION, NOTE, absorb, recall

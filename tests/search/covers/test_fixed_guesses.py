@@ -11,7 +11,7 @@ import carole
 from carole.proofs.checker import columns
 from carole.search.covers import orderly
 from carole.search.covers.orderly_kernels import new_orderly, search_columns
-from carole.search.games.words import bit_game
+from carole.search.games.bits import bit_game
 from carole.search.kernels import DONE
 from tests.support.forging import GONE, altered, mutate
 from tests.support.games import EXAMPLES, check, slow

@@ -11,8 +11,9 @@ import pytest
 
 import carole
 from benchmarks.shared import SHARED
+from carole.search.games.bits import bit_game
 from carole.search.games.game import Dense
-from carole.search.games.words import bit_game, mastermind_game
+from carole.search.games.mastermind import mastermind_game
 from tests.support import brute
 from tests.support.games import needs_shared, slow
 

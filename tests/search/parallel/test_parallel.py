@@ -8,7 +8,8 @@ import pytest
 
 import carole
 from carole.proofs import checker
-from carole.search.games.words import bit_game, mastermind_game
+from carole.search.games.bits import bit_game
+from carole.search.games.mastermind import mastermind_game
 from carole.search.parallel.workers import Lost, Workers
 from carole.search.trees.farm import farm_out
 from tests.support.cluster import cluster

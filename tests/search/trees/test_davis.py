@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import carole
 from benchmarks.shared import SHARED
-from carole.search.games.bits import unlisted_bits
-from carole.search.games.words import bit_game
+from carole.search.games.bits import bit_game, unlisted_bits
 from carole.subjects.trees.bits import Bits
 from tests.support.games import needs_shared, slow
 

@@ -1,0 +1,79 @@
+"""What the guessing games share. In bits and Mastermind, a secret is a word of given length."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carole.search.games.game import Game, Indexes, Symmetries
+
+# The checker accepts no more. The replies take room in proportion to the square of the secrets.
+MAX_LENGTH = 15
+MAX_SECRETS = 2**MAX_LENGTH
+
+
+def guessing_game(
+    secrets: Sequence[Hashable],
+    replies: Sequence[Hashable],
+    win: int,
+    summary: dict[str, str],
+    kind: type[Game] = Game,
+    **attributes: Any,
+) -> Game:
+    """A game in which every guess has the same `replies`, and the one numbered `win` is right.
+
+    Unless the `attributes` say otherwise, the guesses are the secrets, and the summary is the
+    whole problem.
+    """
+    guesses = attributes.setdefault("questions", secrets)
+    attributes.setdefault("problem", summary.copy)
+    everyone = np.arange(len(secrets))
+    return kind.of(
+        secrets=secrets,
+        replies=[replies] * len(guesses),
+        owners=everyone,
+        twins=everyone,
+        wins=np.full(len(guesses), win) if kind is Game else np.broadcast_to(win, len(guesses)),
+        summary=summary,
+        prompt="guess ",
+        **attributes,
+    )
+
+
+def all_words(length: int, letters: int) -> Indexes:
+    """[word, place]: its letter there. Words are numbered in dictionary order."""
+    return np.arange(letters**length)[:, None] // letters ** np.arange(length)[::-1] % letters
+
+
+def agreements(length: int, letters: int) -> NDArray[np.uint8]:
+    """[word, word]: the number of places where they agree."""
+    same = np.eye(letters, dtype=np.uint8)
+    table = np.zeros((1, 1), np.uint8)
+    for _ in range(length):
+        table = (same[:, None, :, None] + table[:, None, :]).reshape(letters * len(table), -1)
+    return table
+
+
+def relabellings(length: int, letters: int, alike: bool) -> Symmetries:
+    """Permute the places, and the letters: `alike` at all places, or at each in its own way."""
+    points = np.arange(length * letters).reshape(length, letters)  # [place, letter]
+    generators = []
+    for i in range(length - 1):
+        swapped = points.copy()
+        swapped[[i, i + 1]] = points[[i + 1, i]]
+        generators.append(swapped.ravel())
+    # To relabel at the last place alone is enough, since any place can be moved there.
+    places = slice(0 if alike else length - 1, length)
+    for i in range(letters - 1):
+        swapped = points.copy()
+        swapped[places, [i, i + 1]] = points[places, [i + 1, i]]
+        generators.append(swapped.ravel())
+    values = letters ** np.arange(length)[::-1, None] * np.arange(letters)
+    lines = np.array(np.divmod(points.ravel(), letters))  # by place, and by letter
+    return Symmetries(
+        points=all_words(length, letters) + points[:, 0],
+        values=values.ravel(),
+        generators=generators,
+        lines=lines if alike else lines[:0],
+    )
