@@ -74,6 +74,20 @@ def test_links(page):
             assert anchor in anchors(target), path
 
 
+def test_the_readme_lists_every_page():
+    index = prose(ROOT / "README.md")
+    assert [name_of(page) for page in PAGES[1:] if f"({name_of(page)})" not in index] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_the_files_that_a_page_names_exist(page):
+    folders = "carole|exact|search|proofs|tests|benchmarks|docs|examples"
+    paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w./-]*", prose(page))
+    lean_files = re.findall(r"`(Carole[/.][\w./]*|Main\.lean)`", prose(page))
+    paths += [f"proofs/lean/{name}" for name in lean_files]
+    assert [path for path in paths if not (ROOT / path.rstrip(".")).exists()] == []
+
+
 def test_docstrings():
     names = [module.name for module in pkgutil.walk_packages(carole.__path__, "carole.")]
     modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
