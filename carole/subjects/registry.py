@@ -10,25 +10,14 @@ from carole.subjects.liar import fixed
 from carole.subjects.liar import play as liar_play
 from carole.subjects.liar.explain import argument as explain_liar
 from carole.subjects.liar.solving import describe as describe_liar
-from carole.subjects.trees import explain, explain_fixed, explain_general, play, saved
+from carole.subjects.trees import explain, play, saved
 from carole.support.errors import InputError
 from carole.support.wording import shown
-
-
-def explain_listed(certificate: saved.SavedGame) -> list[str]:
-    """Each kind of adversary in a listed game has its own telling."""
-    minimize = certificate.goal.minimize
-    if minimize == "fixed":
-        return explain_fixed.argument(certificate)
-    if certificate.game.is_general(minimize == "worst"):
-        return explain_general.argument(certificate)
-    return explain.argument(certificate)
-
 
 LISTED = Subject(
     saved.SavedGame,
     saved.describe,
-    explain_listed,
+    explain.argument,
     play.first_state,
     holds=f"fixed guesses at over {saved.MOST_FIXED_BITS} bits, which carole bits prints",
 )

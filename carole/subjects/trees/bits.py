@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from carole.core.options import DEFAULT_MEMORY, GoalOptions
 from carole.core.result import Result
@@ -29,8 +29,9 @@ if TYPE_CHECKING:
     import networkx
 
 PLAYERS = HEURISTICS | davis.STRATEGIES
-# The most bits for an optimum beside a strategy, a printed tree, and any tree.
-MOST_BESIDE, MOST_PRINTED, MOST_IN_TREE = 14, 10, 17
+MOST_BESIDE = 14  # bits for which the optimum is sought beside a strategy
+MOST_PRINTED = 10  # bits for which a graded strategy's tree is printed
+MOST_IN_TREE = 17  # bits for which a result has a tree at all
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,19 @@ class Bits(Listed):
 
 def game_for(n: int, goal: GoalOptions, memory: int) -> Game:
     """The game, with a table of replies only if the goal needs one."""
-    fixed, strategy = goal.fixed, goal.strategy
-    name = strategy if isinstance(strategy, str) else ""
-    if not fixed and (strategy is None or name in HEURISTICS):
+    name = goal.strategy if isinstance(goal.strategy, str) else ""
+    if goal.fixed:
+        if goal.strategy is None and n > orderly.MOST_BITS:
+            raise InputError(f"N must be from 1 to {orderly.MOST_BITS}, the limit for --fixed.")
+        return unlisted_bits(n, bytes_each=96, memory=memory)
+    if goal.strategy is None or name in HEURISTICS:
         return bit_game(n, memory)
-    if strategy is None and n > orderly.MOST_BITS:
-        raise InputError(f"N must be from 1 to {orderly.MOST_BITS}, the limit for --fixed.")
-    keeps_nodes = not fixed and name not in ("find-ones", "try-possible")
-    return unlisted_bits(n, 480 if keeps_nodes else 96 if fixed else 20, memory)
+    keeps_nodes = name not in ("find-ones", "try-possible")
+    return unlisted_bits(n, bytes_each=480 if keeps_nodes else 20, memory=memory)
 
 
 def numbers(value: object, what: str) -> list[int]:
+    """The whole numbers in a list, or in a text that has commas or spaces between them."""
     items = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(items, Iterable):
         raise InputError(f"{what}: {shown(value)} is not a list of numbers.")
@@ -100,11 +103,14 @@ def extended(goal: GoalOptions, n: int) -> GoalOptions:
 
 @dataclass(frozen=True)
 class Equivalence:
-    word: Callable[[object], str]
-    problem: dict[str, str]
-    sentence: str
+    """A relabelling of all guesses and secrets, which keeps every reply."""
+
+    word: Callable[[object], str]  # the image of a guess or a secret
+    problem: dict[str, str]  # what it adds to a result's problem
+    sentence: str  # and to its rules
 
     def applied(self, result: Result) -> Result:
+        """The result with its strategy relabelled."""
         changed = replace(
             result, problem=result.problem | self.problem, rules=f"{result.rules} {self.sentence}"
         )
@@ -115,6 +121,7 @@ class Equivalence:
         return replace(changed, _graph=graph and (lambda: self.relabelled(graph())))
 
     def relabelled(self, tree: "networkx.DiGraph[int]") -> "networkx.DiGraph[int]":
+        """The tree, changed in place."""
         for _, node in tree.nodes(data=True):
             if "question" in node:
                 node["question"] = self.word(node["question"])
@@ -124,42 +131,41 @@ class Equivalence:
 
 
 def read_equivalence(n: int, mask: object, permute: object) -> Equivalence | None:
-    order, turned, problem, steps = list(range(1, n + 1)), 0, {}, []
+    """The relabelling that --mask and --permute ask for, if any."""
+    order = list(range(1, n + 1))
+    turned = 0
+    problem = {}
+    steps = []
     if permute is not None:
-        if sorted(order := numbers(permute, "--permute")) != list(range(1, n + 1)):
+        order = numbers(permute, "--permute")
+        if sorted(order) != list(range(1, n + 1)):
             raise InputError(f"--permute must list each of the places 1 to {n} once, with commas.")
         problem["permute"] = ",".join(map(str, order))
         steps.append(f"has its places put in the order {problem['permute']}")
     if mask is not None:
         if not isinstance(mask, str) or not Numerals(n).find(mask):
             raise InputError(f"--mask: {shown(mask)} is not a string of {n} 0s and 1s.")
-        turned, problem["mask"] = int(mask, 2), mask
+        turned = int(mask, 2)
+        problem["mask"] = mask
         steps.append(f"is XORed with {mask}")
     word = partial(davis.equivalent, order=[place - 1 for place in order], mask=turned)
     return Equivalence(word, problem, f"Each guess {', and then '.join(steps)}.") if steps else None
 
 
-@dataclass(frozen=True)
-class Presentation:
-    """What is done to a result before it is shown."""
+def presenter(
+    n: int, goal: GoalOptions, mask: object, permute: object, decode: object
+) -> Callable[[Result], Result]:
+    """What is done to a result before it is shown. The options are read now, before any search."""
+    replies = None if decode is None else numbers(decode, "--decode")
+    equivalence = read_equivalence(n, mask, permute)
 
-    n: int
-    graded: bool
-    equivalence: Equivalence | None
-    replies: list[int] | None  # to decode
-
-    @classmethod
-    def read(cls, n: int, goal: GoalOptions, mask: object, permute: object, decode: object) -> Self:
-        """From the user's options."""
-        replies = None if decode is None else numbers(decode, "--decode")
-        return cls(n, goal.strategy is not None, read_equivalence(n, mask, permute), replies)
-
-    def applied(self, result: Result) -> Result:
-        """The result with equivalent guesses, decoded replies, and no tree that is too large."""
-        if self.equivalence is not None:
-            result = self.equivalence.applied(result)
-        if self.replies is not None and isinstance(result, Fixed):
-            result = replace(result, decoded=result.decode(self.replies))
-        if self.graded and self.n > MOST_PRINTED:
+    def present(result: Result) -> Result:
+        if equivalence is not None:
+            result = equivalence.applied(result)
+        if replies is not None and isinstance(result, Fixed):
+            result = replace(result, decoded=result.decode(replies))
+        if goal.strategy is not None and n > MOST_PRINTED:
             result = replace(result, _prints_tree=False)
-        return replace(result, _graph=None) if self.n > MOST_IN_TREE else result
+        return replace(result, _graph=None) if n > MOST_IN_TREE else result
+
+    return present

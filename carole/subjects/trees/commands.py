@@ -110,9 +110,9 @@ def bits(
     game = subject.game_for(n, goal, options.memory)
     if extend:
         goal = subject.extended(goal, n)
-    presentation = subject.Presentation.read(n, goal, mask, permute, decode)
+    present = subject.presenter(n, goal, mask, permute, decode)
     listed = subject.Bits({"game": "bits", "n": str(n)}.copy, game)
-    return listed.pose(goal, options).then(presentation.applied)
+    return listed.pose(goal, options).then(present)
 
 
 @solving("mastermind")

@@ -1,4 +1,4 @@
-"""What a graded strategy and a fixed set of questions add to a `Result`."""
+"""Grading a strategy, and what that or a fixed set of questions adds to a `Result`."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -19,17 +19,13 @@ from carole.search.solver import Solver
 from carole.search.trees.given import Function, Listing
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Player, Strategy
-from carole.subjects.trees.wording import (
-    describe_problem,
-    describe_range,
-    describe_rules,
-    figures,
-)
+from carole.subjects.trees import wording
 from carole.support.clock import Clock
 from carole.support.numbers import Exact, exact
 from carole.support.wording import printable
 
 MOST_ROWS = 1024  # of a table of replies that is printed
+MOST_DECODED = 16  # secrets that are named when several give the same replies
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -42,7 +38,8 @@ class Graded(Result):
         record = super().as_dict()
         if "strategy" in self.problem:
             for key in ("worst", "mean", "total"):
-                record[key] = None if (figure := getattr(self, key)) is None else str(figure)
+                figure = getattr(self, key)
+                record[key] = None if figure is None else str(figure)
             counts = self.histogram
             record["histogram"] = counts and {str(d): str(count) for d, count in counts.items()}
         return record
@@ -58,7 +55,8 @@ class Fixed(Graded):
     @cached_property
     def replies(self) -> list[tuple[Any, list[Any]]]:
         """Each secret, with its replies in order for as long as it is in doubt."""
-        secrets, stars = self._set.game.secrets, self._set.stars(Clock()).tolist()
+        secrets = self._set.game.secrets
+        stars = self._set.stars(Clock()).tolist()
         rows = self._set.replies(np.arange(len(secrets)))
         return [(s, row[:star]) for s, row, star in zip(secrets, rows, stars, strict=True)]
 
@@ -68,6 +66,7 @@ class Fixed(Graded):
 
     @property
     def _tabulates(self) -> bool:
+        """Whether the table of replies is shown."""
         small = len(self._set.game.secrets) <= MOST_ROWS
         return small and self.histogram is not None and self.decoded is None
 
@@ -83,10 +82,13 @@ class Fixed(Graded):
         lines = [super().__str__()]
         if self._tabulates and self.questions:
             lines += ["", "Replies, with a star where the secret is known:", *self._table()]
-        if (names := self.decoded) is not None and len(names) == 1:
+        names = self.decoded
+        if names is not None and len(names) == 1:
             lines += ["", f"The secret is {join_names(names)}."]
         elif names is not None:
-            listed = join_names(names[:16]) + ", ..." * (len(names) > 16)
+            listed = join_names(names[:MOST_DECODED])
+            if len(names) > MOST_DECODED:
+                listed += ", ..."
             lines += ["", f"{len(names):,} secrets give these replies: {listed}"]
         return "\n".join(lines)
 
@@ -101,11 +103,9 @@ class Fixed(Graded):
 
 
 def with_set(result: Result, asked: FixedSet) -> Fixed:
+    """The result with a fixed set of questions as its strategy."""
     names = [asked.game.questions[question] for question in asked.questions]
     return result._as(Fixed, questions=names, _set=asked, _graph=asked.graph)
-
-
-# Playing a strategy against every secret, to see exactly what it costs.
 
 
 class Grader(Solver):
@@ -127,6 +127,7 @@ class Grader(Solver):
         self.name = strategy if isinstance(strategy, str) else strategy.name
         self.calls_user = isinstance(strategy, Function)
         self.value: Exact | None = None
+        # Once play has ended, this adds what was found to a result.
         self.completed: Callable[[Graded], Graded] = lambda result: result
 
     def progress(self) -> str:
@@ -135,12 +136,13 @@ class Grader(Solver):
     def run(self) -> None:
         if isinstance(self.strategy, Listing):
             self.play_set(self.strategy)
+        elif isinstance(self.strategy, str):
+            self.play_tree(self.players[self.strategy])
         else:
-            self.play_tree(
-                self.players[self.name] if isinstance(self.strategy, str) else self.strategy
-            )
+            self.play_tree(self.strategy)
 
     def play_set(self, listing: Listing) -> None:
+        """Ask a fixed set of questions in order, until each secret is known."""
         game = self.game
         asked = FixedSet(game, listing.find(game))
         stars = asked.stars(self.clock, listing.title)  # [secret]: the questions until it is known
@@ -157,6 +159,7 @@ class Grader(Solver):
         self.completed = lambda result: replace(with_set(result, asked), **found)
 
     def play_tree(self, player: Player) -> None:
+        """Follow an adaptive strategy to each of its leaves."""
         game = self.game
         played = player(game, self.clock)
         worst, total = worst_and_total(played.histogram)
@@ -173,7 +176,10 @@ class Grader(Solver):
         listed = ", ".join(f"{count} after {depth}" for depth, count in histogram.items())
         heading = "Secrets found, at the latest" if self.game.overlaps else "Secrets found"
         details = [f"{heading}: {listed}."]
-        return figures(self.game, worst, total) | {"histogram": histogram, "_details": details}
+        return wording.figures(self.game, worst, total) | {
+            "histogram": histogram,
+            "_details": details,
+        }
 
     def bounds(self) -> tuple[Exact, Exact | None]:
         """Until the play has ended, the bounds that hold for any such strategy."""
@@ -189,13 +195,14 @@ class Grader(Solver):
 
     def result(self, outcome: Outcome) -> Graded:
         """What the strategy costs, as far as that is known."""
-        game, goal = self.game, self.goal
-        takes = describe_range(goal, outcome.lower, outcome.upper, bool(game.costs))
+        game = self.game
+        goal = self.goal
+        takes = wording.describe_range(goal, outcome.lower, outcome.upper, bool(game.costs))
         return self.completed(
             Graded(
                 **outcome.attributes(),
-                problem=describe_problem(game, goal) | {"strategy": self.name},
-                rules=describe_rules(game, goal),
+                problem=wording.describe_problem(game, goal) | {"strategy": self.name},
+                rules=wording.describe_rules(game, goal),
                 inseparable=game.inseparable(),
                 _headline=f"The strategy {self.name} takes {takes}.",
             )
@@ -203,4 +210,5 @@ class Grader(Solver):
 
 
 def worst_and_total(histogram: dict[int, int]) -> tuple[int, int]:
+    """From the number of secrets that take each number of questions."""
     return max(histogram), sum(depth * count for depth, count in histogram.items())

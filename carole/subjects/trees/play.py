@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from operator import and_
@@ -34,43 +34,49 @@ from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Strategy
-from carole.subjects.trees.saved import Listing, SavedGame
+from carole.subjects.trees.saved import SavedGame
 from carole.support.clock import Clock, Stop
 from carole.support.numbers import Exact
 from carole.support.wording import plural, shown
 
-SHOWN_NAMES = 200
+SHOWN_NAMES = 200  # of candidates or questions, when the user asks to see them
+OPENING_NAMES = 24  # of the secrets that the user may think of
 Exchange = tuple[int, int]  # a question and its reply
 
 
 @dataclass(frozen=True)
-class Listed(State):
-    listing: Listing
+class Playing(State):
+    """A game under way, whoever asks."""
+
+    saved: SavedGame
     said: tuple[Exchange, ...] = ()
 
     def fitting(self, said: tuple[Exchange, ...]) -> int:
-        sets = (self.listing.giving(*exchange) for exchange in said)
-        return reduce(and_, sets, self.listing.rules.everyone)
+        """The secrets that may give all these replies."""
+        sets = (self.saved.giving(*exchange) for exchange in said)
+        return reduce(and_, sets, self.saved.rules.everyone)
 
     def candidates(self) -> str:
-        return f"{self.listing.some_names(self.fitting(self.said), SHOWN_NAMES)}."
+        return f"{self.saved.some_names(self.fitting(self.said), SHOWN_NAMES)}."
 
     @property
     def secrets(self) -> list[Any]:
-        return self.listing.names(self.fitting(self.said))
+        return self.saved.names(self.fitting(self.said))
 
     def found(self) -> str:
+        """What is known at the end."""
         if len(self.secrets) == 1:
             return f"It is {self.candidates()}"
         return f"No question is sure to narrow it down further. It is one of: {self.candidates()}"
 
     def game_words(self) -> str:
-        words = self.listing.game.words
+        """The game in a sentence."""
+        words = self.saved.game.words
         return f"{words[0].upper()}{words[1:]}."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding(Listed):
+class Finding(Playing):
     """carole follows the certificate's strategy."""
 
     strategy: Strategy
@@ -78,21 +84,22 @@ class Finding(Listed):
 
     @property
     def question(self) -> int | None:
+        """The one to ask now, or None at a leaf."""
         return self.strategy.nodes[self.node].question
 
     @property
     def words(self) -> list[str]:
-        return [] if self.question is None else self.listing.replies(self.question)
+        return [] if self.question is None else self.saved.replies(self.question)
 
     @property
     def prompt(self) -> str | None:
         if self.question is None:
             return None
-        return f"{self.listing.question(self.question)} [{offered(self.words)}]"
+        return f"{self.saved.question(self.question)} [{offered(self.words)}]"
 
     def opening(self) -> list[str]:
-        among = self.listing.some_names(self.listing.rules.everyone, 24)
-        what = "a secret" if self.listing.game.prompt else f"one of: {among}"
+        among = self.saved.some_names(self.saved.rules.everyone, OPENING_NAMES)
+        what = "a secret" if self.saved.game.prompt else f"one of: {among}"
         most = plural(max(node.depth for node in self.strategy.nodes), "question")
         return [f"{self.game_words()} Think of {what}. I need at most {most}."]
 
@@ -114,8 +121,8 @@ class Finding(Listed):
         if not needed:
             return "No secret gives that reply."
         lines = [
-            f"  {i + 1}. {self.listing.question(said[i][0])}: "
-            + self.listing.replies(said[i][0])[said[i][1]]
+            f"  {i + 1}. {self.saved.question(said[i][0])}: "
+            + self.saved.replies(said[i][0])[said[i][1]]
             for i in (*needed, len(said) - 1)
         ]
         which = f"{'reply' if len(needed) == 1 else 'replies'} {series(i + 1 for i in needed)}"
@@ -126,119 +133,136 @@ class Finding(Listed):
         return [f"{self.found()} That took {plural(len(self.said), 'question')}."]
 
 
-@dataclass
 class Adversary:
     """It searches for the worst case of each reply, with one memo for the whole game."""
 
-    game: Game
-    clock: Clock = field(default_factory=Clock)
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.clock = Clock()
+        self.clock.status = lambda: "thinking"
 
     @cached_property
     def explorer(self) -> Explorer:
+        """It is made at the first question, whose time it counts against."""
         engine = Engine(self.game, Goal("worst"), options.DEFAULT_MEMORY, self.clock)
         explorer = engine.new_explorer(worst=True)
         explorer.begin()
         return explorer
 
     def hardest(self, parts: list[int]) -> tuple[int, int, bool]:
-        """The first of the hardest of some unfinished sets, its worst case, and if that is sure."""
-        # The kernels for a dense game take neither a lone secret nor a depth of 0.
-        best, needs = 0, int(self.game.dense is not None)
-        with suppress(Stop), self.clock.running():
-            self.clock.allow(self.clock.now() + THINKING_SECONDS)
-            self.clock.status = lambda: "thinking"
-            explorer = self.explorer
+        """The first of the hardest of some open sets, its worst case, and whether that is sure."""
+        best = 0
+        needs = 1 if self.game.dense else 0  # The dense kernels take no depth of 0.
+        self.clock.allow(self.clock.now() + THINKING_SECONDS)
+        with suppress(Stop), self.clock.running(catch_interrupts=False):
             for i, part in enumerate(parts):
-                secrets: Any = np.array(sorted(members(part)), np.int32)
-                if isinstance(explorer, GeneralExplorer):
-                    secrets = as_set(np.isin(explorer.packed.sets.rows, secrets))
-                elif isinstance(explorer, BitsetExplorer):
-                    secrets = pack_bits(np.isin(explorer.board.rows, secrets))
-                elif len(secrets) == 1:
-                    continue
-                while (bound := explorer.settle(secrets, ANY_DEPTH, needs + 1)) > needs:
+                if self.game.dense and part.bit_count() == 1:
+                    continue  # Nor do they take a lone secret, which needs one guess.
+                candidates = self.packed(part)
+                while (bound := self.explorer.settle(candidates, ANY_DEPTH, needs + 1)) > needs:
                     best, needs = i, bound
             return best, needs, True
-        if self.clock.interrupted:
-            raise KeyboardInterrupt
         return best, needs, False
+
+    def packed(self, part: int) -> Any:
+        """One of the checker's sets, in the form that the explorer takes."""
+        secrets = np.array(sorted(members(part)), np.int32)
+        if isinstance(self.explorer, GeneralExplorer):
+            return as_set(np.isin(self.explorer.packed.sets.rows, secrets))
+        if isinstance(self.explorer, BitsetExplorer):
+            return pack_bits(np.isin(self.explorer.board.rows, secrets))
+        return secrets
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hiding(Listed):
+class Hiding(Playing):
     """carole keeps every secret open, and gives the reply that costs the user most."""
 
     adversary: Adversary
-    best: Exact | None
-    slip: int | None = None
+    best: Exact | None  # the least worst case, if the certificate proves it
+    slip: int | None = None  # the first question after which that was out of reach
     news: str = ""
 
     @property
     def words(self) -> list[str]:
-        return [*map(label, self.listing.game.questions)]
+        return [*map(label, self.saved.game.questions)]
 
     @property
     def numbered(self) -> bool:
         """May a question be asked by its place in the list?"""
-        return not self.listing.game.prompt and not any(map(str.isdecimal, self.words))
+        return not self.saved.game.prompt and not any(map(str.isdecimal, self.words))
 
     @property
     def prompt(self) -> str | None:
-        won = bool(self.said) and self.listing.wins(*self.said[-1])
-        if won or self.listing.rules.finished(self.fitting(self.said)):
+        won = bool(self.said) and self.saved.wins(*self.said[-1])
+        if won or self.saved.rules.finished(self.fitting(self.said)):
             return None
-        return self.listing.game.prompt.strip().capitalize() or "Ask"
+        return self.saved.game.prompt.strip().capitalize() or "Ask"
 
     def opening(self) -> list[str]:
-        aim = "one candidate is left" if self.listing.rules.free else "you have named it"
+        aim = "one candidate is left" if self.saved.rules.free else "you have named it"
         lines = [f"{self.game_words()} I have a secret. Ask until {aim}."]
-        if self.listing.game.prompt:
+        if self.saved.game.prompt:
             return [*lines, f"Type a guess, such as {self.words[len(self.words) // 3]}."]
-        marks = (f"{i:>3}." if self.numbered else " " for i in range(1, len(self.words) + 1))
-        listed = [f"{mark} {word}" for mark, word in zip(marks, self.words, strict=True)]
-        if (rules := self.listing.rules).priced:
-            costs = (Fraction(cost, rules.unit) for cost in rules.costs)
-            listed = [f"{line} (cost {cost})" for line, cost in zip(listed, costs, strict=True)]
-        how = f"Type a question, or part of it{', or its number' * self.numbered}:"
-        return [*lines, how, *listed[:SHOWN_NAMES], *["  ..."] * (len(listed) > SHOWN_NAMES)]
+        rules = self.saved.rules
+        numbered = self.numbered
+        lines.append(f"Type a question, or part of it{', or its number' if numbered else ''}:")
+        for i, word in enumerate(self.words[:SHOWN_NAMES]):
+            mark = f"{i + 1:>3}." if numbered else " "
+            cost = f" (cost {Fraction(rules.costs[i], rules.unit)})" if rules.priced else ""
+            lines.append(f"{mark} {word}{cost}")
+        return [*lines, "  ..."] if len(self.words) > SHOWN_NAMES else lines
 
     def question_in(self, typed: str) -> int:
-        words, guessing = self.words, bool(self.listing.game.prompt)
+        """The question that the user means."""
+        words = self.words
+        guessing = bool(self.saved.game.prompt)
         if self.numbered and re.fullmatch(r"[0-9]{1,9}", typed) and 0 < int(typed) <= len(words):
             return int(typed) - 1
         if guessing:
-            gap = " " * (" " in words[0])
+            gap = " " if " " in words[0] else ""
             typed = re.sub(r"[ ,]+", gap, re.sub(r"(?i)^guess\b", "", typed).strip()) or typed
         if (question := pick(typed, words, "whole" if guessing else "part")) is None:
             raise Refused(f"{shown(typed)} is not a question of this game. Type help to see them.")
-        if not self.said and (first := self.listing.rules.first) not in (None, question):
+        first = self.saved.rules.first
+        if not self.said and first is not None and question != first:
             raise Refused(f"In this game the first guess must be {words[first]}.")
         return question
 
     def after(self, typed: str) -> State:
-        listing, question, left = self.listing, self.question_in(typed), self.fitting(self.said)
-        texts = listing.replies(question)
-        parts = {r: part for r in range(len(texts)) if (part := left & listing.giving(question, r))}
-        order = sorted(parts, key=lambda r: (listing.wins(question, r), -parts[r].bit_count()))
-        reply, needs, sure = order[0], 0, True
-        ending = {r for r in order if listing.wins(question, r) or listing.rules.finished(parts[r])}
-        if going_on := [r for r in order if r not in ending]:
+        saved = self.saved
+        question = self.question_in(typed)
+        left = self.fitting(self.said)
+        texts = saved.replies(question)
+        parts = [left & saved.giving(question, reply) for reply in range(len(texts))]
+        # Among equally hard replies the largest part is kept, and the winning reply comes last.
+        possible = [reply for reply, part in enumerate(parts) if part]
+        possible.sort(key=lambda r: (saved.wins(question, r), -parts[r].bit_count()))
+        going_on = [
+            r for r in possible if not (saved.wins(question, r) or saved.rules.finished(parts[r]))
+        ]
+        reply = possible[0]
+        needs = 0
+        remark = ""
+        if going_on:
             i, needs, sure = self.adversary.hardest([parts[r] for r in going_on])
             reply = going_on[i]
+            remark = f" {counted(len(saved.names(parts[reply])), 'candidate')} left."
+            if not sure:
+                remark += HURRIED
         said = (*self.said, (question, reply))
         slipped = self.best is not None and self.spent(said, needs) > self.best
-        news = f"{listing.question(question)}: {texts[reply]}."
-        news += f" {counted(len(listing.names(parts[reply])), 'candidate')} left." * bool(going_on)
         slip = self.slip or (len(said) if slipped else None)
-        return replace(self, said=said, slip=slip, news=news + HURRIED * (not sure))
+        news = f"{saved.question(question)}: {texts[reply]}.{remark}"
+        return replace(self, said=said, slip=slip, news=news)
 
     def spent(self, said: tuple[Exchange, ...], more: int = 0) -> Fraction:
-        """`more` is in the game's units."""
-        rules = self.listing.rules
+        """What these questions cost, with `more` of the game's units added."""
+        rules = self.saved.rules
         return Fraction(sum(rules.costs[question] for question, _ in said) + more, rules.unit)
 
     def closing(self) -> list[str]:
-        grade = verdict(self.spent(self.said), self.best, self.slip, self.listing.rules.priced)
+        grade = verdict(self.spent(self.said), self.best, self.slip, self.saved.rules.priced)
         return [f"{self.found()} {grade}"]
 
 
@@ -247,7 +271,7 @@ def first_state(saved: SavedGame, guess: bool) -> State | None:
     if not saved.has_tree:
         return None
     if not guess:
-        return Finding(saved.listing, strategy=saved.strategy)
+        return Finding(saved, strategy=saved.strategy)
     lower, upper = saved.bounds
     least = upper if lower == upper and saved.goal.minimize == "worst" else None
-    return Hiding(saved.listing, adversary=Adversary(saved.game), best=least)
+    return Hiding(saved, adversary=Adversary(saved.game), best=least)

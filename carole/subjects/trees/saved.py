@@ -16,54 +16,14 @@ from carole.search.games import game_from
 from carole.search.games.game import Game, Kinds
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Strategy, in_turn, listed, play_out
-from carole.subjects.trees.wording import (
-    describe_optimum,
-    describe_problem,
-    describe_range,
-    describe_rules,
-)
+from carole.subjects.trees import wording
 from carole.support.numbers import exact
 
 MOST_FIXED_BITS = 12  # beyond these, fixed guesses are not played out as a tree
 
 
-class Listing:
-    """A listed game in the checker's terms, with the words of our own. A set is an integer."""
-
-    def __init__(self, rules: Rules, game: Game) -> None:
-        self.rules, self.game = rules, game
-
-    def names(self, candidates: int) -> list[Hashable]:
-        """The checker knows only the first of some twins."""
-        twins = self.game.twins
-        present = np.isin(twins, twins[list(members(candidates))])
-        return self.game.names(np.flatnonzero(present).tolist())
-
-    def some_names(self, candidates: int, most: int = 8) -> str:
-        names = self.names(candidates)
-        if len(names) <= most:
-            return join_names(names)
-        return f"{join_names(names[: most - 2])} and {len(names) - most + 2:,} more"
-
-    def question(self, question: int) -> str:
-        return self.game.prompt + label(self.game.questions[question])
-
-    def replies(self, question: int) -> list[str]:
-        return [*map(label, self.game.replies[question])]
-
-    def wins(self, question: int, reply: int) -> bool:
-        return self.game.wins is not None and bool(self.game.wins[question] == reply)
-
-    def giving(self, question: int, reply: int) -> int:
-        """The secrets that may give a reply, be it the winning one."""
-        rules = self.rules
-        return (
-            rules.wins[question] if self.wins(question, reply) else rules.replies[question][reply]
-        )
-
-
 class SavedGame(Saved):
-    """Each part is rebuilt when it is first needed."""
+    """Each part is rebuilt when it is first needed. A set of candidates is an integer."""
 
     @cached_property
     def game(self) -> Game:
@@ -71,9 +31,9 @@ class SavedGame(Saved):
         return game_from(self.problem)
 
     @cached_property
-    def listing(self) -> Listing:
+    def rules(self) -> Rules:
         """The same game as the checker has it."""
-        return Listing(read_game(self.problem, lambda: None), self.game)
+        return read_game(self.problem, lambda: None)
 
     @property
     def goal(self) -> Goal:
@@ -94,6 +54,37 @@ class SavedGame(Saved):
         choose = in_turn(self.game, asked) if self.goal.minimize == "fixed" else listed(asked)
         return play_out(self.game, Kinds.of(self.game), choose)
 
+    def names(self, candidates: int) -> list[Hashable]:
+        """The names of some candidates and of their twins, which the checker leaves out."""
+        twins = self.game.twins
+        present = np.isin(twins, twins[list(members(candidates))])
+        return self.game.names(np.flatnonzero(present).tolist())
+
+    def some_names(self, candidates: int, most: int) -> str:
+        """Their names as text, cut short if there are more than `most`."""
+        names = self.names(candidates)
+        if len(names) <= most:
+            return join_names(names)
+        return f"{join_names(names[: most - 2])} and {len(names) - most + 2:,} more"
+
+    def question(self, question: int) -> str:
+        """A question in words."""
+        return self.game.prompt + label(self.game.questions[question])
+
+    def replies(self, question: int) -> list[str]:
+        """A question's replies in words."""
+        return [*map(label, self.game.replies[question])]
+
+    def wins(self, question: int, reply: int) -> bool:
+        """Does this reply name the secret?"""
+        return self.game.wins is not None and bool(self.game.wins[question] == reply)
+
+    def giving(self, question: int, reply: int) -> int:
+        """The secrets that may give a reply, even the winning one."""
+        if self.wins(question, reply):
+            return self.rules.wins[question]
+        return self.rules.replies[question][reply]
+
 
 def describe(saved: SavedGame) -> Result:
     """The result that the certificate is the evidence for."""
@@ -101,13 +92,13 @@ def describe(saved: SavedGame) -> Result:
     goal = saved.goal
     if not saved.has_tree:
         rules = f"Guessing {saved.problem['n']} bits. A reply is the number of bits that are right."
-        return saved.result(describe_optimum(goal, lower, upper), rules)
+        return saved.result(wording.describe_optimum(goal, lower, upper), rules)
     game = saved.game
     priced = bool(game.costs)
     result = saved.result(
-        describe_optimum(goal, lower, upper, priced),
-        describe_rules(game, goal),
-        problem=describe_problem(game, goal),
+        wording.describe_optimum(goal, lower, upper, priced),
+        wording.describe_rules(game, goal),
+        problem=wording.describe_problem(game, goal),
         inseparable=game.inseparable(),
         _graph=lambda: saved.strategy.graph(),
     )
@@ -116,7 +107,7 @@ def describe(saved: SavedGame) -> Result:
     if exact(saved.parts["claim"]["lower"]) > lower:
         return replace(
             result,
-            _headline=f"This strategy takes {describe_range(goal, upper, upper, priced)}.",
+            _headline=f"This strategy takes {wording.describe_range(goal, upper, upper, priced)}.",
             _why="the strategy was checked, but not that it is the best",
         )
     return result

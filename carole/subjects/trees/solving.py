@@ -23,13 +23,8 @@ from carole.search.trees.engine import Engine
 from carole.search.trees.heuristics import HEURISTICS
 from carole.search.trees.solver import GameSolver, Goal
 from carole.search.trees.strategy import Player, Strategy, listed, play_out
+from carole.subjects.trees import wording
 from carole.subjects.trees.grading import Grader, with_set
-from carole.subjects.trees.wording import (
-    describe_optimum,
-    describe_problem,
-    describe_rules,
-    figures,
-)
 from carole.support.errors import InputError
 from carole.support.numbers import exact
 from carole.support.parameters import count
@@ -76,7 +71,7 @@ class Listed:
             partial(self.report, game, goal),
             options,
             partial(self.problem, goal, stop),
-            describe_rules(game, goal),
+            wording.describe_rules(game, goal),
         )
         if asked.strategy is None:
             return optimum
@@ -158,17 +153,17 @@ def bare_result(game: Game, goal: Goal, outcome: Outcome) -> Result:
     by_leaves = game.overlaps and goal.minimize != "fixed"
     return Result(
         **outcome.attributes(),
-        problem=describe_problem(game, goal),
-        rules=describe_rules(game, goal),
+        problem=wording.describe_problem(game, goal),
+        rules=wording.describe_rules(game, goal),
         inseparable=[] if by_leaves else game.inseparable(),
-        _headline=describe_optimum(goal, outcome.lower, outcome.upper, bool(game.costs)),
+        _headline=wording.describe_optimum(goal, outcome.lower, outcome.upper, bool(game.costs)),
     )
 
 
 def with_tree(result: Result, solver: GameSolver, questions: list[int]) -> Result:
     """Add an adaptive strategy and its figures. It is played out only when it is needed."""
     game = solver.game
-    reported = figures(game, solver.worst, solver.total)
+    reported = wording.figures(game, solver.worst, solver.total)
     if reported[solver.goal.minimize] != result.upper:
         raise InternalError("the strategy to be shown does not reach the upper bound.")
     kinds = solver.kinds  # The result must not keep the solver's memo alive.
@@ -176,7 +171,7 @@ def with_tree(result: Result, solver: GameSolver, questions: list[int]) -> Resul
     @cache
     def played() -> Strategy:
         strategy = play_out(game, kinds, listed(questions))
-        if figures(game, strategy.worst, strategy.total) != reported:
+        if wording.figures(game, strategy.worst, strategy.total) != reported:
             raise InternalError("the strategy does not cost what the search reported.")
         return strategy
 

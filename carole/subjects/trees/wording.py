@@ -1,4 +1,4 @@
-"""Problems, rules and answers, in words and as a `Result`."""
+"""Problems, rules and answers, in the words and figures that a `Result` holds."""
 
 from typing import Any
 
@@ -15,17 +15,15 @@ STOPS = {
 
 
 def describe_problem(game: Game, goal: Goal) -> dict[str, Any]:
+    """The problem as a result states it, which is shorter than a certificate's."""
     fixed = goal.minimize == "fixed"
-    problem: dict[str, Any] = dict(game.summary)
-    problem |= {
-        "minimize": "worst" if fixed else goal.minimize,
-        "stop": game.stop,
-        "fixed": fixed,
-    }
+    minimize = "worst" if fixed else goal.minimize
+    problem = {**game.summary, "minimize": minimize, "stop": game.stop, "fixed": fixed}
     return problem if goal.depth is None else problem | {"depth": str(goal.depth)}
 
 
 def describe_rules(game: Game, goal: Goal) -> str:
+    """The game and the goal, in sentences."""
     sentences = [f"{game.words[0].upper()}{game.words[1:]}.", *game.notes]
     if game.costs:
         sentences.append("Each question counts for its cost.")
@@ -50,7 +48,8 @@ def describe_rules(game: Game, goal: Goal) -> str:
 
 
 def questions(count: Exact) -> str:
-    return f"{with_decimals(count)} question{'s' * (count != 1)}"
+    """A number of questions, which may be a fraction."""
+    return f"{with_decimals(count)} {'question' if count == 1 else 'questions'}"
 
 
 def figures(game: Game, worst: int, total: int) -> dict[str, Any]:
@@ -64,7 +63,9 @@ def figures(game: Game, worst: int, total: int) -> dict[str, Any]:
 
 
 def describe_range(goal: Goal, lower: Exact, upper: Exact | None, priced: bool = False) -> str:
-    amount, measure = with_decimals if priced else questions, MEASURES[goal.minimize]
+    """A value or its bounds, as a phrase. If `priced`, they are costs."""
+    amount = with_decimals if priced else questions
+    measure = MEASURES[goal.minimize]
     if priced and goal.minimize == "fixed":
         measure = f"for questions {measure}"
     if lower == upper:
@@ -73,25 +74,27 @@ def describe_range(goal: Goal, lower: Exact, upper: Exact | None, priced: bool =
         words = f"at least {amount(lower)}"
     else:
         words = f"at least {with_decimals(lower)} and at most {amount(upper)}"
-    return f"{'a cost of ' * priced}{words} {measure}"
+    return f"a cost of {words} {measure}" if priced else f"{words} {measure}"
 
 
 def describe_optimum(goal: Goal, lower: Exact, upper: Exact | None, priced: bool = False) -> str:
-    if priced:
-        ending = ", and no strategy does better" * (lower == upper)
-        return f"It takes {describe_range(goal, lower, upper, priced)}{ending}."
+    """The headline for an optimum, or for bounds on it."""
     if lower != upper:
-        return f"It takes {describe_range(goal, lower, upper)}."
+        return f"It takes {describe_range(goal, lower, upper, priced)}."
+    if priced:
+        return (
+            f"It takes {describe_range(goal, lower, upper, priced)}, and no strategy does better."
+        )
     measure = MEASURES[goal.minimize]
     if goal.minimize == "mean" and lower:
         verb = "suffices" if lower == 1 else "suffice"
         return f"{questions(lower)} {verb} {measure}, and no strategy does better."
-    return describe_worst(
-        int(lower), f" when {measure}" if goal.minimize == "fixed" else f" {measure}"
-    )
+    condition = f" when {measure}" if goal.minimize == "fixed" else f" {measure}"
+    return describe_worst(int(lower), condition)
 
 
 def describe_worst(count: int, condition: str = "") -> str:
+    """That so many questions suffice, and one fewer does not."""
     if count == 0:
         return "0 questions suffice: there is nothing to tell apart."
     fewer = f"{count - 1} {'does' if count == 2 else 'do'} not"
