@@ -12,14 +12,16 @@ from carole.support.jit.machine import Ints
 
 Members: TypeAlias = NDArray[np.int32]
 Bytes: TypeAlias = NDArray[np.uint8]  # or pairs of them, for over 256 replies
-MULTIPLIER = 0x2545F4914F6CDD1D
+MULTIPLIER = 0x2545F4914F6CDD1D  # for hashing: it is odd, so multiplying by it loses no bits
 
 
-class Grid(NamedTuple):
-    codes: Bytes  # [secret, question]: its reply; rows are filled up with the last question
+class Board(NamedTuple):
+    """The game, as the kernels read it."""
+
+    codes: Bytes  # [secret, question]: its reply; rows are padded with the last question
     columns: Bytes  # [question, secret]: the same
     winners: Members  # [secret]: the question that names it
-    reach: Members  # [secret]: if no candidate is later, the questions that need be tried
+    reach: Members  # [secret]: how many questions need be tried, if it is the last candidate
     replies: int
     win: int  # the reply that ends play, or NONE
     free: int  # play is over when at most this many candidates are left: 1 to know, 0 to name
@@ -28,26 +30,24 @@ class Grid(NamedTuple):
 
 
 class Division(NamedTuple):
-    """The parts of the latest question."""
+    """The parts into which the latest question divided a set."""
 
     replies: Ints  # [part]: its reply, in order of first candidate
-    sizes: Ints  # [reply]
+    sizes: Ints  # [reply]: how many candidates give it
     ends: Ints  # [reply]: where its candidates end
-    numbers: Ints  # [reply]: scratch
-
-
-def new_division(grid: Grid) -> Division:
-    return Division(*np.zeros((4, grid.replies), np.int64))
+    marks: Ints  # [reply]: scratch
 
 
 @step
 def mix(value: int) -> int:
+    """Scramble the bits of a number, for a hash."""
     value *= MULTIPLIER
     return (value ^ (value >> 32 & 0xFFFFFFFF)) * MULTIPLIER
 
 
 @step
-def copy(source: Members, target: Members) -> None:
+def copy(source: Members | Ints, target: Members | Ints) -> None:
+    """Copy a list to the start of another. numba's own assignment of slices may allocate."""
     for i in range(len(source)):
         target[i] = source[i]
 
@@ -62,15 +62,20 @@ def same(a: Members, b: Members) -> bool:
 
 
 @step
-def divide(grid: Grid, division: Division, members: Members, question: int, parts: Members) -> int:
-    """Write the candidates into `parts`, part by part. Return how many parts there are."""
-    sizes, ends, column, count = division.sizes, division.ends, grid.columns[question], 0
+def divide(
+    board: Board, division: Division, members: Members, question: int, parts: Members
+) -> int:
+    """Write the candidates into `parts`, sorted by counting. Return how many parts there are."""
+    sizes, ends = division.sizes, division.ends
+    column = board.columns[question]
     for i in range(len(members)):
         sizes[column[members[i]]] = 0
+    count = 0
     for i in range(len(members)):
         reply = column[members[i]]
         if sizes[reply] == 0:
-            division.replies[count], count = reply, count + 1
+            division.replies[count] = reply
+            count += 1
         sizes[reply] += 1
     end = 0
     for i in range(count):
@@ -84,44 +89,45 @@ def divide(grid: Grid, division: Division, members: Members, question: int, part
 
 
 @step
-def serves_for(grid: Grid, division: Division, members: Members, tried: int, other: int) -> bool:
-    """Does the question `tried` leave only parts of those that `other` leaves?"""
-    numbers, first, second = division.numbers, grid.columns[tried], grid.columns[other]
+def serves_for(board: Board, division: Division, members: Members, tried: int, other: int) -> bool:
+    """Does each part of `tried` lie within a part of `other`, and win if that one does?"""
+    first, second = board.columns[tried], board.columns[other]
     for i in range(len(members)):
-        numbers[first[members[i]]] = second[members[i]]
+        division.marks[first[members[i]]] = second[members[i]]
     for i in range(len(members)):
         reply, given = first[members[i]], second[members[i]]
-        if numbers[reply] != given or (given == grid.win and reply != grid.win):
+        if division.marks[reply] != given or (given == board.win and reply != board.win):
             return False
     return True
 
 
 @routine
-def perfect_guess(grid: Grid, division: Division, members: Members) -> int:
+def perfect_guess(board: Board, division: Division, members: Members) -> int:
     """A question that names one candidate and tells all the others apart, or NONE."""
-    if grid.free or len(members) > grid.replies:
+    if board.free or len(members) > board.replies:
         return NONE
     if len(members) <= 2:
-        return int(grid.winners[members[0]])
-    numbers = division.numbers
+        return int(board.winners[members[0]])
+    last_to_give = division.marks
     for i in range(len(members)):
-        column, told = grid.columns[grid.winners[members[i]]], 0
+        column = board.columns[board.winners[members[i]]]
         for j in range(len(members)):
-            numbers[column[members[j]]] = j
-        while told < len(members) and numbers[column[members[told]]] == told:
+            last_to_give[column[members[j]]] = j
+        told = 0
+        while told < len(members) and last_to_give[column[members[told]]] == told:
             told += 1
         if told == len(members):
-            return int(grid.winners[members[i]])
+            return int(board.winners[members[i]])
     return NONE
 
 
 @step
-def is_settled(grid: Grid, division: Division, members: Members) -> bool:
-    """Is the counting bound on these candidates exact, whatever their shape?"""
-    return len(members) <= 2 or perfect_guess(grid, division, members) != NONE
+def is_settled(board: Board, division: Division, members: Members) -> bool:
+    """Is the counting bound on these candidates sure to be exact, so that they need no search?"""
+    return len(members) <= 2 or perfect_guess(board, division, members) != NONE
 
 
 @step
-def depth_below(grid: Grid, depth: int, size: int) -> int:
-    """The limit on depth for a part, one question further down. A long enough limit is none."""
-    return ANY_DEPTH if depth == ANY_DEPTH or size - grid.free < depth else depth - 1
+def depth_below(board: Board, depth: int, size: int) -> int:
+    """The limit on depth for a part, one question further down; ANY_DEPTH if it cannot bind."""
+    return ANY_DEPTH if depth == ANY_DEPTH or size - board.free < depth else depth - 1

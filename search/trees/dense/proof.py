@@ -1,8 +1,11 @@
 """Choosing and writing the lemmas of an adversary, and the symmetries that lead to them.
 
-Each lemma is made as weak as it may be. It rests on smaller sets only, so lemmas are taken largest
-first, and every demand on one is known before its turn. They are kept in a store of their own,
-where LOW is the demand, so the memo is free to forget.
+A lemma says that a set costs at least so much. Each question that counting does not rule out is
+answered by *demands*: lower bounds that lemmas on its parts must show. A lemma rests on smaller
+sets only, so they are taken largest first, and each claims just the most that was demanded of it.
+A *mapping* names the symmetry that takes a part to the set of its lemma.
+
+Lemmas are kept in a memo of their own, where LOW is the demand, so the search's is free to forget.
 """
 
 from typing import NamedTuple
@@ -25,70 +28,82 @@ from carole.search.kernels.text import (
     put_set,
 )
 from carole.search.trees.dense import NONE
-from carole.search.trees.dense.board import Grid, Members, copy, divide, same
+from carole.search.trees.dense.board import Board, Members, copy, divide, same
 from carole.search.trees.dense.memo import (
     DEPTH,
     GLANCED,
     HEADER,
     HIGH,
     LOW,
-    NEXT,
-    PARENT,
     QUESTION,
-    REPLY,
     SIZE,
-    Store,
-    bounds_at,
+    Memo,
     enter,
     find,
     has_room,
 )
-from carole.search.trees.dense.search import FRAME, PART, Tools, list_parts
-from carole.search.trees.dense.survey import BOUND_SHIFT, heapify, pop, rate, shortlist, take_survey
-from carole.search.trees.dense.survey import QUESTION as QUESTION_BITS
+from carole.search.trees.dense.search import DIVIDE_FUEL, FRAME, PART, Tools, list_parts
+from carole.search.trees.dense.survey import (
+    BOUND_SHIFT,
+    QUESTION_MASK,
+    heapify,
+    pop,
+    rate,
+    shortlist,
+    survey,
+)
 from carole.search.trees.dense.symmetry import Group, cite, relabel, skip_images
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Record, Records, widen
 
+# A lemma uses the last cells of its header in its own way. Its set is what QUESTION and REPLY leave
+# of the item numbered PARENT, and NEXT is another lemma of the same size, or 0.
+PARENT, REPLY, NEXT = range(QUESTION + 1, HEADER)
 MAPPED = -1  # as a depth: the entry is for a set that has a mapping, whose number is its PARENT
+# Where the bound on a part may come from, in order of the work that it adds to the proof.
+FROM_LEMMA, FROM_SURVEY, FROM_SEARCH = range(3)
 RUN = record(
     "current number "  # the entry of the lemma in hand, or 0; its place in the certificate
     "secrets next "  # the size in hand, and the next lemma of that size, or 0
     "written "  # how many lemmas and mappings are written
-    "retry "  # the move to take up again, or 0
-    "start missing depth limit"  # with FORGOTTEN: these of `images` are to be searched
+    "retry "  # 1 more than the move to take up again, or 0
+    "start missing depth limit"  # with FORGOTTEN: `missing` of `images` are to be searched
 )
 
 
 class Proof(NamedTuple):
+    """An adversary that is being written."""
+
     run: Records  # one RUN
     by_size: Ints  # [number of candidates]: the first such lemma, or 0
-    frame: Records  # one FRAME for the lemma in hand, and its arrays
-    moves: Ints
-    parts: Records
-    sets: Members  # the parts of the question in hand
+    frame: Records  # one FRAME for the lemma in hand
+    moves: Ints  # a heap of its unanswered questions
+    parts: Records  # the open parts of the question in hand
+    sets: Members  # the candidates of all its parts; at first, all the secrets
     images: Members  # the same, relabelled
     origins: Ints  # [part]: its relabelling
-    number: Ints  # of a symmetry
+    number: Ints  # the words of a symmetry's number
 
 
-def new_proof(grid: Grid, group: Group) -> Proof:
-    secrets, questions = grid.codes.shape
+def new_proof(board: Board, group: Group) -> Proof:
+    """A proof with nothing written."""
+    secrets, questions = board.codes.shape
     return Proof(
-        np.zeros(1, RUN),
-        np.zeros(secrets + 1, np.int64),
-        np.zeros(1, FRAME),
-        np.empty(questions + 1, np.int64),
-        np.empty(grid.replies, PART),
-        np.arange(secrets, dtype=np.int32),
-        np.empty(secrets, np.int32),
-        np.empty((grid.replies, len(group.values)), np.int64),
-        np.zeros(len(group.levels) // 8 + 1, np.int64),
+        run=np.zeros(1, RUN),
+        by_size=np.zeros(secrets + 1, np.int64),
+        frame=np.zeros(1, FRAME),
+        moves=np.empty(questions + 1, np.int64),
+        parts=np.empty(board.replies, PART),
+        sets=np.arange(secrets, dtype=np.int32),
+        images=np.empty(secrets, np.int32),
+        origins=np.empty((board.replies, len(group.values)), np.int64),
+        number=np.zeros(len(group.levels) // 8 + 1, np.int64),  # a level takes at most 8 bits
     )
 
 
 @step
 def put_source(text: Text, parent: int, question: int, reply: int) -> None:
+    """Write where a set comes from."""
     for i, number in enumerate((parent, question, reply)):
         if i:
             put(text, COMMA)
@@ -96,6 +111,23 @@ def put_source(text: Text, parent: int, question: int, reply: int) -> None:
             put_all(text, NULL)
         else:
             put_number(text, number)
+
+
+@step
+def put_lemma(text: Text, run: Record, lemma: Members) -> None:
+    """Write a lemma's bound, its source and any limit on depth, and give it the next number."""
+    if run.written:
+        put(text, COMMA)
+    put(text, OPEN)
+    put_exact(text, widen(lemma[LOW]))
+    put(text, COMMA)
+    put_source(text, widen(lemma[PARENT]), widen(lemma[QUESTION]), widen(lemma[REPLY]))
+    if lemma[DEPTH] != ANY_DEPTH:
+        put(text, COMMA)
+        put_exact(text, widen(lemma[DEPTH]))
+    put(text, CLOSE)
+    run.number = run.written
+    run.written += 1
 
 
 @step
@@ -122,68 +154,71 @@ def key_depth(part: Record, worst: bool) -> int:
 
 @step
 def demand(
-    tools: Tools, lemmas: Store, proof: Proof, text: Text, i: int, bound: int, worst: bool
+    tools: Tools, lemmas: Memo, proof: Proof, text: Text, i: int, bound: int, worst: bool
 ) -> None:
-    """Have a lemma show a bound on the image of an open part, and a mapping lead there."""
-    part, parent, question = proof.parts[i], proof.run[0].number, proof.frame[0].current
-    stop, reply = part.start + part.secrets, part.reply
-    members, image = proof.sets[part.start : stop], proof.images[part.start : stop]
+    """Have a lemma show a bound on the image of open part i, and a mapping lead there."""
+    part = proof.parts[i]
+    parent, question, reply = proof.run[0].number, proof.frame[0].current, part.reply
+    members = proof.sets[part.start : part.start + part.secrets]
+    image = proof.images[part.start : part.start + part.secrets]
     if not same(members, image):
         mapped = lemmas.cells[enter(lemmas, members, MAPPED) :]
         if not mapped[PARENT]:
             mapped[PARENT] = put_mapping(tools, proof, text, proof.origins[i], question, reply)
-        parent, question, reply = widen(mapped[PARENT]), NONE, NONE
+        parent = widen(mapped[PARENT])
+        question = reply = NONE
     at = enter(lemmas, image, key_depth(part, worst))
     lemma = lemmas.cells[at:]
-    if not lemma[LOW]:
+    if not lemma[LOW]:  # It is new.
         lemma[PARENT], lemma[QUESTION], lemma[REPLY] = parent, question, reply
-        lemma[NEXT], proof.by_size[part.secrets] = proof.by_size[part.secrets], at
+        lemma[NEXT] = proof.by_size[part.secrets]
+        proof.by_size[part.secrets] = at
     lemma[LOW] = max(lemma[LOW], bound)
 
 
 @step
-def look_up(tools: Tools, memo: Store, proof: Proof, i: int, worst: bool) -> None:
-    """Relabel an open part, and find its entry."""
+def look_up(tools: Tools, memo: Memo, lemmas: Memo, proof: Proof, i: int, worst: bool) -> int:
+    """Relabel open part i, and find its entry. Return what is demanded of it already."""
     part = proof.parts[i]
     image = proof.images[part.start : part.start + part.secrets]
     copy(proof.sets[part.start : part.start + part.secrets], image)
     relabel(tools.group, tools.labels, image)
-    for point in range(len(tools.labels.origin)):
-        proof.origins[i, point] = tools.labels.origin[point]
+    copy(tools.labels.origin, proof.origins[i])
     part.entry = find(memo, image, key_depth(part, worst))
+    return int(widen(lemmas.cells[find(lemmas, image, key_depth(part, worst)) + LOW]))
 
 
 @step
-def answer(tools: Tools, memo: Store, lemmas: Store, proof: Proof, text: Text, worst: bool) -> bool:
-    """Demand enough of the open parts, if the memo has enough.
+def answer(tools: Tools, memo: Memo, lemmas: Memo, proof: Proof, text: Text, worst: bool) -> bool:
+    """Demand enough of the open parts to rule out the question in hand. Does the memo have enough?
 
-    First come the lemmas that there are, then those that one survey proves, and then the rest.
+    Cheap bounds are taken from the largest parts first, and a search's from the smallest.
     """
-    frame, count = proof.frame[0], proof.frame[0].parts
+    frame = proof.frame[0]
+    count = frame.parts
     for turn in range(3 * count):
-        stage = turn // count
-        i = turn % count if stage == 2 else count - 1 - turn % count
+        source = turn // count
+        i = turn % count if source == FROM_SEARCH else count - 1 - turn % count
         part = proof.parts[i]
-        if stage == 0:
-            look_up(tools, memo, proof, i, worst)
-            image = proof.images[part.start : part.start + part.secrets]
-            low = widen(lemmas.cells[find(lemmas, image, key_depth(part, worst)) + LOW])
+        if source == FROM_LEMMA:
+            low = look_up(tools, memo, lemmas, proof, i, worst)
         else:
-            low = widen(memo.cells[part.entry + (GLANCED if stage == 1 else LOW)])
+            low = widen(memo.cells[part.entry + (GLANCED if source == FROM_SURVEY else LOW)])
         if worst and low > part.depth:
             demand(tools, lemmas, proof, text, i, part.depth + 1, worst)
             return True
         if not worst and low > part.low:
             low = min(low, part.low + frame.limit - frame.cost)
             demand(tools, lemmas, proof, text, i, low, worst)
-            frame.cost, part.low = frame.cost + low - part.low, low
+            frame.cost += low - part.low
+            part.low = low
             if frame.cost >= frame.limit:
                 return True
     return False
 
 
 @step
-def find_missing(memo: Store, lemmas: Store, proof: Proof, worst: bool) -> None:
+def find_missing(memo: Memo, lemmas: Memo, proof: Proof, worst: bool) -> None:
     """Say which part to search again. Upper bounds are kept, so that none is searched twice."""
     run, frame = proof.run[0], proof.frame[0]
     run.missing = 0
@@ -191,16 +226,17 @@ def find_missing(memo: Store, lemmas: Store, proof: Proof, worst: bool) -> None:
         part = proof.parts[i if worst else frame.parts - 1 - i]
         image = proof.images[part.start : part.start + part.secrets]
         lemma = lemmas.cells[enter(lemmas, image, key_depth(part, worst)) :]
-        lemma[HIGH] = min(lemma[HIGH], bounds_at(memo, part.entry)[1])
+        lemma[HIGH] = min(lemma[HIGH], memo.cells[part.entry + HIGH])
         if lemma[HIGH] > (part.depth if worst else part.low):
-            run.start, run.missing, run.depth = part.start, part.secrets, key_depth(part, worst)
+            run.start, run.missing = part.start, part.secrets
+            run.depth = key_depth(part, worst)
             run.limit = part.depth + 1 if worst else part.low + frame.limit - frame.cost
     if not run.missing:
         raise AssertionError("a lower bound in the memo is wrong")
 
 
 @step
-def next_turn(lemmas: Store, proof: Proof) -> int:
+def next_lemma(lemmas: Memo, proof: Proof) -> int:
     """The next lemma, largest first, or 0."""
     run = proof.run[0]
     while run.secrets and not run.next:
@@ -212,33 +248,22 @@ def next_turn(lemmas: Store, proof: Proof) -> int:
 
 
 @step
-def take_up(
-    tools: Tools, memo: Store, lemma: Members, proof: Proof, text: Text, worst: bool
-) -> int:
+def take_up(tools: Tools, memo: Memo, lemma: Members, proof: Proof, text: Text, worst: bool) -> int:
     """Write a lemma, and list the questions that counting and symmetry leave. Return the fuel."""
-    grid, survey, run, frame = tools.grid, tools.survey, proof.run[0], proof.frame[0]
+    put_lemma(text, proof.run[0], lemma)
     members = lemma[HEADER : HEADER + lemma[SIZE]]
-    if run.written:
-        put(text, COMMA)
-    put(text, OPEN)
-    put_exact(text, widen(lemma[LOW]))
-    put(text, COMMA)
-    put_source(text, widen(lemma[PARENT]), widen(lemma[QUESTION]), widen(lemma[REPLY]))
-    if lemma[DEPTH] != ANY_DEPTH:
-        put(text, COMMA)
-        put_exact(text, widen(lemma[DEPTH]))
-    put(text, CLOSE)
-    run.number, run.written = run.written, run.written + 1
     if memo.cells[find(memo, members, widen(lemma[DEPTH])) + GLANCED] >= lemma[LOW]:
         return len(members)  # Counting leaves no question.
-    frame.secrets, frame.limit = len(members), 1 if worst else lemma[LOW]
+    frame = proof.frame[0]
+    frame.secrets = len(members)
+    frame.limit = 1 if worst else lemma[LOW]
     frame.depth = lemma[LOW] - 1 if worst else lemma[DEPTH]
-    fuel = take_survey(grid, survey, tools.counting, members, frame, worst)[1]
-    listed = shortlist(grid, survey, members, frame.limit, proof.moves)
+    fuel = survey(tools.board, tools.scores, tools.counting, members, frame, worst)[1]
+    listed = shortlist(tools.board, tools.scores, members, frame.limit, proof.moves)
     frame.moves, found = skip_images(tools.group, tools.labels, members, proof.moves[:listed])
     for i in range(found):
         put_mapping(tools, proof, text, tools.labels.keeping[i], NONE, NONE)
-    rate(grid, survey, members, proof.moves[: frame.moves])
+    rate(tools.board, tools.scores, members, proof.moves[: frame.moves])
     heapify(proof.moves[: frame.moves])
     return fuel
 
@@ -246,8 +271,8 @@ def take_up(
 @kernel
 def write_lemmas(
     tools: Tools,
-    memo: Store,
-    lemmas: Store,
+    memo: Memo,
+    lemmas: Memo,
     proof: Proof,
     text: Text,
     depth: int,
@@ -255,30 +280,32 @@ def write_lemmas(
     worst: bool,
     fuel: int,
 ) -> int:
-    """Prove that all the secrets cost at least `claim`. MEMO_FULL is said of `lemmas`."""
-    grid, run, frame = tools.grid, proof.run[0], proof.frame[0]
-    if not run.written and not run.secrets:
+    """Prove that all the secrets cost at least `claim`. MEMO_FULL means that `lemmas` is full."""
+    run, frame = proof.run[0], proof.frame[0]
+    if not run.written and not run.secrets:  # This is the first call.
         root = enter(lemmas, proof.sets, depth)
         lemmas.cells[root + LOW] = claim
         lemmas.cells[root + PARENT] = lemmas.cells[root + REPLY] = NONE
-        proof.by_size[-1], run.secrets = root, len(proof.by_size)
+        proof.by_size[-1] = root
+        run.secrets = len(proof.by_size)
     while fuel > 0 and not is_full(text):
         if not frame.moves and not run.retry:
-            run.current = next_turn(lemmas, proof)
+            run.current = next_lemma(lemmas, proof)
             if not run.current:
                 return DONE
             fuel -= take_up(tools, memo, lemmas.cells[run.current :], proof, text, worst)
             continue
         members = lemmas.cells[run.current + HEADER : run.current + HEADER + frame.secrets]
-        if not has_room(lemmas, 2 * grid.replies, 2 * len(members)):
+        # Each part may need one entry for its lemma and one for its mapping.
+        if not has_room(lemmas, 2 * tools.board.replies, 2 * len(members)):
             return MEMO_FULL
-        move, run.retry = run.retry - 1, 0
-        if move < 0:
-            move, frame.moves = pop(proof.moves, frame.moves), frame.moves - 1
-        frame.current, frame.cost = move & QUESTION_BITS, move >> BOUND_SHIFT
-        count = divide(grid, tools.division, members, frame.current, proof.sets)
+        move = run.retry - 1 if run.retry else pop(proof.moves, frame)
+        run.retry = 0
+        frame.current = move & QUESTION_MASK
+        frame.cost = move >> BOUND_SHIFT
+        count = divide(tools.board, tools.division, members, frame.current, proof.sets)
         list_parts(tools, frame, count, proof.sets, proof.parts, worst)
-        fuel -= len(members) * (4 + 2 * tools.group.points.shape[1])
+        fuel -= len(members) * (DIVIDE_FUEL + 2 * tools.group.points.shape[1])
         if not answer(tools, memo, lemmas, proof, text, worst):
             find_missing(memo, lemmas, proof, worst)
             run.retry = move + 1

@@ -1,27 +1,27 @@
-"""A counting bound for every question on one set of candidates."""
+"""A survey: a counting bound for every question on one set of candidates.
 
-from typing import NamedTuple
+Questions are taken in blocks of WIDTH, with a lane of a vector for each. A block's parts are first
+counted into rows, its *tally*, which has one of two layouts. By reply, a row holds the size of a
+part. By candidate, which is shorter for a small set, a row holds how many candidates up to that one
+give its reply. The tallies give the k and b of `counting`, and then the bounds. The questions that
+are worth trying become *moves*, which wait in a heap.
+"""
+
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.counting import Counting, room, totals_row
 from carole.search.trees.dense import ENDLESS, NONE
-from carole.search.trees.dense.board import Bytes, Grid, Members
-from carole.search.trees.dense.tally import (
-    BYTE,
-    FEW_CANDIDATES,
-    GROUP,
-    Shorts,
-    overflow,
-    rows_needed,
-    spread,
-    summarise,
-    tally,
-)
+from carole.search.trees.dense.board import Board, Bytes, Members
 from carole.search.trees.dense.vectors import (
     WIDTH,
+    Vector,
+    equal,
     exceeds,
+    excess,
     lanes_below,
     larger,
     largest,
@@ -34,181 +34,369 @@ from carole.search.trees.dense.vectors import (
 from carole.support.jit import routine, step
 from carole.support.jit.machine import Ints, Record, lowest_bit, widen
 
-# A move is a number that sorts by its bound, then by how even its parts are, then by question.
-BOUND_SHIFT, EVENNESS_SHIFT = 41, 19
-QUESTION = (1 << EVENNESS_SHIFT) - 1
+Shorts: TypeAlias = NDArray[np.uint16]
+
+BATCH = 255  # so many candidates can be counted in a byte, before it is added to a row
+GROUP = 8  # replies that are counted in one pass
+FEW_REPLIES = 32  # with more, a pass for each group is slower than counting one by one
+FEW_CANDIDATES = 120  # and with more of these, so is comparing them in pairs
+
+# A move is a number that sorts by its bound, then by how uneven its parts are, then by question.
+BOUND_SHIFT = 41
+UNEVENNESS_SHIFT = 19
+QUESTION_MASK = (1 << UNEVENNESS_SHIFT) - 1
 
 
-class Survey(NamedTuple):
-    """The latest survey."""
+class Scores(NamedTuple):
+    """What the latest survey found."""
 
-    given: Bytes  # scratch for the tally
-    rows: Shorts  # the tally of each block of WIDTH questions
+    given: Bytes  # [candidate of a batch, lane], flat: its reply
+    rows: Shorts  # [block, row, lane], flat: the tallies
     going_on: Shorts  # [question]: its parts on which play goes on
     widest: Shorts  # [question]: the size of its largest part
-    bounds: Members  # [question]
+    bounds: Members  # [question]: its counting bound
     bends: Ints  # [i]: a size at which the counting bound gets steeper, and by how much
 
 
-def new_survey(grid: Grid) -> Survey:
-    secrets, questions = grid.codes.shape
-    rows = max(grid.replies, min(2 * grid.replies, FEW_CANDIDATES))
-    return Survey(
-        np.zeros((BYTE + 4) * WIDTH, grid.codes.dtype),
-        np.zeros(rows * questions + GROUP * WIDTH, np.uint16),
-        np.zeros(questions, np.uint16),
-        np.zeros(questions, np.uint16),
-        np.zeros(questions, np.int32),
-        np.zeros((secrets + 1, 2), np.int64),
+def new_scores(board: Board) -> Scores:
+    """Room for any survey, and for the rows that the unrolled loops touch past the end."""
+    secrets, questions = board.codes.shape
+    rows = max(board.replies, min(2 * board.replies, FEW_CANDIDATES))
+    return Scores(
+        given=np.zeros((BATCH + 4) * WIDTH, board.codes.dtype),
+        rows=np.zeros(rows * questions + GROUP * WIDTH, np.uint16),
+        going_on=np.zeros(questions, np.uint16),
+        widest=np.zeros(questions, np.uint16),
+        bounds=np.zeros(questions, np.int32),
+        bends=np.zeros((secrets + 1, 2), np.int64),
     )
 
 
-@step
-def layout(grid: Grid, members: Members) -> tuple[int, int, bool, int]:
-    """The questions to try, the parity, and the layout of the tally."""
-    parity = grid.parity * (len(members) < len(grid.winners))
-    by_candidate, count = rows_needed(grid, len(members), parity)
-    return widen(grid.reach[members[-1]]), parity, by_candidate, count
+# The tally of one block. A comparison gives -1 where it holds, so subtracting it counts.
 
 
 @step
-def take_shape(grid: Grid, survey: Survey, members: Members, frame: Record) -> int:
+def reach_of(board: Board, members: Members) -> int:
+    """How many questions need be tried on these candidates."""
+    return int(widen(board.reach[members[-1]]))
+
+
+@step
+def parity_of(board: Board, members: Members) -> int:
+    """1 if each question's replies are all odd or all even, so that two can share a row."""
+    return board.parity if len(members) < len(board.winners) else 0
+
+
+@step
+def layout_of(board: Board, members: Members) -> tuple[bool, int]:
+    """Whether a tally is by candidate, and its height: how many rows it has."""
+    parity = parity_of(board, members)
+    replies = (board.replies + parity) >> parity
+    by_candidate = len(members) <= min(2 * replies, FEW_CANDIDATES)
+    return by_candidate, len(members) if by_candidate else replies
+
+
+@step
+def gather(board: Board, members: Members, first: int, parity: int, given: Bytes) -> None:
+    """Copy the candidates' replies to the questions from `first` on, made odd if `parity`."""
+    for i in range(len(members)):
+        replies = load(board.codes, members[i] * board.codes.shape[1] + first)
+        save(given, i * WIDTH, replies | parity)
+
+
+@step
+def count_in_pairs(given: Bytes, size: int, rows: Shorts, at: int) -> None:
+    """Tally by candidate, four at a time, so that each earlier one is loaded once for them all."""
+    for i in range(0, size, 4):
+        a = load(given, i * WIDTH)
+        b = load(given, (i + 1) * WIDTH)
+        c = load(given, (i + 2) * WIDTH)
+        d = load(given, (i + 3) * WIDTH)
+        like_a = zeros(given) + 1
+        like_b = like_a - equal(b, a)
+        like_c = like_a - equal(c, a) - equal(c, b)
+        like_d = like_a - equal(d, a) - equal(d, b) - equal(d, c)
+        for j in range(i):
+            earlier = load(given, j * WIDTH)
+            like_a -= equal(a, earlier)
+            like_b -= equal(b, earlier)
+            like_c -= equal(c, earlier)
+            like_d -= equal(d, earlier)
+        for j, count in enumerate((like_a, like_b, like_c, like_d)):
+            save(rows, at + (i + j) * WIDTH, count)
+
+
+@step
+def count_group(given: Bytes, size: int, reply: int, gap: int, rows: Shorts, at: int) -> None:
+    """Add to GROUP rows how often `reply`, `reply + gap` and so on are given."""
+    a = b = c = d = e = f = g = h = zeros(given)  # named one by one, to stay in registers
+    for i in range(size):
+        lower = load(given, i * WIDTH) - reply
+        upper = lower - 4 * gap
+        a -= equal(lower, 0)
+        b -= equal(lower, gap)
+        c -= equal(lower, 2 * gap)
+        d -= equal(lower, 3 * gap)
+        e -= equal(upper, 0)
+        f -= equal(upper, gap)
+        g -= equal(upper, 2 * gap)
+        h -= equal(upper, 3 * gap)
+    for j, count in enumerate((a, b, c, d, e, f, g, h)):
+        save(rows, at + j * WIDTH, load(rows, at + j * WIDTH) + count)
+
+
+@step
+def tally(board: Board, members: Members, first: int, given: Bytes, rows: Shorts) -> None:
+    """Fill the rows of the block that starts at question `first`. Up to GROUP more are spoilt."""
+    by_candidate, height = layout_of(board, members)
+    at = first * height
+    if by_candidate:
+        gather(board, members, first, 0, given)
+        count_in_pairs(given, len(members), rows, at)
+        return
+    parity = parity_of(board, members)
+    for row in range(height):
+        save(rows, at + row * WIDTH, 0)
+    for start in range(0, len(members), BATCH):
+        size = min(BATCH, len(members) - start)
+        gather(board, members[start : start + size], first, parity, given)
+        if height <= FEW_REPLIES:
+            for row in range(0, height, GROUP):
+                reply = row << parity | parity
+                count_group(given, size, reply, 1 + parity, rows, at + row * WIDTH)
+        else:
+            block = rows[at:]
+            for i in range(size):
+                replies = given[i * WIDTH :]
+                for lane in range(WIDTH):
+                    block[(widen(replies[lane]) >> parity) * WIDTH + lane] += 1
+
+
+@step
+def summarise(rows: Shorts, at: int, height: int, by_candidate: bool) -> tuple[Vector, ...]:
+    """How many parts there are, how many have two candidates or more, and the largest size."""
+    parts = pairs = widest = zeros(rows)
+    for row in range(height):
+        sizes = load(rows, at + row * WIDTH)
+        if by_candidate:
+            parts -= equal(sizes, 1)
+            pairs -= equal(sizes, 2)
+        else:
+            parts -= exceeds(sizes, 0)
+            pairs -= exceeds(sizes, 1)
+        widest = larger(widest, sizes)
+    return parts, pairs, widest
+
+
+@step
+def overflow(rows: Shorts, at: int, height: int, by_candidate: bool, most: int) -> Vector:
+    """The candidates that are left if `most` are taken from every part."""
+    left = zeros(rows)
+    for row in range(height):
+        sizes = load(rows, at + row * WIDTH)
+        left = left - exceeds(sizes, most) if by_candidate else left + excess(sizes, most)
+    return left
+
+
+@step
+def sum_of_squares(rows: Shorts, at: int, height: int, by_candidate: bool) -> int:
+    """In one lane, the sum of the squared sizes of the parts. Note that n^2 = 1 + 3 + 5 + ..."""
+    total = 0
+    for row in range(height):
+        size = widen(rows[at + row * WIDTH])
+        total += 2 * size - 1 if by_candidate else size * size
+    return total
+
+
+# From tallies to bounds.
+
+
+@step
+def take_shape(board: Board, scores: Scores, members: Members, frame: Record) -> int:
     """Tally the questions, and give the frame its k and b. Return the largest part of any."""
-    reach, parity, by_candidate, count = layout(grid, members)
-    k = b = widest = zeros(survey.rows)
+    reach = reach_of(board, members)
+    by_candidate, height = layout_of(board, members)
+    k = b = widest = zeros(scores.rows)
     for first in range(0, reach, WIDTH):
-        tally(grid, members, first, parity, survey.given, survey.rows, first * count)
-        parts, pairs, wide = summarise(survey.rows, first * count, count, by_candidate)
-        save(survey.going_on, first, pairs if grid.free else parts)
-        save(survey.widest, first, wide)
-        k, widest = larger(k, parts), larger(widest, wide)
+        tally(board, members, first, scores.given, scores.rows)
+        parts, pairs, wide = summarise(scores.rows, first * height, height, by_candidate)
+        save(scores.going_on, first, pairs if board.free else parts)
+        save(scores.widest, first, wide)
+        k = larger(k, parts)
+        widest = larger(widest, wide)
     # A question out of reach may have the parts of one that wins, and not win itself.
-    if not grid.free and reach == len(grid.columns):
+    if not board.free and reach == len(board.columns):
         for i in range(len(members)):
-            survey.going_on[grid.winners[members[i]]] -= 1
+            scores.going_on[board.winners[members[i]]] -= 1
     for first in range(0, reach, WIDTH):
-        b = larger(b, load(survey.going_on, first))
-    frame.k, frame.b = max(largest(k), 2), max(largest(b), 1)
+        b = larger(b, load(scores.going_on, first))
+    frame.k = max(largest(k), 2)
+    frame.b = max(largest(b), 1)
     return int(largest(widest))
 
 
 @step
 def list_bends(totals: Ints, most: int, bends: Ints) -> int:
-    """Write totals[n], for n up to `most`, as a sum of terms change * max(0, n - size)."""
+    """Write totals[n], for n up to `most`, as a sum of terms change * max(0, n - size).
+
+    Each term can be summed over the parts in all lanes at once. Return the number of terms.
+    """
     listed = slope = 0
     for size in range(most):
-        bends[listed, 0], bends[listed, 1] = size, totals[size + 1] - totals[size] - slope
-        slope += bends[listed, 1]
-        listed += bends[listed, 1] != 0
+        change = totals[size + 1] - totals[size] - slope
+        if change:
+            bends[listed, 0] = size
+            bends[listed, 1] = change
+            slope += change
+            listed += 1
     return listed
 
 
+@step
+def fill_bounds(
+    board: Board, scores: Scores, members: Members, asking: int, bends: int, most: int
+) -> int:
+    """Bound each question by the cost of `asking` it and the terms of `bends`. Return the least.
+
+    A question with a part of over `most` candidates gets ENDLESS.
+    """
+    by_candidate, height = layout_of(board, members)
+    rows = scores.rows
+    zero = zeros(scores.bounds)  # Adding to it widens the lanes of a tally to those of a bound.
+    least = zero + ENDLESS
+    for first in range(0, reach_of(board, members), WIDTH):
+        bound = zero + asking
+        wide = load(scores.widest, first)
+        widest = largest(wide)
+        for i in range(bends):
+            size = scores.bends[i, 0]
+            if size >= widest:
+                break
+            left = zero + len(members)
+            if size:
+                left = zero + overflow(rows, first * height, height, by_candidate, size)
+            bound += left * scores.bends[i, 1]
+        too_wide = exceeds(zero + wide, most)
+        bound = smaller(larger(bound, too_wide & ENDLESS), ENDLESS)
+        save(scores.bounds, first, bound)
+        least = smaller(least, bound)
+    return int(smallest(least))
+
+
 @routine
-def take_survey(
-    grid: Grid, survey: Survey, counting: Counting, members: Members, frame: Record, worst: bool
+def survey(
+    board: Board, scores: Scores, counting: Counting, members: Members, frame: Record, worst: bool
 ) -> tuple[int, int]:
     """Bound the total after each question; for the worst case, by 0. Return the least, and fuel.
 
     The bound is ENDLESS if the question changes nothing, or leaves too much for the frame's depth.
     """
-    size, rows, bends = len(members), survey.rows, survey.bends
-    reach, _, by_candidate, count = layout(grid, members)
-    widest = take_shape(grid, survey, members, frame)
+    size = len(members)
+    widest = take_shape(board, scores, members, frame)
     depth = frame.depth if frame.depth == ANY_DEPTH else frame.depth - 1
-    most = min(room(frame.k, frame.b, grid.free, depth, size), max(size - 1, 1), widest)
-    most, listed = most * (frame.depth > 0), 0
+    most = min(room(frame.k, frame.b, board.free, depth, size), max(size - 1, 1), widest)
+    if frame.depth <= 0:
+        most = 0
+    bends = 0
     if not worst:
-        totals = counting.totals[totals_row(counting, frame.k, frame.b, grid.free, size)]
-        listed = list_bends(totals, most, bends)
-    least = zeros(survey.bounds) + ENDLESS
-    for first in range(0, reach, WIDTH):
-        bound, wide = zeros(survey.bounds) + (0 if worst else size), load(survey.widest, first)
-        top = largest(wide)
-        for i in range(listed):
-            if bends[i, 0] >= top:
-                break
-            left = zeros(survey.bounds) + size
-            if bends[i, 0]:
-                left = zeros(left) + overflow(rows, first * count, count, by_candidate, bends[i, 0])
-            bound += left * bends[i, 1]
-        bound = smaller(larger(bound, exceeds(zeros(bound) + wide, most) & ENDLESS), ENDLESS)
-        save(survey.bounds, first, bound)
-        least = smaller(least, bound)
-    lowest = smallest(least)
-    if not grid.free and not worst:
+        totals = counting.totals[totals_row(counting, frame.k, frame.b, board.free, size)]
+        bends = list_bends(totals, most, scores.bends)
+    least = fill_bounds(board, scores, members, 0 if worst else size, bends, most)
+    if not board.free and not worst:
+        # A candidate that the question names was counted as needing one more.
         for i in range(size):
-            question = grid.winners[members[i]]
-            survey.bounds[question] -= survey.bounds[question] < ENDLESS
-            lowest = min(lowest, widen(survey.bounds[question]))
-    if grid.first != NONE and size == len(grid.winners):
-        lowest = widen(survey.bounds[grid.first])
-        for question in range(len(survey.bounds)):
-            survey.bounds[question] = lowest if question == grid.first else ENDLESS
-    return lowest, (reach // 32 + 1) * (size + 8) * (2 + min(size, grid.replies) // 8)
+            question = board.winners[members[i]]
+            if scores.bounds[question] < ENDLESS:
+                scores.bounds[question] -= 1
+            least = min(least, widen(scores.bounds[question]))
+    if board.first != NONE and size == len(board.winners):
+        least = widen(scores.bounds[board.first])
+        for question in range(len(scores.bounds)):
+            scores.bounds[question] = least if question == board.first else ENDLESS
+    # Fuel goes by blocks, candidates and passes. It ignores WIDTH, to be the same on any machine.
+    blocks = reach_of(board, members) // 32 + 1
+    return least, blocks * (size + 8) * (2 + min(size, board.replies) // GROUP)
+
+
+# From bounds to a heap of moves.
 
 
 @step
-def shortlist(grid: Grid, survey: Survey, members: Members, limit: int, moves: Ints) -> int:
+def shortlist(board: Board, scores: Scores, members: Members, limit: int, moves: Ints) -> int:
     """List the questions bounded below `limit`, in order. Return how many there are."""
-    reach, listed = layout(grid, members)[0], 0
+    reach = reach_of(board, members)
+    listed = 0
     for first in range(0, reach, WIDTH):
-        bits = lanes_below(load(survey.bounds, first), min(limit, ENDLESS))
-        while bits:
-            moves[listed] = first + lowest_bit(bits)
-            listed, bits = listed + (moves[listed] < reach), bits & (bits - 1)
+        lanes = lanes_below(load(scores.bounds, first), min(limit, ENDLESS))
+        while lanes:
+            moves[listed] = first + lowest_bit(lanes)
+            if moves[listed] < reach:
+                listed += 1
+            lanes &= lanes - 1
     return listed
 
 
 @step
-def least_from(grid: Grid, survey: Survey, members: Members, limit: int) -> int:
+def least_from(board: Board, scores: Scores, members: Members, limit: int) -> int:
     """The least bound that is not below `limit`."""
-    least = zeros(survey.bounds) + ENDLESS
-    for first in range(0, layout(grid, members)[0], WIDTH):
-        bound = load(survey.bounds, first)
+    least = zeros(scores.bounds) + ENDLESS
+    for first in range(0, reach_of(board, members), WIDTH):
+        bound = load(scores.bounds, first)
         below = exceeds(zeros(bound) + min(limit, ENDLESS), bound)
         least = smaller(least, bound | (below & ENDLESS))
     return int(smallest(least))
 
 
 @step
-def rate(grid: Grid, survey: Survey, members: Members, moves: Ints) -> None:
+def rate(board: Board, scores: Scores, members: Members, moves: Ints) -> None:
     """Make the listed questions into moves."""
-    _, _, by_candidate, count = layout(grid, members)
-    scale = (1 << 52) // (len(members) * len(members))
+    by_candidate, height = layout_of(board, members)
+    scale = (1 << 52) // (len(members) * len(members))  # Unevenness runs up to 2^(52 - 31).
     for i in range(len(moves)):
         question = moves[i]
-        at = (question & -WIDTH) * count + (question & (WIDTH - 1))
-        evenness = spread(survey.rows, at, count, by_candidate) * scale >> 31
-        moves[i] |= widen(survey.bounds[question]) << BOUND_SHIFT | evenness << EVENNESS_SHIFT
+        at = (question & -WIDTH) * height + (question & (WIDTH - 1))
+        unevenness = sum_of_squares(scores.rows, at, height, by_candidate) * scale >> 31
+        moves[i] |= widen(scores.bounds[question]) << BOUND_SHIFT | unevenness << UNEVENNESS_SHIFT
 
 
 @step
 def sink(heap: Ints, at: int, size: int) -> None:
+    """Let a move sink below all smaller ones."""
     move = heap[at]
     while 2 * at + 1 < size:
         child = 2 * at + 1
-        child += child + 1 < size and heap[child + 1] < heap[child]
+        if child + 1 < size:
+            child += heap[child + 1] < heap[child]  # A branch here could not be predicted.
         if move <= heap[child]:
             break
-        heap[at], at = heap[child], child
+        heap[at] = heap[child]
+        at = child
     heap[at] = move
 
 
 @routine
 def heapify(heap: Ints) -> None:
+    """Arrange moves as a binary heap, the least on top."""
     for at in range(len(heap) // 2 - 1, -1, -1):
         sink(heap, at, len(heap))
 
 
 @step
-def push(heap: Ints, size: int, move: int) -> None:
-    while size and heap[(size - 1) // 2] > move:
-        heap[size], size = heap[(size - 1) // 2], (size - 1) // 2
-    heap[size] = move
+def push(heap: Ints, frame: Record, move: int) -> None:
+    """Add to a frame's moves."""
+    at = frame.moves
+    while at and heap[(at - 1) // 2] > move:
+        heap[at] = heap[(at - 1) // 2]
+        at = (at - 1) // 2
+    heap[at] = move
+    frame.moves += 1
 
 
 @step
-def pop(heap: Ints, size: int) -> int:
-    first, heap[0] = heap[0], heap[size - 1]
-    sink(heap, 0, size - 1)
-    return int(first)
+def pop(heap: Ints, frame: Record) -> int:
+    """Take the least of a frame's moves."""
+    least = heap[0]
+    frame.moves -= 1
+    heap[0] = heap[frame.moves]
+    sink(heap, 0, frame.moves)
+    return int(least)

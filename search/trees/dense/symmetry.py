@@ -1,8 +1,9 @@
 """Relabelling a set by a symmetry, so that most of its images get the same label.
 
-The group is a chain of levels. Each level settles which point goes to its base, and later levels
-leave that base alone. Points are coloured by how they lie in the set, and the first colour is
-chosen. Whatever the colours, the result is a symmetry: a poor choice costs only time.
+A secret is a set of *points*, which a symmetry permutes. The group is held as a stabiliser chain:
+each level settles which point goes to its base, and later levels leave that base alone. Points are
+coloured by how they lie in the set, and the first colour is chosen. Whatever the colours, the
+result is a symmetry: a poor choice costs only time.
 """
 
 from typing import NamedTuple
@@ -10,14 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from carole.search.trees.dense import NONE
-from carole.search.trees.dense.board import Bytes, Members, mix, same
+from carole.search.trees.dense.board import Bytes, Members, copy, mix, same
 from carole.support.jit import routine, step
 from carole.support.jit.machine import Ints, lowest_bit, widen
 
-ROUNDS = 2  # of refining the colours, before a tie is broken by force
+ROUNDS = 2  # of refining the colours before a tie is broken by force; each reads the whole set
 
 
 class Group(NamedTuple):
+    """A game's symmetries. Each is a product of one element from every level."""
+
     points: Bytes  # [secret]: its points
     values: Ints  # [point]: a secret's number is the sum of these
     lines: Ints  # [family, point]: its line; symmetries keep each family of lines
@@ -34,46 +37,54 @@ class Labels(NamedTuple):
     tied: Ints  # [level]: the points that it had to choose from
     ties: Ints  # [level]: how many
     counts: Ints  # [point]: the candidates that have it
-    colours: Ints  # [point]
-    sums: Ints  # [point]
+    colours: Ints  # [point]: a hash of how it lies in the set
+    sums: Ints  # [point]: scratch
     bits: Ints  # a set of secrets, empty between uses
     # For the symmetries that keep a set:
-    keeping: Ints  # [i, point]: its image
+    keeping: Ints  # [symmetry, point]: its image
     first_image: Ints  # `image`, `tied` and `ties` of the set's own relabelling
     first_tied: Ints
     first_ties: Ints
-    classes: Ints  # [point]: one that it is known to be like
+    classes: Ints  # [point]: its parent in a union-find of the orbits
     relabelled: Members  # [0 or 1]: the set under two relabellings
-    queue: Ints
+    waiting: Ints  # questions whose images are still to be marked
 
 
 def new_labels(group: Group) -> Labels:
+    """Room to relabel any set."""
     secrets, points, levels = len(group.points), len(group.values), len(group.levels)
-
-    def new(*shape: int) -> Ints:
-        return np.zeros(shape, np.int64)
-
+    by_point = ("origin", "image", "counts", "colours", "sums", "first_image", "classes")
     return Labels(
-        *(new(points), new(points), new(levels, points), new(levels)),
-        *(new(points), new(points), new(points), new(secrets // 64 + 1)),
-        *(new(points, points), new(points), new(levels, points), new(levels), new(points)),
-        np.zeros((2, secrets), np.int32),
-        new(secrets),
+        **{name: np.zeros(points, np.int64) for name in by_point},
+        tied=np.zeros((levels, points), np.int64),
+        ties=np.zeros(levels, np.int64),
+        bits=np.zeros(secrets // 64 + 1, np.int64),
+        keeping=np.zeros((points, points), np.int64),
+        first_tied=np.zeros((levels, points), np.int64),
+        first_ties=np.zeros(levels, np.int64),
+        relabelled=np.zeros((2, secrets), np.int32),
+        waiting=np.zeros(secrets, np.int64),
     )
 
 
 @step
 def is_trivial(group: Group) -> bool:
+    """Is the identity the only symmetry?"""
     return len(group.levels) == 1
 
 
+@step
+def clear(array: Ints) -> None:
+    for i in range(len(array)):
+        array[i] = 0
+
+
 @routine
-def mingle(group: Group, labels: Labels) -> None:
+def colour_by_lines(group: Group, labels: Labels) -> None:
     """Let each point take colour from the lines through it."""
     colours, sums = labels.colours, labels.sums
     for family in range(len(group.lines)):
-        for point in range(len(sums)):
-            sums[point] = 0
+        clear(sums)
         for point in range(len(sums)):
             sums[group.lines[family, point]] += colours[point]
         for point in range(len(sums)):
@@ -84,43 +95,46 @@ def mingle(group: Group, labels: Labels) -> None:
 def refine(group: Group, labels: Labels, members: Members) -> None:
     """Colour each candidate by its points, and then each point by its candidates."""
     colours, sums = labels.colours, labels.sums
-    for point in range(len(sums)):
-        sums[point] = 0
+    clear(sums)
     for i in range(len(members)):
-        points, mark = group.points[members[i]], 0
+        points = group.points[members[i]]
+        colour = 0
         for j in range(len(points)):
-            mark += colours[points[j]]
-        mark = mix(mark)
+            colour += colours[points[j]]
+        colour = mix(colour)
         for j in range(len(points)):
-            sums[points[j]] += mark
+            sums[points[j]] += colour
     for point in range(len(sums)):
         colours[point] = mix(colours[point] + sums[point])
-    mingle(group, labels)
+    colour_by_lines(group, labels)
 
 
 @step
-def list_first(group: Group, labels: Labels, level: int) -> int:
-    """List the level's elements whose points are commonest and then first in colour."""
-    ties, best = 0, (0, 0)
+def list_ties(group: Group, labels: Labels, level: int) -> int:
+    """List the level's points that are commonest, and then first in colour. Count them."""
+    ties = 0
+    best = (0, 0)
     for element in range(group.levels[level], group.levels[level + 1]):
         point = labels.origin[group.orbits[element]]
         rank = (labels.counts[point], labels.colours[point])
         if ties == 0 or rank > best:
-            ties, best = 0, rank
+            ties = 0
+            best = rank
         if rank == best:
-            labels.tied[level, ties], ties = point, ties + 1
+            labels.tied[level, ties] = point
+            ties += 1
     return ties
 
 
 @step
 def move_to_base(group: Group, labels: Labels, level: int, point: int) -> int:
-    """Extend `origin` by the element that does so, and return its place in the level."""
-    origin, before, element = labels.origin, labels.sums, group.levels[level]
+    """Extend `origin` by the element that takes a point to the base. Return its number there."""
+    origin, before = labels.origin, labels.sums
+    element = group.levels[level]
     while origin[group.orbits[element]] != point:
         element += 1
     if element > group.levels[level]:
-        for i in range(len(origin)):
-            before[i] = origin[i]
+        copy(origin, before)
         for i in range(len(origin)):
             origin[i] = before[group.origins[element, i]]
     return int(element - group.levels[level])
@@ -129,26 +143,29 @@ def move_to_base(group: Group, labels: Labels, level: int, point: int) -> int:
 @routine
 def choose_labels(group: Group, labels: Labels, members: Members, forced: int, tie: int) -> None:
     """Fill in `origin` and `image`. At the level `forced`, if any, take that one of the ties."""
-    counts, colours, rounds = labels.counts, labels.colours, 0
+    counts, colours = labels.counts, labels.colours
     for point in range(len(counts)):
-        counts[point], labels.origin[point] = 0, point
+        counts[point] = 0
+        labels.origin[point] = point
     for i in range(len(members)):
         for j in range(group.points.shape[1]):
             counts[group.points[members[i], j]] += 1
     for point in range(len(counts)):
         colours[point] = mix(counts[point] + 1)
-    mingle(group, labels)
+    colour_by_lines(group, labels)
+    rounds = 0
     for level in range(len(group.levels) - 1):
-        ties = list_first(group, labels, level)
+        ties = list_ties(group, labels, level)
         while ties > 1 and rounds < ROUNDS and counts[labels.tied[level, 0]] < len(members):
             refine(group, labels, members)
-            ties, rounds = list_first(group, labels, level), rounds + 1
+            ties = list_ties(group, labels, level)
+            rounds += 1
         labels.ties[level] = ties
         point = labels.tied[level, min(tie, ties - 1) if level == forced else 0]
         move_to_base(group, labels, level, point)
-        if ties > 1:
+        if ties > 1:  # The chosen point now differs from the others, which may break later ties.
             colours[point] = mix(colours[point] + 1)
-            mingle(group, labels)
+            colour_by_lines(group, labels)
             if counts[point] < len(members):
                 rounds = min(rounds, ROUNDS - 1)
     for point in range(len(counts)):
@@ -157,6 +174,7 @@ def choose_labels(group: Group, labels: Labels, members: Members, forced: int, t
 
 @step
 def image_of(group: Group, permutation: Ints, secret: int) -> int:
+    """Where a permutation of the points takes a secret."""
     image = 0
     for j in range(group.points.shape[1]):
         image += group.values[permutation[group.points[secret, j]]]
@@ -166,7 +184,7 @@ def image_of(group: Group, permutation: Ints, secret: int) -> int:
 @routine
 def apply(group: Group, labels: Labels, members: Members, target: Members) -> None:
     """Write the sorted image of a set under the latest relabelling. It may be written in place."""
-    bits, values, written, word = labels.bits, labels.sums, 0, 0
+    bits, values = labels.bits, labels.sums
     for point in range(len(values)):
         values[point] = group.values[labels.image[point]]
     for i in range(len(members)):
@@ -174,18 +192,24 @@ def apply(group: Group, labels: Labels, members: Members, target: Members) -> No
         for j in range(group.points.shape[1]):
             image += values[group.points[members[i], j]]
         bits[image >> 6] |= 1 << (image & 63)
+    written = word = 0
     while written < len(members):
         while bits[word]:
-            target[written], written = 64 * word + lowest_bit(bits[word]), written + 1
+            target[written] = 64 * word + lowest_bit(bits[word])
+            written += 1
             bits[word] &= bits[word] - 1
         word += 1
 
 
 @step
 def relabel(group: Group, labels: Labels, members: Members) -> None:
+    """Replace a set by the image under which the memo knows it."""
     if not is_trivial(group):
         choose_labels(group, labels, members, NONE, 0)
         apply(group, labels, members, members)
+
+
+# A symmetry that keeps a set takes each question to one that is just as good.
 
 
 @step
@@ -196,18 +220,28 @@ def class_of(classes: Ints, point: int) -> int:
 
 
 @step
+def add_keeping(labels: Labels, found: int) -> None:
+    """Note the symmetry that is the first relabelling, and then the latest one undone."""
+    for point in range(len(labels.origin)):
+        image = labels.origin[labels.first_image[point]]
+        labels.keeping[found, point] = image
+        labels.classes[class_of(labels.classes, point)] = class_of(labels.classes, image)
+
+
+@step
 def find_keeping(group: Group, labels: Labels, members: Members) -> int:
     """Find symmetries that keep a set, as other ways to break a tie that give the same image."""
-    found, size, points = 0, len(members), len(labels.origin)
-    first, second = labels.relabelled[0, :size], labels.relabelled[1, :size]
+    first, second = labels.relabelled[0, : len(members)], labels.relabelled[1, : len(members)]
     choose_labels(group, labels, members, NONE, 0)
     apply(group, labels, members, first)
-    for point in range(points):
-        labels.first_image[point], labels.classes[point] = labels.image[point], point
+    for point in range(len(labels.origin)):
+        labels.first_image[point] = labels.image[point]
+        labels.classes[point] = point
     for level in range(len(group.levels) - 1):
         labels.first_ties[level] = labels.ties[level]
         for tie in range(labels.ties[level]):
             labels.first_tied[level, tie] = labels.tied[level, tie]
+    found = 0
     for level in range(len(group.levels) - 2, -1, -1):
         tied = labels.first_tied[level]
         for tie in range(1, labels.first_ties[level]):
@@ -215,34 +249,39 @@ def find_keeping(group: Group, labels: Labels, members: Members) -> int:
                 choose_labels(group, labels, members, level, tie)
                 apply(group, labels, members, second)
                 if same(first, second):
-                    for point in range(points):
-                        image = labels.origin[labels.first_image[point]]
-                        labels.keeping[found, point] = image
-                        known = class_of(labels.classes, image)
-                        labels.classes[class_of(labels.classes, point)] = known
+                    add_keeping(labels, found)
                     found += 1
     return found
 
 
 @step
+def mark(bits: Ints, question: int) -> bool:
+    """Add a question to a set. Is it new there?"""
+    if bits[question >> 6] >> (question & 63) & 1:
+        return False
+    bits[question >> 6] |= 1 << (question & 63)
+    return True
+
+
+@step
 def one_of_each(group: Group, labels: Labels, found: int, questions: Ints) -> int:
     """Keep the first of the questions in each orbit of `keeping`. Return how many are kept."""
-    bits, queue, kept = labels.bits, labels.queue, 0
+    kept = 0
     for i in range(len(questions)):
-        question = questions[i]
-        if not bits[question >> 6] >> (question & 63) & 1:
-            questions[kept], kept = question, kept + 1
-            bits[question >> 6] |= 1 << (question & 63)
-            queue[0], waiting = question, 1
-            while waiting:
-                question, waiting = queue[waiting - 1], waiting - 1
-                for j in range(found):
-                    image = image_of(group, labels.keeping[j], question)
-                    if not bits[image >> 6] >> (image & 63) & 1:
-                        bits[image >> 6] |= 1 << (image & 63)
-                        queue[waiting], waiting = image, waiting + 1
-    for word in range(len(bits)):
-        bits[word] = 0
+        if not mark(labels.bits, questions[i]):
+            continue
+        questions[kept] = labels.waiting[0] = questions[i]
+        kept += 1
+        waiting = 1
+        while waiting:
+            waiting -= 1
+            question = labels.waiting[waiting]
+            for j in range(found):
+                image = image_of(group, labels.keeping[j], question)
+                if mark(labels.bits, image):
+                    labels.waiting[waiting] = image
+                    waiting += 1
+    clear(labels.bits)
     return kept
 
 
@@ -252,23 +291,25 @@ def skip_images(group: Group, labels: Labels, members: Members, questions: Ints)
     if is_trivial(group) or len(questions) < 2:
         return len(questions), 0
     found = find_keeping(group, labels, members)
-    return one_of_each(group, labels, found, questions) if found else len(questions), found
+    kept = one_of_each(group, labels, found, questions) if found else len(questions)
+    return kept, found
 
 
 @routine
 def cite(group: Group, labels: Labels, origin: Ints, number: Ints) -> None:
     """Number a symmetry as a certificate does: some bits for each level, the first lowest."""
-    for word in range(len(number)):
-        number[word] = 0
-    for point in range(len(origin)):
-        labels.colours[point] = origin[point]
+    clear(number)
+    wanted = labels.colours  # a copy, since `origin` may be the one in `labels`
+    copy(origin, wanted)
     for point in range(len(origin)):
         labels.origin[point] = point
     place = 0
     for level in range(len(group.levels) - 1):
         base = group.orbits[group.levels[level]]
-        digit = move_to_base(group, labels, level, labels.colours[base])
-        size = widen(group.levels[level + 1] - group.levels[level] - 1)
-        while size:
+        digit = move_to_base(group, labels, level, wanted[base])
+        largest = widen(group.levels[level + 1] - group.levels[level] - 1)
+        while largest:
             number[place >> 6] |= (digit & 1) << (place & 63)
-            place, digit, size = place + 1, digit >> 1, size >> 1
+            place += 1
+            digit >>= 1
+            largest >>= 1

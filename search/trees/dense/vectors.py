@@ -17,8 +17,11 @@ WIDTH = 64 if binding.get_host_cpu_features().get("avx512bw") else 32  # bytes i
 
 
 class VectorType(types.Type):  # type: ignore[misc]
+    """numba's type for WIDTH lanes of so many bits."""
+
     def __init__(self, bits: int) -> None:
-        self.bitwidth, self.ir = bits, ir.VectorType(ir.IntType(bits), WIDTH)
+        self.bitwidth = bits
+        self.ir = ir.VectorType(ir.IntType(bits), WIDTH)
         super().__init__(f"Vector{bits}")
 
 
@@ -27,13 +30,12 @@ register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 def convert(builder: Any, value: Any, kind: Any) -> Any:
     """A vector, or a number in every lane, as a vector of some kind."""
-    spread = isinstance(value.type, ir.VectorType)
-    change = kind.element.width - (value.type.element if spread else value.type).width
-    if change:
-        value = (builder.zext if change > 0 else builder.trunc)(
-            value, kind if spread else kind.element
-        )
-    if spread:
+    is_vector = isinstance(value.type, ir.VectorType)
+    bits = (value.type.element if is_vector else value.type).width
+    if bits != kind.element.width:
+        resize = builder.zext if bits < kind.element.width else builder.trunc
+        value = resize(value, kind if is_vector else kind.element)
+    if is_vector:
         return value
     first = builder.insert_element(kind(None), value, INT32(0))
     return builder.shuffle_vector(first, first, ir.VectorType(INT32, WIDTH)(None))
@@ -70,21 +72,25 @@ def instruction(result: Callable[[int], Any]) -> Callable[[Callable[..., Any]], 
 
 
 def named(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    """Call one of LLVM's intrinsics on vectors."""
     return llvm(builder, f"llvm.{name}.v{WIDTH}{values[0].type.element}", result, *values)
 
 
 @instruction(VectorType)
 def zeros(builder: Any, kind: Any, like: Any) -> Any:
+    """Zeros, in lanes as wide as those of a vector or the items of an array."""
     return kind(None)
 
 
 @instruction(VectorType)
 def load(builder: Any, kind: Any, array: Any, at: Any) -> Any:
+    """WIDTH items of an array, from the flat index `at` on."""
     return builder.load(builder.bitcast(builder.gep(array, [at]), kind.as_pointer()), align=1)
 
 
 @instruction(lambda bits: types.none)
 def save(builder: Any, kind: Any, array: Any, at: Any, value: Any) -> None:
+    """Write WIDTH items of an array, from the flat index `at` on."""
     address = builder.bitcast(builder.gep(array, [at]), kind.as_pointer())
     builder.store(convert(builder, value, kind), address, align=1)
 
@@ -97,33 +103,37 @@ def equal(builder: Any, kind: Any, a: Any, b: Any) -> Any:
 
 @instruction(VectorType)
 def exceeds(builder: Any, kind: Any, a: Any, b: Any) -> Any:
-    """Likewise where a > b. Neither may have its top bit set."""
+    """All ones in the lanes where a > b. Neither may have its top bit set."""
     return builder.sext(builder.icmp_signed(">", a, convert(builder, b, kind)), kind)
 
 
 @instruction(VectorType)
 def excess(builder: Any, kind: Any, a: Any, b: Any) -> Any:
-    """a - b, or else zero."""
+    """max(a - b, 0) in each lane."""
     return named(builder, "usub.sat", kind, a, convert(builder, b, kind))
 
 
 @instruction(VectorType)
 def larger(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+    """The maximum in each lane."""
     return named(builder, "umax", kind, a, convert(builder, b, kind))
 
 
 @instruction(VectorType)
 def smaller(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+    """The minimum in each lane."""
     return named(builder, "umin", kind, a, convert(builder, b, kind))
 
 
 @instruction(lambda bits: types.int64)
 def largest(builder: Any, kind: Any, a: Any) -> Any:
+    """The maximum of all the lanes."""
     return builder.zext(named(builder, "vector.reduce.umax", kind.element, a), WORD)
 
 
 @instruction(lambda bits: types.int64)
 def smallest(builder: Any, kind: Any, a: Any) -> Any:
+    """The minimum of all the lanes."""
     return builder.zext(named(builder, "vector.reduce.umin", kind.element, a), WORD)
 
 
