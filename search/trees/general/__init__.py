@@ -1,11 +1,13 @@
 """The kernels for games with costs, priors, or cells that allow several replies.
 
-Weights and costs are whole numbers, and may be 0. A set has one word more than its bits need, for
-its *cap*: the most that play on it may still cost, or NO_CAP.
+Weights and costs are whole numbers, and may be 0. A *slot* is one reply to one question. A set has
+one word more than its bits need, for its *cap*: the most that play on it may still cost, or NO_CAP.
 
-With Python's integers for words, so that one holds all the bits, this code also runs uncompiled.
+Read `survey` and `search` first: they are the compiled part. `board` packs a game for them, `tree`
+and `proof` turn what they found into a certificate, and `explorer` drives them all. Where sums may
+outgrow 64 bits the game is *wide*, and the same kernels run uncompiled on Python's integers.
 """
 
 NO_CAP = -1
 OVER = -1  # in place of a bound: play does not go on after this reply
-PACE = 1  # the fuel for one operation
+PACE = 1  # the fuel for one operation; it is more when the kernels run uncompiled

@@ -1,120 +1,191 @@
-"""Driving the general kernels. Strategies and proofs are walked here, a set at a time."""
+"""Driving the general kernels: compiled, or for a wide game as plain Python."""
 
-from dataclasses import dataclass
-from functools import reduce
-from operator import or_
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from carole.search import kernels
 from carole.search.games.game import Game, Indexes, Kinds
-from carole.search.games.sets import as_set, members
-from carole.search.kernels import ANY_DEPTH, INFINITY
-from carole.search.kernels.memo import NO_QUESTION
+from carole.search.games.sets import as_set
+from carole.search.kernels import ANY_DEPTH
+from carole.search.kernels.memo import NO_QUESTION, VACANCIES
 from carole.search.kernels.stack import FRAME, PART, RUN, record
 from carole.search.parallel.threads import Team
+from carole.search.trees import counting
 from carole.search.trees.bitset.explorer import Remembering
-from carole.search.trees.counting import Counting, new_counting
 from carole.search.trees.explorer import Probe
-from carole.search.trees.general import NO_CAP, search
-from carole.search.trees.general.board import Packed, WideMemo, ceiling, rounded, wide_kernels
-from carole.search.trees.general.proof import Cores, Proof
-from carole.search.trees.general.search import Path
-from carole.search.trees.general.survey import Scratch
+from carole.search.trees.general import NO_CAP, search, survey
+from carole.search.trees.general.board import Packed, rounded
+from carole.search.trees.general.proof import Appraisal, TotalProof, WorstProof
+from carole.search.trees.general.search import Stack
+from carole.search.trees.general.survey import Board, Scratch
+from carole.search.trees.general.tree import Tree, grow_tree
 from carole.support.clock import Clock
-from carole.support.errors import InputError
+from carole.support.jit import interpreted
 from carole.support.jit.machine import Ints, Records
 
-# Where replies overlap, a secret lies in many branches, and a tree may be exponentially large.
-MOST_NODES, NODE_BYTES = 2**19, 2**12
-GROWN = record("written worst least_worst least_total", object)
+SLOWNESS = 150  # how many times slower the kernels are when they are not compiled
+ENTRY_BYTES = 400  # for an entry of a dictionary, without its set and its bounds
+BITS_PER_BYTE = 7  # in Python's integers
+LEAST_ENTRIES = 32  # that a memo holds, however little memory there is
 
 
-@dataclass(frozen=True)
-class Tree:
-    run: Records  # one GROWN
-    questions: Ints
-    depths: Ints  # [kind]: the most that it costs
+class WideMemo:
+    """A memo for numbers of any size. When it is full, it forgets its older half."""
+
+    def __init__(self, secrets: int, infinity: int, memory: int) -> None:
+        self.known: dict[tuple[int, ...], tuple[int, int, int]] = {}
+        self.unknown = (0, infinity, NO_QUESTION)
+        entry = ENTRY_BYTES + (secrets + 3 * infinity.bit_length()) // BITS_PER_BYTE
+        self.size = max(LEAST_ENTRIES, memory // entry)
+        self.stock = {VACANCIES: self.size}
+
+    def look_up(self, key: Ints) -> tuple[int, int, int]:
+        """Stands in for `search.look_up`."""
+        return self.known.get(tuple(key), self.unknown)
+
+    def note(self, key: Ints, low: int, high: int, question: int) -> None:
+        """Stands in for `search.note`."""
+        known_low, known_high, known_question = self.look_up(key)
+        if known_high <= high:
+            high, question = known_high, known_question
+        self.known[tuple(key)] = max(low, known_low), high, question
+        self.stock[VACANCIES] = self.size - len(self.known)
+
+    def make_room(self) -> None:
+        self.known = dict([*self.known.items()][self.size // 2 :])
+        self.stock[VACANCIES] = self.size - len(self.known)
+
+
+def wide_kernels(infinity: int, tick: Callable[[], None]) -> Any:
+    """`search` as plain Python, for a `WideMemo`. A word is an integer, and holds a whole set."""
+
+    def narrow(board: Board, candidates: Ints, slot: int, part: Ints) -> int:
+        tick()  # Even one survey may take long.
+        part[0] = candidates[0] & board.masks[slot, 0]
+        return int(part[0]).bit_count()
+
+    def add_part(parts: Any, listed: int, *fields: int) -> int:
+        rows = [*parts[:listed].tolist(), fields]
+        parts[: listed + 1] = sorted(rows, key=lambda row: row[1])  # by size
+        return listed + 1
+
+    counts = interpreted(counting, INFINITY=infinity)
+    shared = {"INFINITY": infinity, "PACE": SLOWNESS, "narrow": narrow}
+    surveying = interpreted(
+        survey,
+        popcount=int.bit_count,
+        lowest_bit=lambda bits: (bits & -bits).bit_length() - 1,
+        best_yield=counts.best_yield,
+        merge_leaves=counts.merge_leaves,
+        totals_row=counts.totals_row,
+        **shared,
+    )
+    return interpreted(
+        search,
+        survey=surveying.survey,
+        cap_below=surveying.cap_below,
+        look_up=WideMemo.look_up,
+        note=WideMemo.note,
+        add_part=add_part,
+        sort_by_rank=interpreted(kernels).sort_by_rank,
+        take_turn=lambda *_: None,  # There is only one thread.
+        **shared,
+    )
 
 
 def cap_of(depth: int) -> int:
+    """The cap that `GeneralExplorer.key_depth` turned into this depth."""
     return NO_CAP if depth == ANY_DEPTH else ~depth
 
 
 class GeneralExplorer(Remembering):
+    """The general kernels for one game and one objective. `Explorer` describes its methods."""
+
     def __init__(
         self, game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock, by: Any = None
     ) -> None:
-        self.packed = packed = Packed(game, kinds, worst, memory, clock, by)
+        """`by` holds weights to put the secrets in order by, in place of their own."""
+        weights = kinds.weights if by is None else by
+        self.packed = packed = Packed(game, kinds, worst, memory, clock, weights)
         super().__init__(packed.words + 1, game.free, worst, memory, clock)
-        self.game, self.layout, self.everyone = game, packed.layout, packed.sets.everyone
-        self.infinity, self.kernels = INFINITY, search
+        self.board = packed.board
+        self.everyone = packed.sets.everyone
+        self.kernels = search
         self.wide_memo: WideMemo | None = None
-        self.guide = self  # it chooses where the memo has no question
         if packed.wide:
+            self.kernels = wide_kernels(packed.infinity, clock.tick)
+            self.wide_memo = WideMemo(len(kinds.rows), packed.infinity, memory)
+            # Where the memo has no question, the compiled kernels choose one for a similar game.
             near = rounded(game)
-            self.guide = GeneralExplorer(near, Kinds.of(near), worst, memory, clock, kinds.weights)
-            self.infinity = ceiling(game, worst)
-            self.kernels = wide_kernels(self.infinity, clock.tick)  # type: ignore[assignment]
-            self.wide_memo = WideMemo(len(kinds.rows), self.infinity, memory)
+            self.guide = GeneralExplorer(near, Kinds.of(near), worst, memory, clock, weights)
         self.scratch: list[Scratch] = []  # [thread]
         self.add_thread()
-        self.path = self.new_path(1)  # for one set at a time
-        self.counted = self.appraise(self.everyone, NO_CAP, 0)[0]
+        self.single = self.new_stack(1)  # for surveys outside a search
+        self.counted = self.appraise(self.everyone, NO_CAP, 0).counted
 
     def numbers(self, *shape: int) -> Ints:
-        return np.zeros(shape, self.packed.kind)
+        """An array of zeros, which for a wide game are Python's integers."""
+        return np.zeros(shape, self.packed.dtype)
 
     def records(self, fields: Any, *shape: int) -> Records:
+        """An array of records, whose fields for a wide game are Python's integers."""
         if not self.packed.wide:
             return np.zeros(shape, fields)
         return np.zeros(shape, record(" ".join(fields.names), object)).view(np.recarray)
 
-    def new_path(self, height: int) -> Path:
-        questions, slots = len(self.packed.costs), len(self.packed.masks)
-        return Path(
-            self.records(RUN, 1),
-            self.records(FRAME, height),
-            self.numbers(height + 1, self.packed.words + 1),
-            self.numbers(height, questions),
-            self.numbers(height, questions),
-            self.records(PART, height, max(map(len, self.game.replies))),
-            np.ones(questions, np.int64),
-            self.numbers(height, slots, 2),
-            self.numbers(height, questions),
+    def new_stack(self, height: int) -> Stack:
+        questions = len(self.packed.costs)
+        return Stack(
+            run=self.records(RUN, 1),
+            frames=self.records(FRAME, height),
+            sets=self.numbers(height + 1, self.packed.words + 1),
+            bounds=self.numbers(height, questions),
+            moves=self.numbers(height, questions),
+            parts=self.records(PART, height, max(map(len, self.packed.game.replies))),
+            allowed=np.ones(questions, np.int64),
+            ranges=self.numbers(height, len(self.packed.masks), 2),
+            failed=self.numbers(height, questions),
         )
 
     def add_thread(self) -> None:
-        packed, size = self.packed, len(self.packed.order)
-        lengths = len(packed.masks), len(packed.costs), len(packed.costs) + 1, size + 1
-        sizes, places, sums, needs = map(self.numbers, lengths)
-        counting = new_counting(size)
+        packed = self.packed
+        counts = counting.new_counting(len(packed.order))
         if packed.wide:
-            counting = Counting(*(self.numbers(*array.shape) for array in counting))
-        part, left = self.numbers(packed.words + 1), self.numbers(packed.words)
-        ranks = np.zeros(len(packed.costs))
-        self.scratch.append(Scratch(sizes, places, sums, needs, part, left, ranks, counting))
+            counts = counting.Counting(*(self.numbers(*array.shape) for array in counts))
+        scratch = Scratch(
+            sizes=self.numbers(len(packed.masks)),
+            places=self.numbers(len(packed.costs)),
+            sums=self.numbers(len(packed.costs) + 1),
+            needs=self.numbers(len(packed.order) + 1),
+            part=self.numbers(packed.words + 1),
+            left=self.numbers(packed.words),
+            ranks=np.zeros(len(packed.costs)),
+            counting=counts,
+        )
+        self.scratch.append(scratch)
 
     def key_depth(self, depth: int | None, size: int) -> int:
         """A cap may be any number, so it is kept clear of ANY_DEPTH by turning it negative."""
-        cap = NO_CAP if depth is None or self.worst else self.cap_below(depth, 0, size)
+        cap = NO_CAP if depth is None or self.worst else self.packed.cap_below(depth, 0, size)
         return ANY_DEPTH if cap == NO_CAP else ~cap
 
-    def cap_below(self, cap: int, cost: int, size: int) -> int:
-        binds = 0 <= cap - cost < (size - self.free) * self.layout.dearest
-        return cap - cost if binds else NO_CAP
-
-    def place(self, path: Path, candidates: int, cap: int) -> None:
-        path.sets[0, :-1], path.sets[0, -1] = self.packed.rows_of([candidates])[0], cap
+    def place(self, stack: Stack, candidates: int, cap: int) -> None:
+        """Make a set the first of a stack."""
+        stack.sets[0, :-1] = self.packed.rows_of([candidates])[0]
+        stack.sets[0, -1] = cap
 
     def probe(self, candidates: int, depth: int, limit: int) -> Probe:
-        def start(height: int) -> Path:
-            path = self.new_path(height)
-            self.place(path, candidates, cap_of(depth))
-            root = path.frames[0]
-            root["limit"], root["moves"] = min(limit, self.infinity), -1
-            root["question"], root["objects"] = NO_QUESTION, candidates.bit_count()
-            return path
+        def start(height: int) -> Stack:
+            stack = self.new_stack(height)
+            self.place(stack, candidates, cap_of(depth))
+            root = stack.frames[0]
+            root["objects"] = candidates.bit_count()
+            root["limit"] = min(limit, self.packed.infinity)
+            root["moves"] = -1
+            root["question"] = NO_QUESTION
+            return stack
 
         return Probe(start, limit)
 
@@ -123,8 +194,7 @@ class GeneralExplorer(Remembering):
 
     def search(self, thread: int, stack: Any, fuel: int) -> int:
         memo: Any = self.wide_memo or self.memo
-        scratch = self.scratch[thread]
-        return self.kernels.search_general(self.layout, scratch, memo, stack, self.posts, fuel)
+        return self.kernels.search(self.board, self.scratch[thread], memo, stack, self.posts, fuel)
 
     def make_room(self, team: Team | None = None) -> None:
         if self.wide_memo:
@@ -132,71 +202,48 @@ class GeneralExplorer(Remembering):
         else:
             super().make_room(team)
 
-    def appraise(self, candidates: int, cap: int, limit: int | None) -> tuple[int, int]:
-        """Survey a set into `path`, below a limit; or with none, just choose its question."""
+    def survey(self, candidates: int, cap: int, limit: int, choosing: bool) -> tuple[int, int]:
+        """Run the kernel `appraise` on one set."""
         self.clock.tick()
-        self.place(self.path, candidates, cap)
+        self.place(self.single, candidates, cap)
         memo: Any = self.wide_memo or self.memo
-        below = self.infinity if limit is None else limit
-        return self.kernels.appraise(
-            self.layout, self.scratch[0], memo, self.path, below, limit is None
-        )
+        scratch = self.scratch[0]
+        return self.kernels.appraise(self.board, scratch, memo, self.single, limit, choosing)
+
+    def appraise(self, candidates: int, cap: int, limit: int) -> Appraisal:
+        """What counting and the memo say of a set's questions, up to a limit."""
+        counted = self.survey(candidates, cap, limit, False)[0]
+        return Appraisal(counted, self.single.bounds[0], self.single.ranges[0], self.scratch[0])
+
+    def search_again(self, candidates: int, cap: int, limit: int) -> int:
+        """The value of a whole search of a set under a cap."""
+        depth = self.key_depth(None if cap == NO_CAP else cap, candidates.bit_count())
+        return self.settle(candidates, depth, limit)
 
     def choose(self, candidates: int, cap: int) -> int:
+        """The memo's question for a set, or else the one of the best rank."""
         if not self.wide_memo:
-            return self.appraise(candidates, cap, None)[1]
+            return self.survey(candidates, cap, self.packed.infinity, True)[1]
         question = self.wide_memo.look_up(np.array([candidates, cap], object))[2]
         return self.guide.choose(candidates, NO_CAP) if question == NO_QUESTION else question
 
     def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
         candidates = as_set(np.isin(self.packed.sets.rows, secrets))
         depth = self.key_depth(left, candidates.bit_count())
-        probe = self.probe(candidates, depth, within + 1 if self.worst else self.infinity)
+        probe = self.probe(candidates, depth, within + 1 if self.worst else self.packed.infinity)
         while self.advance(probe) is None:
             pass
         return int(probe.root["question"])
 
-    def is_over(self, candidates: int) -> bool:
-        if not candidates or not self.free:
-            return not candidates
-        sets, overlaps = self.packed.sets, self.game.overlaps
-        if not candidates & ~sets.forms(candidates.bit_length() - 1):
-            return True
-        rows = (sets.rows[secret] for secret in members(candidates))
-        return overlaps is not None and overlaps.agree(rows)
-
-    def split(self, candidates: int, question: int) -> tuple[list[int], int]:
-        """The parts on which play goes on, the last first; and the candidates in none of them."""
-        parts = (candidates & self.packed.masks[slot] for slot in self.packed.slots(question))
-        going_on = [part for part in parts if not self.is_over(part)]
-        return going_on[::-1], candidates & ~reduce(or_, going_on, 0)
-
     def grow(self, depth: int, first: int | None = None) -> Tree:
-        packed, questions = self.packed, list[int]()
-        depths, most = [0] * len(packed.order), max(MOST_NODES, self.memory // NODE_BYTES)
-        branches: dict[tuple[int, int], tuple[int, list[int], int]] = {}
-        waiting = [(self.everyone, cap_of(depth), 0)]
-        while waiting:
-            candidates, cap, spent = waiting.pop()
-            if (branch := branches.get((candidates, cap))) is None:
-                forced = None if questions or first == NO_QUESTION else first
-                question = self.choose(candidates, cap) if forced is None else forced
-                branch = question, *self.split(candidates, question)
-                if self.game.overlaps:  # or else no set comes twice
-                    branches[candidates, cap] = branch
-            question, parts, ending = branch
-            questions.append(question)
-            if len(questions) > most:
-                raise InputError(
-                    f"The key for this table has over {most:,} questions in all, since so many "
-                    "cells allow several replies. --memory raises the limit. --fixed needs no key."
-                )
-            cost = packed.costs[question]
-            for secret in members(ending):
-                depths[secret] = max(depths[secret], spent + cost)
-            waiting += [(p, self.cap_below(cap, cost, p.bit_count()), spent + cost) for p in parts]
-        run = np.array([(len(questions), max(depths), self.counted, self.counted)], GROWN)
-        return Tree(run, np.array(questions), np.array(depths, object)[np.argsort(packed.order)])
+        def choose(candidates: int, cap: int) -> int:
+            if candidates == self.everyone and first is not None and first != NO_QUESTION:
+                return first
+            return self.choose(candidates, cap)
+
+        return grow_tree(self.packed, choose, cap_of(depth), self.counted, self.memory)
 
     def adversary(self, depth: int, bound: int) -> bytes:
-        return Cores(self).write(bound) if self.worst else Proof(self).write(cap_of(depth), bound)
+        if self.worst:
+            return WorstProof(self).write(bound)
+        return TotalProof(self).write(cap_of(depth), bound)

@@ -1,4 +1,8 @@
-"""Branch and bound: the least total if it is below a limit, or any worst case that is."""
+"""Branch and bound: the least total if it is below a limit, or any worst case that is.
+
+A frame holds one set. It surveys the set, tries its questions by rank, and makes a frame for each
+*open* part: one whose lower and upper bounds differ.
+"""
 
 from typing import NamedTuple
 
@@ -23,195 +27,241 @@ from carole.search.kernels.memo import (
 )
 from carole.search.kernels.stack import add_part, take_turn
 from carole.search.trees.general import NO_CAP, OVER, PACE
-from carole.search.trees.general.survey import Layout, Scratch, cap_below, narrow, survey
+from carole.search.trees.general.survey import HIGH, LOW, Board, Scratch, cap_below, narrow, survey
 from carole.support.jit import kernel, routine, step
 from carole.support.jit.machine import Ints, Records
 
+MOVE_FUEL = 50  # a rough price for starting on a question
 
-class Path(NamedTuple):
-    """A `Stack`, with more for each frame. A part's `reply` is its slot."""
 
-    run: Records
-    frames: Records
-    sets: Ints
-    bounds: Ints
-    moves: Ints
-    parts: Records
-    allowed: Ints
+class Stack(NamedTuple):
+    """The path of a search: the stack of the bitset kernels, and two more arrays."""
+
+    run: Records  # one RUN
+    frames: Records  # [frame]
+    sets: Ints  # [frame]: its candidates and their cap
+    bounds: Ints  # [frame, question]: from counting
+    moves: Ints  # [frame]: the questions worth trying, in order
+    parts: Records  # [frame]: the open parts of its question; a part's `reply` is its slot
+    allowed: Ints  # [question]: 1 if it may be asked first
     ranges: Ints  # [frame, slot]: a lower bound on its part, or OVER; and an upper bound
     failed: Ints  # [frame]: for the worst case, the slots on which questions have failed
 
 
 @routine
 def look_up(memo: Memo, key: Ints) -> tuple[int, int, int]:
-    """The known bounds, and the question that reaches the upper one."""
+    """The known bounds on a set, and the question that reaches the upper one."""
     at = find(memo, key, ANY_DEPTH)
     low, high = bounds_at(memo, at)
-    return max(low - 1, 0), high - (high < INFINITY), question_at(memo, at)
+    return max(low - 1, 0), high - 1 if high < INFINITY else high, question_at(memo, at)
 
 
 @step
 def note(memo: Memo, key: Ints, low: int, high: int, question: int) -> None:
-    """The memo takes 0 for an unused entry, so it is told of 1 more."""
+    """Store bounds on a set. The memo takes 0 for an unused entry, so it is told of 1 more."""
     learn(memo, key, ANY_DEPTH, low + 1, min(high + 1, INFINITY), question, NO_COVER)
 
 
 @step
-def enter(layout: Layout, candidates: Ints, question: int, slot: int, part: Ints) -> int:
+def fill_part(board: Board, candidates: Ints, question: int, slot: int, part: Ints) -> int:
     """Fill `part` with a slot's candidates and their cap. Return their number."""
-    size, last = narrow(layout, candidates, slot, part), len(part) - 1
-    part[last] = cap_below(layout, candidates[last], layout.costs[question], size)
+    size = narrow(board, candidates, slot, part)
+    last = len(part) - 1
+    part[last] = cap_below(board, candidates[last], board.costs[question], size)
     return size
 
 
 @step
-def list_moves(scratch: Scratch, path: Path, top: int) -> None:
-    """List the questions that may come below the limit, by rank."""
-    frame, bounds, moves = path.frames[top], path.bounds[top], path.moves[top]
-    listed, best = 0, INFINITY
+def open_frame(board: Board, scratch: Scratch, stack: Stack, top: int) -> int:
+    """List the questions that may come below the limit, by rank. Return the fuel used."""
+    frame, bounds, moves = stack.frames[top], stack.bounds[top], stack.moves[top]
+    fuel = survey(board, scratch, stack.sets[top], frame.limit, bounds, stack.ranges[top])[1]
+    listed = 0
+    best = INFINITY
     for question in range(len(bounds)):
         if bounds[question] >= frame.limit:
             best = min(best, bounds[question])
-        elif top or path.allowed[question]:
-            moves[listed], listed = question, listed + 1
+        elif top or stack.allowed[question]:
+            moves[listed] = question
+            listed += 1
     sort_by_rank(scratch.ranks, moves, listed)
-    frame.moves, frame.best, frame.question = listed, best, NO_QUESTION
-    frame.move, frame.parts, frame.failures, frame.cost = 0, 0, 0, INFINITY
+    frame.moves = listed
+    frame.best = best
+    frame.question = NO_QUESTION
+    frame.cost = INFINITY
+    frame.move = frame.parts = frame.failures = 0
+    return fuel
 
 
 @step
-def failure_within(layout: Layout, path: Path, top: int, part: Ints, wanted: int) -> int:
+def failure_within(board: Board, stack: Stack, top: int, part: Ints, wanted: int) -> int:
     """A bound of at least `wanted` on a failed part that lies within this one, or else 0."""
-    candidates = path.sets[top]
-    for i in range(path.frames[top].failures):
-        slot, outside = path.failed[top, i], 0
+    candidates = stack.sets[top]
+    for i in range(stack.frames[top].failures):
+        slot = stack.failed[top, i]
+        outside = 0
         for word in range(len(part) - 1):
-            outside |= candidates[word] & layout.masks[slot, word] & ~part[word]
-        if not outside and path.ranges[top, slot, 0] >= wanted:
-            return int(path.ranges[top, slot, 0])
+            outside |= candidates[word] & board.masks[slot, word] & ~part[word]
+        if not outside and stack.ranges[top, slot, LOW] >= wanted:
+            return int(stack.ranges[top, slot, LOW])
     return 0
 
 
 @step
-def account(layout: Layout, path: Path, top: int, slot: int, before: int, value: int) -> None:
-    """Add the value of a part to the cost of the frame's question.
+def account(board: Board, stack: Stack, top: int, slot: int, before: int, value: int) -> None:
+    """Add the value of a part to the cost of the frame's question, which counted it as `before`.
 
     A worst case is the most that the settled parts take, until one of them fails.
     """
-    frame = path.frames[top]
-    if not layout.worst:
+    frame = stack.frames[top]
+    if not board.worst:
         frame.cost = min(frame.cost + value - before, INFINITY)
         return
-    frame.cost = max(frame.cost, layout.costs[path.moves[top, frame.move - 1]] + value)
+    frame.cost = max(frame.cost, board.costs[stack.moves[top, frame.move - 1]] + value)
     if frame.cost >= frame.limit:
-        path.ranges[top, slot, 0], path.failed[top, frame.failures] = value, slot
+        stack.ranges[top, slot, LOW] = value
+        stack.failed[top, frame.failures] = slot
         frame.failures += 1
 
 
 @step
-def split(layout: Layout, memo: Memo, path: Path, top: int) -> None:
+def take_move(board: Board, memo: Memo, stack: Stack, top: int) -> None:
     """Start on the frame's next question: list its open parts, with the best bounds at hand."""
-    frame, part, question = (
-        path.frames[top],
-        path.sets[top + 1],
-        path.moves[top, path.frames[top].move],
-    )
-    cost, listed = layout.costs[question], 0
-    frame.move, frame.cost = frame.move + 1, cost if layout.worst else path.bounds[top, question]
-    for slot in range(layout.starts[question], layout.starts[question + 1]):
-        counted, slowest = path.ranges[top, slot, 0], path.ranges[top, slot, 1]
+    frame = stack.frames[top]
+    part = stack.sets[top + 1]
+    question = stack.moves[top, frame.move]
+    cost = board.costs[question]
+    frame.move += 1
+    frame.cost = cost if board.worst else stack.bounds[top, question]
+    listed = 0
+    for slot in range(board.starts[question], board.starts[question + 1]):
+        counted = stack.ranges[top, slot, LOW]
         if frame.cost >= frame.limit or counted == OVER:
             continue
-        low, high, size = counted, slowest, 0
-        if counted < slowest:
-            size = enter(layout, path.sets[top], question, slot, part)
-            low, high, _ = look_up(memo, part)
-            low, high = max(low, counted), min(high, slowest)
-        if layout.worst and low < frame.limit - cost <= high:
-            low = max(low, failure_within(layout, path, top, part, frame.limit - cost))
-        if layout.worst and high < frame.limit - cost:
-            low = high
-        account(layout, path, top, slot, counted, low)
+        low, high = counted, stack.ranges[top, slot, HIGH]
+        size = 0
         if low < high:
-            listed = add_part(
-                path.parts[top], listed, slot, -size if layout.worst else size, 0, low
-            )
-    frame.part, frame.parts = 0, listed
+            size = fill_part(board, stack.sets[top], question, slot, part)
+            known_low, known_high, _ = look_up(memo, part)
+            low, high = max(low, known_low), min(high, known_high)
+        if board.worst:
+            failing = frame.limit - cost  # A part that costs this much rules the question out.
+            if high < failing:
+                low = high  # Any strategy below the limit will do, so the part is settled.
+            elif low < failing:
+                low = max(low, failure_within(board, stack, top, part, failing))
+        account(board, stack, top, slot, counted, low)
+        if low < high:
+            order = -size if board.worst else size  # The largest part is the likeliest to fail.
+            listed = add_part(stack.parts[top], listed, slot, order, 0, low)
+    frame.part = 0
+    frame.parts = listed
+
+
+@step
+def find_open_part(board: Board, memo: Memo, stack: Stack, posts: Ints, top: int) -> bool:
+    """Go through the frame's questions until a part needs a search. If none does, it is done."""
+    frame = stack.frames[top]
+    while frame.cost >= frame.limit or frame.part == frame.parts:
+        if frame.move:
+            frame.best = min(frame.best, frame.cost)
+            if frame.cost < frame.limit:
+                frame.limit = frame.cost
+                frame.question = stack.moves[top, frame.move - 1]
+        enough = board.worst and frame.question != NO_QUESTION
+        if enough or frame.move == frame.moves or frame.limit <= frame.floor:
+            return False
+        take_turn(stack, posts, top)  # type: ignore[arg-type]
+        take_move(board, memo, stack, top)
+        stack.run[0].work += MOVE_FUEL * PACE
+    return True
+
+
+@step
+def descend(board: Board, stack: Stack, top: int) -> None:
+    """Make a frame for the next open part."""
+    frame, child = stack.frames[top], stack.frames[top + 1]
+    part = stack.parts[top, frame.part]
+    question = stack.moves[top, frame.move - 1]
+    spent = board.costs[question] if board.worst else frame.cost - part.low
+    child.objects = fill_part(board, stack.sets[top], question, part.reply, stack.sets[top + 1])
+    child.limit = frame.limit - spent
+    child.floor = part.low
+    child.moves = -1
+
+
+@step
+def ascend(board: Board, stack: Stack, top: int) -> None:
+    """Add the value of a finished frame to the cost of the question above it."""
+    frame, parent = stack.frames[top], stack.frames[top - 1]
+    account(board, stack, top - 1, stack.parts[top - 1, parent.part].reply, frame.floor, frame.best)
+    parent.part += 1
+
+
+@step
+def remember(board: Board, memo: Memo, stack: Stack, top: int) -> None:
+    """Store what a finished frame has shown. A worst case that was found need not be the least."""
+    frame = stack.frames[top]
+    high = INFINITY if frame.question == NO_QUESTION else frame.best
+    low = frame.floor if board.worst and high < INFINITY else frame.best
+    note(memo, stack.sets[top], low, high, frame.question)
 
 
 @kernel
-def search_general(
-    layout: Layout, scratch: Scratch, memo: Memo, path: Path, posts: Ints, fuel: int
-) -> int:
-    """The value is a cost below the root's limit, for a total the least; or else a lower bound."""
-    run = path.run[0]
-    top, fuel = run.top, fuel + run.work
-    while True:
-        frame, candidates, moves = path.frames[top], path.sets[top], path.moves[top]
-        run.top = top
-        if run.work > fuel:
-            return PAUSED
+def search(board: Board, scratch: Scratch, memo: Memo, stack: Stack, posts: Ints, fuel: int) -> int:
+    """Find a cost below the root's limit, for a total the least; or else a lower bound.
+
+    `posts` is [thread, level]: the question that each thread is on.
+    """
+    run = stack.run[0]
+    stop = run.work + fuel
+    while run.work <= stop:
         if memo.stock[VACANCIES] <= 0:
             return MEMO_FULL
-        if frame.moves < 0:
-            bounds, ranges = path.bounds[top], path.ranges[top]
-            run.work += survey(layout, scratch, candidates, frame.limit, bounds, ranges)[2]
-            list_moves(scratch, path, top)
-        while frame.cost >= frame.limit or frame.part == frame.parts:
-            if frame.move:
-                frame.best = min(frame.best, frame.cost)
-                if frame.cost < frame.limit:
-                    frame.limit, frame.question = frame.cost, moves[frame.move - 1]
-            enough = layout.worst and frame.question != NO_QUESTION
-            if enough or frame.move == frame.moves or frame.limit <= frame.floor:
-                break
-            take_turn(path, posts, top)  # type: ignore[arg-type]
-            split(layout, memo, path, top)
-            run.work += 50 * PACE
-        else:
-            if top + 1 == len(path.frames):
+        top = run.top
+        if stack.frames[top].moves < 0:
+            run.work += open_frame(board, scratch, stack, top)
+        if find_open_part(board, memo, stack, posts, top):
+            if top + 1 == len(stack.frames):
                 return STACK_FULL
-            chosen, child = path.parts[top, frame.part], path.frames[top + 1]
-            question = moves[frame.move - 1]
-            child.objects = enter(layout, candidates, question, chosen.reply, path.sets[top + 1])
-            spent = layout.costs[question] if layout.worst else frame.cost - chosen.low
-            child.limit, child.floor, child.moves = frame.limit - spent, chosen.low, -1
-            top += 1
+            descend(board, stack, top)
+            run.top += 1
             continue
-        high = INFINITY if frame.question == NO_QUESTION else frame.best
-        low = frame.floor if layout.worst and high < INFINITY else frame.best
         if top or not run.partial:
-            note(memo, candidates, low, high, frame.question)
+            remember(board, memo, stack, top)
         if top == 0:
-            run.value = frame.best
+            run.value = stack.frames[0].best
             return DONE
-        top -= 1
-        parent = path.frames[top]
-        account(layout, path, top, path.parts[top, parent.part].reply, frame.floor, frame.best)
-        parent.part += 1
+        ascend(board, stack, top)
+        run.top -= 1
+    return PAUSED
 
 
 @kernel
 def appraise(
-    layout: Layout, scratch: Scratch, memo: Memo, path: Path, limit: int, choosing: bool
+    board: Board, scratch: Scratch, memo: Memo, stack: Stack, limit: int, choosing: bool
 ) -> tuple[int, int]:
-    """Survey the first set of a path. Return its counting bound, and the question to ask of it.
+    """Survey the first set of a stack. Return its counting bound, and the question to ask of it.
 
-    Unless `choosing`, the memo's lower bounds on the parts take the place of their upper bounds.
+    When `choosing`, a question in the memo spares the survey. Otherwise the memo's lower bounds on
+    the parts take the place of their upper bounds, for a proof to use.
     """
-    candidates, bounds, ranges, part = path.sets[0], path.bounds[0], path.ranges[0], path.sets[1]
-    best = look_up(memo, candidates)[2]
+    candidates, part = stack.sets[0], stack.sets[1]
+    bounds, ranges = stack.bounds[0], stack.ranges[0]
     if choosing:
-        if best != NO_QUESTION:
-            return 0, best
+        known = look_up(memo, candidates)[2]
+        if known != NO_QUESTION:
+            return 0, known
         candidates[len(candidates) - 1] = NO_CAP
-    own, best = survey(layout, scratch, candidates, limit, bounds, ranges)[1], NO_QUESTION
+    own = survey(board, scratch, candidates, limit, bounds, ranges)[0]
+    best = NO_QUESTION
     for question in range(len(bounds)):
-        if bounds[question] < limit:
-            if best == NO_QUESTION or scratch.ranks[question] < scratch.ranks[best]:
-                best = question
-            for slot in range(layout.starts[question], layout.starts[question + 1]):
-                if not choosing and ranges[slot, 0] != OVER:
-                    enter(layout, candidates, question, slot, part)
-                    ranges[slot, 1] = look_up(memo, part)[0]
+        if bounds[question] >= limit:
+            continue
+        if best == NO_QUESTION or scratch.ranks[question] < scratch.ranks[best]:
+            best = question
+        for slot in range(board.starts[question], board.starts[question + 1]):
+            if not choosing and ranges[slot, LOW] != OVER:
+                fill_part(board, candidates, question, slot, part)
+                ranges[slot, HIGH] = look_up(memo, part)[0]
     return own, best

@@ -25,13 +25,15 @@ from tests.support.messy import Messy, messy_tables, scattered, written
 
 each_stop = pytest.mark.parametrize("stop", ["know", "name"])
 each_objective = pytest.mark.parametrize("minimize", ["worst", "mean"])
-PRICES, PRIORS = [0, 1, 1, 2, 3, Fraction(7, 2), 9], [0, 1, 1, 2, Fraction(1, 3), 20]
+PRICES = [0, 1, 1, 2, 3, Fraction(7, 2), 9]
+PRIORS = [0, 1, 1, 2, Fraction(1, 3), 20]
 
 
 def assert_figures(table, result):
     """Follow the tree for every row, by every reply that it allows."""
     rows, weights, costs = table
-    dearest, leaves = [], set()
+    dearest = []
+    leaves = set()
     for row in rows:
 
         def allowed(question, row=row):
@@ -147,7 +149,8 @@ def test_a_function_hears_the_reply_that_was_given():
 @pytest.mark.parametrize("huge", [1, 10**6 + 3, 10**20 + 1])
 def test_deep_tables(memory, huge):
     """With a memo of 32 entries much is forgotten, and huge costs outgrow its fields."""
-    lemmas, prices = 0, [price * huge + (huge > 1) for price in PRICES]
+    prices = PRICES if huge == 1 else [price * huge + 1 for price in PRICES]
+    lemmas = 0
     for seed in range(12 if huge < 2**60 else 3):
         more = {"names": [None, None, 10][seed % 3], "replies": 2 + seed % 2}
         overlapping = scattered(16, 8, seed, 0.15, costs=prices if seed % 4 else None, **more)
@@ -214,7 +217,8 @@ HARDER = {
 @pytest.mark.usefixtures("hurried")
 def test_threads_workers_and_a_checkpoint(minimize, tmp_path, monkeypatch):
     monkeypatch.setattr("carole.search.parallel.workers.workers", lambda scheduler: Unreliable())
-    game, before = HARDER[minimize].game(), Unreliable.tasks
+    game = HARDER[minimize].game()
+    before = Unreliable.tasks
     alone = carole.solve(game, minimize=minimize, jobs=1)
     for options in (
         {"jobs": 4},
@@ -253,7 +257,7 @@ def test_more_time_never_loses_the_checked_bounds(limit):
 
 
 def test_a_key_that_is_too_large(monkeypatch):
-    monkeypatch.setattr("carole.search.trees.general.explorer.MOST_NODES", 50)
+    monkeypatch.setattr("carole.search.trees.general.tree.MOST_NODES", 50)
     with pytest.raises(carole.InputError, match=r"over 50 questions in all.*--memory"):
         carole.solve(scattered(40, 12, 1, 0.3).game(), memory=1024)
 
@@ -290,7 +294,9 @@ TEXT = "name,colour,size,share\ncost,1/2,3,\nant,red/black,small,2\nbee,black,?,
 
 
 def test_at_the_command_line(run, write, tmp_path):
-    table, saved, how = write(TEXT), tmp_path / "c.json", ["--costs", "cost", "--weights", "share"]
+    table = write(TEXT)
+    saved = tmp_path / "c.json"
+    how = ["--costs", "cost", "--weights", "share"]
     done = run("tree", table, *how, "--certificate", saved)
     assert done.out.startswith("It takes a cost of 7/2 = 3.5 in the worst case, and no strategy")
     assert "No question tells apart (1 group):\n  ant, bee\n" in done.out
@@ -314,9 +320,11 @@ def test_at_the_command_line(run, write, tmp_path):
 @pytest.mark.parametrize("path", sorted(SHARED.glob("data/*.csv")), ids=lambda path: path.stem)
 def test_real_tables_give_keys(path, caplog):
     caplog.set_level(logging.ERROR)
-    table, result = describe(path, Settings()), carole.tree(path, time_limit=10)
+    table = describe(path, Settings())
+    result = carole.tree(path, time_limit=10)
     assert result.checked["upper"] == result.upper
-    columns, most = dict(zip(table.questions, table.columns, strict=True)), 0
+    columns = dict(zip(table.questions, table.columns, strict=True))
+    most = 0
     for row, name in enumerate(table.names):
         for names, asked in brute.walks(result.tree, lambda q, row=row: columns[q][row]):
             assert name in names
