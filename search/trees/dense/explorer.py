@@ -84,7 +84,7 @@ def chain_of(symmetries: Symmetries | None, secrets: int) -> Chain:
     if symmetries is None:
         empty = np.zeros((0, 0), np.int64)
         symmetries = Symmetries(np.zeros((secrets, 0), np.int64), empty.ravel(), [], empty)
-    points, values = symmetries.points, symmetries.values
+    points, values, numbers = symmetries.points, symmetries.values, symmetries.numbers
     usable = dict(enumerate(symmetries.generators))
     levels = []
     for base in range(len(values)):
@@ -96,12 +96,15 @@ def chain_of(symmetries: Symmetries | None, secrets: int) -> Chain:
     group = Group(
         points=points.astype(np.uint8),
         values=values,
+        numbers=np.array([] if numbers is None else numbers, np.int32),
         lines=symmetries.lines,
         levels=np.cumsum([0, *map(len, levels)]),
         orbits=np.array([point for level in levels for point in level], np.int64),
         origins=np.array(origins, np.int64).reshape(len(origins), len(values)),
     )
     images = [values[generator[points]].sum(axis=1) for generator in symmetries.generators]
+    if numbers is not None:
+        images = [numbers[sums] for sums in images]
     words = [[word for word, _ in level.values()] for level in levels]
     return Chain(group, [image.tolist() for image in images], words)
 

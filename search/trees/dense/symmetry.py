@@ -22,7 +22,8 @@ class Group(NamedTuple):
     """A game's symmetries. Each is a product of one element from every level."""
 
     points: Bytes  # [secret]: its points
-    values: Ints  # [point]: a secret's number is the sum of these
+    values: Ints  # [point]: a secret is known by the sum of these
+    numbers: Members  # [sum of values]: the secret; empty if that is the sum itself
     lines: Ints  # [family, point]: its line; symmetries keep each family of lines
     levels: Ints  # [level]: its first element; and at the end, the number of elements
     orbits: Ints  # [element]: the point that it takes to the base; the first is the base itself
@@ -173,12 +174,18 @@ def choose_labels(group: Group, labels: Labels, members: Members, forced: int, t
 
 
 @step
+def secret_of(group: Group, total: int) -> int:
+    """The secret whose points' values have this sum."""
+    return int(widen(group.numbers[total])) if len(group.numbers) else total
+
+
+@step
 def image_of(group: Group, permutation: Ints, secret: int) -> int:
     """Where a permutation of the points takes a secret."""
-    image = 0
+    total = 0
     for j in range(group.points.shape[1]):
-        image += group.values[permutation[group.points[secret, j]]]
-    return image
+        total += group.values[permutation[group.points[secret, j]]]
+    return secret_of(group, total)
 
 
 @routine
@@ -188,9 +195,10 @@ def apply(group: Group, labels: Labels, members: Members, target: Members) -> No
     for point in range(len(values)):
         values[point] = group.values[labels.image[point]]
     for i in range(len(members)):
-        image = 0
+        total = 0
         for j in range(group.points.shape[1]):
-            image += values[group.points[members[i], j]]
+            total += values[group.points[members[i], j]]
+        image = secret_of(group, total)
         bits[image >> 6] |= 1 << (image & 63)
     written = word = 0
     while written < len(members):

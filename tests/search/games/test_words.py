@@ -5,14 +5,16 @@ import json
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 
+import numpy as np
 import pytest
 
 import carole
 from benchmarks.shared import SHARED
 from carole.search.games.bits import bit_game
 from carole.search.games.game import Dense
+from carole.search.games.guessing import relabellings
 from carole.search.games.mastermind import mastermind_game
 from tests.support import brute
 from tests.support.games import needs_shared, slow
@@ -107,6 +109,47 @@ def test_a_memo_that_forgets_changes_no_value(minimize, stop, monkeypatch):
         )
         assert (cramped.status, cramped.value) == ("proved", roomy.value)
         assert_plays(cramped, words, reply)
+
+
+def without_repeats(pegs, colors):
+    """Mastermind on the words with no repeated color, whose numbers are not their values."""
+    words = list(map("".join, permutations("123456789"[:colors], pegs)))
+    kept = [rules(pegs, colors)[1].index(word) for word in words]
+    numbers = np.full(colors**pegs, -1)
+    numbers[kept] = range(len(words))
+    symmetries = relabellings(pegs, colors, alike=True)
+    symmetries = replace(symmetries, points=symmetries.points[kept], numbers=numbers)
+    # The problem is stated as a table, and the kernels need one numbering of all the replies.
+    stated = carole.Game(words, words, peg_reply, win=(pegs, 0))
+    replies = sorted({peg_reply(words[0], word) for word in words})
+    codes = [[replies.index(peg_reply(guess, secret)) for secret in words] for guess in words]
+    game = stated.changed(
+        replies=[replies] * len(words),
+        codes=np.array(codes, np.uint8),
+        wins=np.full(len(words), len(replies) - 1),
+        dense=Dense(np.arange(len(words)), True, symmetries),
+    )
+    return game, stated, words
+
+
+@each_objective
+@pytest.mark.parametrize("sizes", [(2, 5), (3, 4), (3, 5), (4, 5)], ids=str)
+def test_secrets_that_are_numbered_by_a_table(sizes, minimize):
+    game, stated, words = without_repeats(*sizes)
+    result = carole.solve(game, minimize=minimize, check=False)
+    expected = carole.solve(stated, minimize=minimize)
+    assert (expected.status, result.value) == ("proved", expected.value)
+    assert_plays(result, words, peg_reply)
+
+
+def test_generators_are_numbered_by_the_table_too():
+    game, _, words = without_repeats(3, 5)
+    certificate = carole.solve(game, minimize="mean", check=False).certificate
+    generators = json.loads(bytes(certificate))["adversary"]["generators"]
+    assert [words[image] for image in generators[0]] == [b + a + c for a, b, c in words]
+    for images in generators:
+        assert sorted(images) == list(range(len(words)))
+        assert (game.codes[np.ix_(images, images)] == game.codes).all()
 
 
 def test_many_replies():
