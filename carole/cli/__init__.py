@@ -16,6 +16,8 @@ from carole.support.errors import InputError
 __all__ = ["main"]
 
 ASCII_LINES = str.maketrans({"├": "|", "└": "`", "│": "|", "─": "-", "→": "->"})
+# Imports and proofs make millions of lasting objects, which are slow to comb for garbage.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def run(arguments: list[str]) -> int:
@@ -32,9 +34,8 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         complain(str(error))
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or the last flush fails too
+        # Python flushes standard output once more on exit, which would fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.BROKEN_PIPE
     except OSError as error:
         complain(f"{error.filename or 'standard output'}: {error.strerror}.")
@@ -59,11 +60,11 @@ def plainly(error: UnicodeError) -> tuple[str, int]:
 
 
 def main() -> None:
+    """The program `carole`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("carole", plainly)
         sys.stdout.reconfigure(errors="carole")
-    # Imports and proofs make millions of lasting objects, which are slow to comb for garbage.
-    gc.set_threshold(200_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

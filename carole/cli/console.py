@@ -25,20 +25,24 @@ class Exit(IntEnum):
     BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
 
+BACKOFF = 1.3  # in a log, each line of progress comes this many times later than the one before
+
 command_line = ContextVar("command_line", default="carole")  # for the manifest of a table
 
 
 def complain(message: str) -> None:
+    """Print one line on standard error."""
     print(f"carole: {printable(message)}", file=sys.stderr)
 
 
 class Reporter(logging.Handler):
-    """Progress is one live line on a terminal; in a log, a line for each of ever fewer reports."""
+    """Shows warnings and progress: one live line on a terminal, and ever rarer lines in a log."""
 
     def __init__(self) -> None:
         super().__init__()
         self.line: Progress | None = None
-        self.reports, self.due = 0, 1.0
+        self.reports = 0
+        self.due = 1.0  # the number of the next report to be logged
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
@@ -50,11 +54,11 @@ class Reporter(logging.Handler):
         else:
             self.reports += 1
             if self.reports >= self.due:
-                self.due = 1.3 * self.reports
+                self.due = BACKOFF * self.reports
                 complain(message)
 
     def display(self, message: str, cells: tuple[int, int] | None) -> None:
-        """With a bar, if it is known how many cells are done, and how many there are."""
+        """Update the live line. It has a bar if `cells` says how many are done, and of how many."""
         from rich.console import Console
         from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
@@ -70,6 +74,7 @@ class Reporter(logging.Handler):
         self.line.start()
 
     def flush(self) -> None:
+        """Remove the live line, so that something else can be printed."""
         if self.line:
             self.line.stop()
             self.line = None
@@ -80,6 +85,7 @@ reporter = Reporter()
 
 @contextmanager
 def reporting() -> Iterator[None]:
+    """Send carole's log to standard error meanwhile."""
     log = logging.getLogger("carole")
     level = log.level
     log.setLevel(logging.INFO)

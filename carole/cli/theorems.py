@@ -15,7 +15,7 @@ from carole.support.parameters import Flag, Kind
 from carole.support.wording import shown
 
 if TYPE_CHECKING:
-    from carole.subjects.theorems.results import TheoremResult
+    from carole.subjects.theorems.checking import TheoremResult
 
 
 @command("theorem list")
@@ -57,13 +57,17 @@ def read_words(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     >>> read_words(["survival", "--lies", "2", "questions=9..14"])
     (['survival'], {'lies': '2', 'questions': '9..14'})
     """
-    alone, ranges, rest = [], dict[str, str](), iter(words)
+    alone = []
+    ranges: dict[str, str] = {}
+    rest = iter(words)
     for word in rest:
         name, equals, value = word.lstrip("-").partition("=")
         if not equals and not (word.startswith("-") and name[:1].isalpha()):
             alone.append(word)
             continue
-        if not (value := value if equals else next(rest, "")):
+        if not equals:
+            value = next(rest, "")
+        if not value:
             raise InputError(f"{shown(word)} is no option here, or lacks a range such as 1..10.")
         if name in ranges:
             raise InputError(f"--{name} is given twice.")
@@ -72,6 +76,7 @@ def read_words(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
 
 
 def check_one(words: Sequence[str], path: str | None, as_json: bool, options: RunOptions) -> int:
+    """Try the entry that the words name. A counterexample's certificate is saved at `path`."""
     from carole.subjects.theorems.checking import check_entry, find
 
     alone, ranges = read_words(words)
@@ -89,7 +94,8 @@ def check_one(words: Sequence[str], path: str | None, as_json: bool, options: Ru
         result = check_entry(entry, ranges, options)
         status = {True: Exit.ANSWERED, False: Exit.REJECTED, None: Exit.BOUNDS}[result.holds]
     except carole.Interrupted as interruption:
-        result, status = cast("TheoremResult", interruption.result), Exit.INTERRUPTED
+        result = cast("TheoremResult", interruption.result)
+        status = Exit.INTERRUPTED
     reporter.flush()
     try:
         if path is not None and result.certificate is not None:
@@ -103,9 +109,11 @@ def check_one(words: Sequence[str], path: str | None, as_json: bool, options: Ru
 
 
 def check_all(as_json: bool, options: RunOptions) -> int:
+    """Try every entry, and print a line for each as soon as it is done."""
     from carole.subjects.theorems.checking import check_each
 
-    results, interrupted = [], False
+    results = []
+    interrupted = False
 
     def show(result: "TheoremResult") -> None:
         results.append(result)
@@ -125,4 +133,6 @@ def check_all(as_json: bool, options: RunOptions) -> int:
     print(json.dumps([result.as_dict() for result in results]) if as_json else summary)
     if interrupted:
         return Exit.INTERRUPTED
-    return Exit.REJECTED if counts[False] else Exit.BOUNDS if counts[None] else Exit.ANSWERED
+    if counts[False]:
+        return Exit.REJECTED
+    return Exit.BOUNDS if counts[None] else Exit.ANSWERED

@@ -11,6 +11,8 @@ from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
 from carole.support.wording import shown
 
+GZIP_LEVEL = 3  # of 9; a higher one takes longer to write a somewhat smaller file
+
 
 class Certificate:
     """The evidence for a result, as the very bytes that the checker reads."""
@@ -31,8 +33,10 @@ class Certificate:
 
     def save(self, path: PathLike) -> None:
         """Write it as JSON; gzipped, if the name ends in .gz."""
-        packed = os.fspath(path).lower().endswith(".gz")
-        write_file(path, gzip.compress(self._data, 3, mtime=0) if packed else self._data)
+        data = self._data
+        if os.fspath(path).lower().endswith(".gz"):
+            data = gzip.compress(data, GZIP_LEVEL, mtime=0)
+        write_file(path, data)
 
 
 def load(path: PathLike | Certificate, max_size: int | None = None) -> Certificate:
@@ -41,10 +45,9 @@ def load(path: PathLike | Certificate, max_size: int | None = None) -> Certifica
         return path
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A certificate or the name of its file is needed, not {shown(path)}.")
+    limit = checker.MAX_BYTES if max_size is None else max_size
     try:
-        return Certificate(
-            checker.read(os.fspath(path), checker.MAX_BYTES if max_size is None else max_size)
-        )
+        return Certificate(checker.read(os.fspath(path), limit))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 

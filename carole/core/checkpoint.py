@@ -12,23 +12,24 @@ import numpy as np
 
 from carole.search.trees.explorer import Entries
 from carole.support.errors import InputError
-from carole.support.files import PathLike, write_file
+from carole.support.files import PathLike, open_locked, write_file
 
-NAME, MAGIC, FORMAT = "checkpoint", b"carole checkpoint\n", 1
-DIGEST_SIZE, CHUNK = 32, 2**22
-
-
-def digest_of(problem: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(problem, sort_keys=True).encode()).hexdigest()
+MAGIC = b"carole checkpoint\n"
+FORMAT = 1
+DIGEST_SIZE = 32  # bytes of the SHA-256 that ends the file
+CHUNK = 2**22  # bytes that are hashed at a time, so that a large file is never all in memory
 
 
 class Checkpoint:
-    """The file in a folder, for one problem."""
+    """The file in a folder, for one problem. `words` tell a user which problem that is."""
 
     def __init__(self, folder: Path, problem: dict[str, Any], words: str) -> None:
-        self.path, self.digest, self.words = folder / NAME, digest_of(problem), words
+        self.path = folder / "checkpoint"
+        self.digest = hashlib.sha256(json.dumps(problem, sort_keys=True).encode()).hexdigest()
+        self.words = words
 
     def save(self, strategy: list[int] | None, entries: Entries) -> None:
+        """Replace the file with this strategy and these entries of the memo."""
         little = entries.astype(entries.dtype.newbyteorder("<"), copy=False).reshape(-1)
         head = {"format": FORMAT, "problem": self.digest, "words": self.words, "strategy": strategy}
         line = json.dumps(head | {"cells": little.dtype.str}).encode()
@@ -39,17 +40,20 @@ class Checkpoint:
         write_file(self.path, *pieces, digest.digest())
 
     def load(self) -> tuple[list[int] | None, Entries] | None:
+        """The saved strategy and entries, or None if nothing has been saved yet."""
         if not self.path.exists():
             return None
         with self.path.open("rb") as file:
-            end, digest = os.fstat(file.fileno()).st_size - DIGEST_SIZE, hashlib.sha256()
+            end = os.fstat(file.fileno()).st_size - DIGEST_SIZE
+            digest = hashlib.sha256()
             while file.tell() < end:
                 digest.update(file.read(min(CHUNK, end - file.tell())))
             intact = file.read() == digest.digest()
             file.seek(0)
             if file.read(len(MAGIC)) != MAGIC or not intact:
                 raise self.refusal("this is damaged, or is no checkpoint")
-            head, start = json.loads(file.readline()), file.tell()
+            head = json.loads(file.readline())
+            start = file.tell()
         if head["format"] != FORMAT:
             raise self.refusal("this checkpoint is from a later release of carole")
         if head["problem"] != self.digest:
@@ -71,18 +75,11 @@ def locked(folder: PathLike) -> Iterator[Path]:
     path = Path(folder)
     try:
         path.mkdir(parents=True, exist_ok=True)
-        lock = (path / "lock").open("a")
+        lock = open_locked(path / "lock", f"--checkpoint {path}: another run is using it.")
     except OSError as error:
         reason = "this is not a folder" if path.is_file() else error.strerror
         raise InputError(f"--checkpoint {path}: {reason}.") from None
     with lock:
-        if os.name == "posix":
-            import fcntl
-
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"--checkpoint {path}: another run is using it.") from None
         for unfinished in path.glob(".carole-*.tmp"):
             unfinished.unlink()
         yield path

@@ -7,9 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from carole.search.liar.turn import Ranges
 from carole.support.errors import InputError
-from carole.support.numbers import Exact, parse_count
+from carole.support.numbers import Exact
 from carole.support.wording import plural, printable, shown
 
 THINKING_SECONDS = 10  # for each reply of the adversary
@@ -21,12 +20,14 @@ class Refused(Exception):
 
 
 class State(ABC):
+    """One moment of a game. It never changes: a move makes a new state."""
+
     news = ""  # what is said on getting here
 
     @property
     @abstractmethod
     def prompt(self) -> str | None:
-        """None once the game is over."""
+        """What the user is asked; None once the game is over."""
 
     @property
     def words(self) -> Sequence[str]:
@@ -34,16 +35,20 @@ class State(ABC):
         return ()
 
     @abstractmethod
-    def after(self, typed: str) -> "State": ...
+    def after(self, typed: str) -> "State":
+        """The next state. Raises Refused if what was typed cannot be played."""
 
     @abstractmethod
-    def opening(self) -> list[str]: ...
+    def opening(self) -> list[str]:
+        """The rules, which are said at the start and on `help`."""
 
     @abstractmethod
-    def candidates(self) -> str: ...
+    def candidates(self) -> str:
+        """Who is still possible, which is said on `who`."""
 
     @abstractmethod
-    def closing(self) -> list[str]: ...
+    def closing(self) -> list[str]:
+        """What is said once the game is over."""
 
     @property
     @abstractmethod
@@ -57,7 +62,8 @@ class State(ABC):
 
 
 def series(items: Iterable[object]) -> str:
-    """
+    """The items as an English list.
+
     >>> series([1]), series([1, 2, 4])
     ('1', '1, 2 and 4')
     """
@@ -66,15 +72,15 @@ def series(items: Iterable[object]) -> str:
 
 
 def verdict(taken: Exact, best: Exact | None, slip: int | None, priced: bool = False) -> str:
-    """On the user's play. `slip` is the first question after which the best was out of reach."""
+    """Grade the user's play. `slip` is the question that first put the best out of reach."""
     took = f"You spent {taken}" if priced else f"You took {plural(taken, 'question')}"
     if best is None or taken < best:
         return f"{took}."
     if taken == best:
         return f"{took}, and nobody can be sure of {'less' if priced else 'fewer'}."
-    return f"{took}; {best} would do." + f" Question {slip} was the first to lose ground." * bool(
-        slip
-    )
+    if slip:
+        return f"{took}; {best} would do. Question {slip} was the first to lose ground."
+    return f"{took}; {best} would do."
 
 
 # Reading what a player types.
@@ -90,10 +96,12 @@ VOCABULARIES = [
 ]
 PEGS = re.compile(r"([0-9]+)b ([0-9]+)w")
 MARKS = str.maketrans("gy210bBxX._🟩🟨⬛⬜", "GYGY-------GY--", " ,\ufe0f")
-MOST_OFFERED = 16
+MOST_OFFERED = 16  # words that are listed in full
+SAMPLED = 5  # words that are listed before the last, where there are more
 
 
 def plain(text: str) -> str:
+    """Text without the case, spacing and final stops that a player may vary."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip("?.!") or text
 
 
@@ -101,7 +109,7 @@ def offered(words: Sequence[str]) -> str:
     """All of a few words, or a sample from first to last."""
     if len(words) <= MOST_OFFERED:
         return " / ".join(words)
-    return " / ".join([*words[: -1 : len(words) // 5 + 1], "...", words[-1]])
+    return " / ".join([*words[: -1 : len(words) // SAMPLED + 1], "...", words[-1]])
 
 
 def as_pegs(text: str) -> str:
@@ -130,8 +138,10 @@ def pick(typed: str, words: Sequence[str], by: str = "start") -> int | None:
     if typed in words:
         return words.index(typed)
     if set(words[0]) == {"-"} and set(words[-1]) == {"G"}:  # Wordle's marks
-        return words.index(marks) if (marks := typed.translate(MARKS)) in words else None
-    text, plains = plain(typed), [*map(plain, words)]
+        marks = typed.translate(MARKS)
+        return words.index(marks) if marks in words else None
+    text = plain(typed)
+    plains = [*map(plain, words)]
     meant = {text, f"is it {text}", as_pegs(text) if PEGS.fullmatch(plains[0]) else text}
     for vocabulary in VOCABULARIES:
         groups = [line.split(",") for line in vocabulary]
@@ -145,7 +155,8 @@ def pick(typed: str, words: Sequence[str], by: str = "start") -> int | None:
         lambda word: not numeric and by == "part" and text in word,
     ]
     for test in tests:
-        if len(found := [i for i, word in enumerate(plains) if test(word)]) == 1:
+        found = [i for i, word in enumerate(plains) if test(word)]
+        if len(found) == 1:
             return found[0]
         if found:
             raise Refused(f"{shown(typed)} could mean {offered([words[i] for i in found])}.")
@@ -153,49 +164,10 @@ def pick(typed: str, words: Sequence[str], by: str = "start") -> int | None:
 
 
 def reply_in(typed: str, replies: Sequence[str]) -> int:
+    """The index of the reply that is meant. Raises Refused if there is none."""
     if (reply := pick(typed, replies)) is None:
         raise Refused(f"{shown(typed)} is not a reply. Type one of: {offered(replies)}.")
     return reply
-
-
-def numbers_in(typed: str, n: int) -> Ranges:
-    """
-    >>> numbers_in("Is it in 7, 1..3 2-4?", 9), numbers_in("> 5", 9), numbers_in("at most 2^3", 9)
-    (((1, 4), (7, 7)), ((6, 9),), ((1, 8),))
-    """
-
-    def number(text: str) -> int:
-        if re.match(r"0[0-9]", text):
-            raise Refused("Commas part the numbers, so write 1000 or 1_000 for 1,000.")
-        try:
-            value = parse_count(text, "Your question")
-        except InputError:
-            raise Refused(
-                f"{shown(typed)} is not a set of numbers. Type one such as 1..8, 12 or <= 8."
-            ) from None
-        if not 1 <= value <= n:
-            raise Refused(f"{value} is not in 1..{n}.")
-        return value
-
-    text = re.sub(r"^(is it )?(in |one of )?", "", plain(typed)).strip("{}")
-    signs = "<=|≤|at most", "<|below|less than", ">=|≥|at least", ">|above|more than"
-    if found := re.fullmatch(f"(?:({')|('.join(signs)})) *(.+)", text):
-        m = number(found[5])
-        pairs = [[(1, m), (1, m - 1), (m, n), (m + 1, n)][[*map(bool, found.groups())].index(True)]]
-    else:
-        items = re.split(r"[,; ]+", re.sub(r" *(\.\.+|-| to ) *", ":", text).strip(",; "))
-        pairs = [
-            (number(a), number(b if dots else a))
-            for a, dots, b in (i.partition(":") for i in items)
-        ]
-    if any(first > last for first, last in pairs):
-        raise Refused(f"{shown(typed)} has a range with no number in it.")
-    union: list[tuple[int, int]] = []
-    for first, last in sorted(pairs):
-        if union and first <= union[-1][1] + 1:
-            first, last = union[-1][0], max(last, union.pop()[1])
-        union.append((first, last))
-    return tuple(union)
 
 
 COMMANDS = {"back": "undo", "u": "undo", "?": "who", "exit": "quit", "q": "quit"}
@@ -205,7 +177,8 @@ HELP = "You can also type undo, who (for the candidates), help or quit."
 
 def command_in(typed: str, state: State) -> str | None:
     """A reply or a question comes before a command of its name, which a slash still reaches."""
-    word, words = typed.casefold(), [word.casefold() for word in state.words]
+    word = typed.casefold()
+    words = [other.casefold() for other in state.words]
     if word in words or (len(word) == 1 and any(other.startswith(word) for other in words)):
         return None
     return COMMANDS.get(word.removeprefix("/"))
@@ -223,14 +196,17 @@ def read(prompt: str, given: Iterator[str] | None) -> str:
             raise EOFError
         typed = input(prompt) if given is None else next(given)
     except (EOFError, StopIteration):
-        print(end="\n" * (given is None))
+        if given is None:
+            print()  # to end the prompt's line
         raise InputError("The input ended before the game did. Type quit to give it up.") from None
     except UnicodeDecodeError as error:
         raise InputError(f"The input is not text in the encoding {error.encoding}.") from None
     if not isinstance(typed, str):
         raise InputError(f"inputs: {shown(typed)} is not text, such as 'yes'.")
-    if given is not None or not sys.stdin.isatty():
-        print(prompt * (given is not None) + printable(typed.strip()))
+    if given is not None:
+        print(prompt + printable(typed.strip()))
+    elif not sys.stdin.isatty():
+        print(printable(typed.strip()))
     return typed.strip().removeprefix("\ufeff")
 
 
@@ -240,7 +216,9 @@ def converse(first: State, given: Iterator[str] | None) -> list[State]:
     say(*first.opening(), HELP)
     while (prompt := states[-1].prompt) is not None:
         typed = read(f"{len(states)}. {printable(prompt)} > ", given)
-        match command_in(typed, states[-1]) if typed else "nothing":
+        if not typed:
+            continue
+        match command_in(typed, states[-1]):
             case "quit":
                 return states
             case "undo":
@@ -253,7 +231,8 @@ def converse(first: State, given: Iterator[str] | None) -> list[State]:
             case None:
                 try:
                     states.append(states[-1].after(typed))
-                    say(*filter(None, [states[-1].news]))
+                    if states[-1].news:
+                        say(states[-1].news)
                 except Refused as reason:
                     say(str(reason))
     say(*states[-1].closing())

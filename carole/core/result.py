@@ -15,7 +15,7 @@ from carole.support.wording import plural, printable, with_decimals
 if TYPE_CHECKING:
     import networkx
 
-Kind = TypeVar("Kind", bound="Result")
+Subclass = TypeVar("Subclass", bound="Result")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -44,6 +44,7 @@ class Result:
 
     @property
     def value(self) -> Exact | None:
+        """The answer, or None if only bounds on it are known."""
         return None if self.status == "bounds" else self.lower
 
     @cached_property
@@ -96,7 +97,15 @@ class Result:
         return f"<Result, {self.status}: {self._headline}>"
 
     def __str__(self) -> str:
-        lines = [self._headline, *self._conditions(), *self._details]
+        tree = self._printed_tree()
+        return self._summary() if tree is None else f"{self._summary()}\n\n{drawing.as_text(tree)}"
+
+    def _printed_tree(self) -> "networkx.DiGraph[int] | None":
+        return self.tree if self._prints_tree and not self.questions else None
+
+    def _summary(self) -> str:
+        """All that is printed above the tree."""
+        lines = [*self._caption(), *self._details]
         if self.mean is not None:
             mean = with_decimals(self.mean)
             lines.append(
@@ -107,40 +116,41 @@ class Result:
             lines += [f"  {drawing.join_names(group)}" for group in self.inseparable]
         if self.questions:
             lines += ["", "Ask all of:", *(f"  {question}" for question in self.questions)]
-        lines = [printable(line) for line in lines]
-        if self._prints_tree and not self.questions and self.tree is not None:
-            lines += ["", drawing.as_text(self.tree)]
-        return "\n".join(lines)
+        return "\n".join(map(printable, lines))
 
     def _repr_html_(self) -> str:
         """For a notebook: what is printed, with a picture in place of the printed tree."""
-        words, tree = str(self), None if self.questions else self.tree
-        if tree is not None and self._prints_tree:
-            words = words.replace(f"\n\n{drawing.as_text(tree)}", "")
-        return drawing.as_html(words, tree)
+        words = str(self) if self._printed_tree() is None else self._summary()
+        return drawing.as_html(words, None if self.questions else self.tree)
 
-    def _as(self, kind: type[Kind], **more: Any) -> Kind:
+    def _as(self, kind: type[Subclass], **more: Any) -> Subclass:
         """The same result as an instance of a subclass, with some attributes added or changed."""
         return kind(**{each.name: getattr(self, each.name) for each in fields(self)} | more)
 
     def _caption(self) -> list[str]:
-        return [self._headline, *self._conditions()]
-
-    def _conditions(self) -> list[str]:
-        lines = [f"Status: {self.status} ({self._evidence()}).", f"Rules: {self.rules}"]
+        """The answer and its conditions, which also go with a diagram."""
+        lines = [self._headline, f"Status: {self.status} ({self._evidence()})."]
         if (best := self.optimum) is not None:
-            lines.insert(1, f"Optimum, {best.status}: {best._headline} {self._grade(best)}".strip())
-        return lines
+            lines.append(f"Optimum, {best.status}: {best._headline} {self._grade(best)}".strip())
+        return [*lines, f"Rules: {self.rules}"]
+
+    def _shortfall(self, best: "Result") -> tuple[Exact, Exact] | None:
+        """The least and the most by which a graded strategy may fall short of the optimum."""
+        if self.value is None or best.upper is None:
+            return None
+        return self.value - best.upper, self.value - best.lower
 
     def _grade(self, best: "Result") -> str:
-        if self.value is None or best.upper is None:
+        if (shortfall := self._shortfall(best)) is None:
             return ""
-        if self.value > best.upper:
-            gap = with_decimals(self.value - best.upper)
-            return f"So this strategy is worse by {'at least ' * (best.value is None)}{gap}."
-        return "So this strategy is optimal." if self.value == best.lower else ""
+        least, most = shortfall
+        if least > 0:
+            hedge = "at least " if best.value is None else ""
+            return f"So this strategy is worse by {hedge}{with_decimals(least)}."
+        return "So this strategy is optimal." if most == 0 else ""
 
     def _evidence(self) -> str:
+        """The reason for the status."""
         if self._why is not None:
             return self._why
         if self.status == "proved":

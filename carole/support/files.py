@@ -1,9 +1,10 @@
-"""Writing a file so that a failure leaves the earlier one as it was."""
+"""Writing a file so that a failure leaves the earlier one as it was, and locking one."""
 
 import os
 import secrets
 import shutil
 from pathlib import Path
+from typing import BinaryIO
 
 from carole.support.errors import InputError
 
@@ -40,3 +41,21 @@ def write_file(path: PathLike, *pieces: bytes | memoryview) -> None:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def open_locked(path: Path, if_busy: str) -> BinaryIO:
+    """Open a file to read and append, locked until it is closed or the process ends.
+
+    If another run holds the lock, this raises InputError with the message `if_busy`.
+    """
+    import filelock  # It is slow to import, and few commands need it.
+
+    # A FileLock would treat the file as its own, but a table's journal must keep its contents.
+    file = path.open("a+b")
+    try:
+        if filelock.lock_descriptor(file.fileno(), blocking=False):
+            return file
+    except OSError:
+        return file  # Some network file systems have no locks.
+    file.close()
+    raise InputError(if_busy)

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -17,18 +16,12 @@ from carole.proofs.certify import Problem, judge
 from carole.proofs.checker import Rejected, check_text
 from carole.reading.source import already_read
 from carole.support.errors import InputError
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, exact
 from carole.support.wording import shown
-from carole.tabulating.question import Place, label
+from carole.tabulating.question import Place, as_texts, label
 
-EXACT = ("proved", "computed")
-
-
-def number(text: str | None) -> Exact | None:
-    if text is None:
-        return None
-    value = Fraction(text)
-    return value.numerator if value.denominator == 1 else value
+EXACT = ("proved", "computed")  # the statuses that come with a value
+ENDS = ("value", "lower", "upper")
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,24 +29,31 @@ class Cell:
     """One answer as plain data. Besides a result's statuses it may be refused or unknown."""
 
     parameters: dict[str, Any]
-    _record: dict[str, Any]
+    _record: dict[str, Any]  # the result's JSON
     _headline: str
 
     @property
     def status(self) -> str:
+        """How sure the answer is."""
         return str(self._record["status"])
 
     @property
     def value(self) -> Exact | None:
-        return number(self._record["value"])
+        """The answer, if it is exact."""
+        return self._number("value")
 
     @property
     def lower(self) -> Exact | None:
-        return number(self._record["lower"])
+        """The lower bound; None if no answer came."""
+        return self._number("lower")
 
     @property
     def upper(self) -> Exact | None:
-        return number(self._record["upper"])
+        """The upper bound, if there is one."""
+        return self._number("upper")
+
+    def _number(self, key: str) -> Exact | None:
+        return None if self._record[key] is None else exact(self._record[key])
 
     @property
     def _checked(self) -> bool:
@@ -62,20 +62,20 @@ class Cell:
 
     def as_dict(self) -> dict[str, Any]:
         """The result's own JSON, and the cell's parameters."""
-        return {"parameters": {key: str(v) for key, v in self.parameters.items()}} | self._record
+        return {"parameters": as_texts(self.parameters)} | self._record
 
     def __repr__(self) -> str:
         return f"<Cell {label(self.parameters)}, {self.status}: {self._headline}>"
 
 
 def unanswered(place: dict[str, Any], status: str, reason: str) -> Cell:
-    empty = dict.fromkeys(("value", "lower", "upper"))
-    problem = {name: str(value) for name, value in place.items()}
-    return Cell(place, {"problem": problem, "status": status, **empty, "reason": reason}, reason)
+    """A cell that is refused or unknown."""
+    record = {"problem": as_texts(place), "status": status, **dict.fromkeys(ENDS), "reason": reason}
+    return Cell(place, record, reason)
 
 
 def cells_of(result: object, place: Place) -> list[Cell]:
-    """One; or for a comparison of strategies, one for each."""
+    """A result as one cell; or a comparison of strategies as a cell for each."""
     if not isinstance(result, Result):
         raise TypeError(f"a table needs a function that returns a Result, not {shown(result)}")
     if parts := getattr(result, "results", None):
@@ -90,20 +90,22 @@ class Answer:
     cells: list[Cell]
     certificate: bytes | None = None
     problem: dict[str, Any] | None = None  # as the certificate states it
-    files: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)  # the contents of the task's outputs
     interrupted: bool = False
-    kept: bool = False
+    kept: bool = False  # from an earlier run
 
 
 @dataclass
 class Task:
+    """The call for one cell, with all that it needs to be made on another machine."""
+
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
     place: Place
     wants_certificate: bool
     outputs: dict[str, str]  # "draw", or a keyword that names a file to write; and the file's name
-    earlier: Answer | None
+    earlier: Answer | None  # what the table's folder remembers of this cell
     folder: str  # where the names of files start from
     files: dict[str, bytes]  # the inputs, as they were when the range began
 
@@ -118,14 +120,15 @@ class Task:
 
     def keep(self) -> Answer | None:
         """An earlier run's answer, if its certificate is about this cell's problem and value."""
-        if (answer := self.earlier) is None or answer.certificate is None:
+        answer = self.earlier
+        if answer is None or answer.certificate is None:
             return answer
         try:
             [cell] = answer.cells
             asked = self.asked()
             written = json.loads(answer.certificate)
             claimed = {written["claim"]["lower"], written["claim"]["upper"]}
-            shown = {cell._record[key] for key in ("value", "lower", "upper")}
+            shown = {cell._record[key] for key in ENDS}
             if written["problem"] != asked or claimed != shown or cell.value is None:
                 return None
             claim = check_text(answer.certificate) if self.keywords.get("check", True) else None
@@ -143,6 +146,7 @@ class Task:
         return job.problem() if isinstance(job, Job) and job.problem else None
 
     def solve(self) -> Answer:
+        """Answer afresh, and collect the files that are written."""
         if not self.outputs:
             return self.call({})
         # The files travel back as bytes, since this may be another machine.
@@ -155,11 +159,14 @@ class Task:
         return answer
 
     def call(self, paths: dict[str, str]) -> Answer:
-        diagram, interrupted = paths.pop("draw", None), False
+        """Call the function, with `paths` for its outputs."""
+        diagram = paths.pop("draw", None)
+        interrupted = False
         try:
             result = self.function(*self.arguments, **self.keywords | paths)
         except Interrupted as interruption:
-            result, interrupted = interruption.result, True
+            result = interruption.result
+            interrupted = True
         except InputError as error:
             return Answer([unanswered(self.place, "refused", str(error))])
         answer = Answer(cells_of(result, self.place), interrupted=interrupted)

@@ -1,9 +1,10 @@
 """Filling a table: a task for each cell, and what is done with each answer."""
 
-import logging
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from carole.core.options import RunOptions
 from carole.core.result import Interrupted, Result
 from carole.drawing import writer_for
 from carole.search.parallel.worker import pack
+from carole.support.clock import log
 from carole.support.errors import InputError
 from carole.support.files import PathLike, require_writable, write_file
 from carole.support.numbers import parse_range
@@ -21,8 +23,6 @@ from carole.tabulating.folder import Folder
 from carole.tabulating.question import Place, Question, beside, file_stem
 from carole.tabulating.running import Run
 from carole.tabulating.table import ResultTable
-
-log = logging.getLogger("carole")
 
 # The name of a file may hold two points as well, but not only numerals around them.
 NUMERALS = re.compile(r"(?=.*\.\.)(?=.*[0-9])[0-9\s.,_^*():eE+-]+")
@@ -73,16 +73,89 @@ def tabulate(
 
 
 def is_range(value: object) -> bool:
+    """Whether an argument is a range that is written as text."""
     return isinstance(value, str) and NUMERALS.fullmatch(value) is not None
 
 
 def portable(question: Question) -> bool:
-    """A user's function may hold what cannot go to another process, such as an open file."""
+    """Whether the call can go to another process. A user's may hold an open file, say."""
     try:
         pack((question.function, question.arguments, question.keywords))
     except Exception:
         return False
     return True
+
+
+@dataclass
+class Filling:
+    """A table while it is being filled: it makes the tasks, and takes in their answers."""
+
+    question: Question
+    folder: Folder | None
+    outputs: dict[str, PathLike]
+    cores: int | None
+    start: str = field(default_factory=lambda: str(Path.cwd()))
+    answers: dict[str, list[Cell]] = field(default_factory=dict)  # by the cell's name
+    unwritten: Counter[str] = field(default_factory=Counter)  # the cells that lack each output
+    kept: int = 0
+
+    def task(self, place: Place) -> Task:
+        """The work for one cell."""
+        question = self.question
+        arguments, keywords = question.at(place)
+        if "jobs" in question.defaults:  # The cores are shared out by cell.
+            keywords["jobs"] = 1 if len(question.places) > 1 else self.cores
+        if keywords.get("checkpoint") is not None:
+            keywords["checkpoint"] = str(Path(keywords["checkpoint"], file_stem(place)))
+        paths = {key: beside(path, place) for key, path in self.outputs.items()}
+        earlier = None
+        if self.folder and all(map(Path.exists, paths.values())):  # Only a search can draw one.
+            earlier = self.folder.recall(place)
+        return Task(
+            question.function,
+            arguments,
+            keywords,
+            place,
+            wants_certificate=self.folder is not None,
+            outputs={key: path.name for key, path in paths.items()},
+            earlier=earlier,
+            folder=self.start,
+            files=question.files,
+        )
+
+    def finish(self, task: Task, answer: Answer) -> None:
+        """Keep an answer, and write its files."""
+        if self.folder:
+            self.folder.record(task.place, answer)
+        self.answers[file_stem(task.place)] = answer.cells
+        if answer.kept:
+            self.kept += 1
+        for key, path in self.outputs.items():
+            if key in answer.files:
+                write_file(beside(path, task.place), answer.files[key])
+            elif not answer.kept:
+                self.unwritten[key] += 1
+
+    def cells(self) -> list[Cell]:
+        """All the cells in order, with those that were not reached."""
+        missing = "The run stopped before this cell."
+        return [
+            cell
+            for place in self.question.places
+            for cell in self.answers.get(file_stem(place), [unanswered(place, "unknown", missing)])
+        ]
+
+    def warn(self) -> None:
+        """Say what the table itself does not show."""
+        if self.kept:
+            log.warning("Kept %s from an earlier run.", plural(self.kept, "finished cell"))
+        if self.folder and not self.folder.tied:
+            log.warning(
+                "The certificates do not state the parameters, so the cells verify as unchecked."
+            )
+        for key in self.outputs:
+            if count := self.unwritten[key]:
+                log.warning("--%s: nothing to show for %s.", key, plural(count, "cell"))
 
 
 def fill(
@@ -94,90 +167,31 @@ def fill(
     jobs: int | str | None,
     scheduler: str | None,
 ) -> ResultTable:
-    """`outputs` are the files that each cell writes, under names of its own."""
-    keywords = question.keywords
-    options = call(RunOptions, keywords | {"jobs": jobs})
-    cores = options.jobs
-    if certificate is not None and not options.proof:
-        raise InputError("--certificate needs a proof, so it cannot go with --no-proof.")
-    if scheduler is None and not portable(question):
-        cores = 1
-    folder = (
-        None if certificate is None else Folder(certificate, question, command, options.time_limit)
-    )
-    found: dict[str, list[Cell]] = {}
-    unwritten = dict.fromkeys(outputs, 0)
-    kept = 0
-
-    def task(place: Place) -> Task:
-        arguments, given = question.at(place)
-        if question.takes("jobs"):  # The cores are shared out by cell.
-            given["jobs"] = 1 if len(question.places) > 1 else cores
-        if given.get("checkpoint") is not None:
-            given["checkpoint"] = str(Path(given["checkpoint"], file_stem(place)))
-        paths = {key: beside(path, place) for key, path in outputs.items()}
-        # Only a search can draw what is missing.
-        earlier = folder.recall(place) if folder and all(map(Path.exists, paths.values())) else None
-        names = {key: path.name for key, path in paths.items()}
-        wanted = folder is not None
-        return Task(
-            question.function,
-            arguments,
-            given,
-            place,
-            wanted,
-            names,
-            earlier,
-            start,
-            question.files,
-        )
-
-    def finish(task: Task, answer: Answer) -> None:
-        nonlocal kept
-        if folder:
-            folder.record(task.place, answer)
-        found[file_stem(task.place)] = answer.cells
-        kept += answer.kept
-        for key, path in outputs.items():
-            if key in answer.files:
-                write_file(beside(path, task.place), answer.files[key])
-            elif not answer.kept:
-                unwritten[key] += 1
-
-    def cells() -> list[Cell]:
-        missing = "The run stopped before this cell."
-        return [
-            cell
-            for place in question.places
-            for cell in found.get(file_stem(place)) or [unanswered(place, "unknown", missing)]
-        ]
-
-    start = str(Path.cwd())
-    run = Run(map(task, question.places), len(question.places), finish)
+    """Answer every cell. `outputs` are the files that each one writes, under names of its own."""
+    options = call(RunOptions, question.keywords | {"jobs": jobs})
+    cores = options.jobs if scheduler is not None or portable(question) else 1
+    folder = None
+    if certificate is not None:
+        if not options.proof:
+            raise InputError("--certificate needs a proof, so it cannot go with --no-proof.")
+        folder = Folder(certificate, question, command, options.time_limit)
+    filling = Filling(question, folder, outputs, cores)
+    run = Run(map(filling.task, question.places), len(question.places), filling.finish)
     with folder or nullcontext():
         try:
             for path in outputs.values():  # They may lie in the folder, which only now exists.
                 require_writable(beside(path, question.places[0]))
             run.run(cores, scheduler)
         finally:
-            all_cells = cells()
-            answered = any(cell.lower is not None for cell in all_cells)
-            if folder and answered:
-                folder.write_manifest(all_cells)
+            cells = filling.cells()
+            if folder and any(cell.lower is not None for cell in cells):
+                folder.write_manifest(cells)
             elif folder:
                 folder.abandon()
-    if all(cell.status == "refused" for cell in all_cells):
-        raise InputError(all_cells[0]._headline)
-    if kept:
-        log.warning("Kept %s from an earlier run.", plural(kept, "finished cell"))
-    if folder and not folder.tied:
-        log.warning(
-            "The certificates do not state the parameters, so the cells verify as unchecked."
-        )
-    for key, count in unwritten.items():
-        if count:
-            log.warning("--%s: nothing to show for %s.", key, plural(count, "cell"))
-    table = ResultTable(question.title, question.ranges, all_cells, question.constants())
+    if all(cell.status == "refused" for cell in cells):
+        raise InputError(cells[0]._headline)
+    filling.warn()
+    table = ResultTable(question.title, question.ranges, cells, question.constants())
     if run.interrupted:
         raise Interrupted(table)  # type: ignore[arg-type]
     return table

@@ -10,23 +10,25 @@ from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST, digest, without
 from carole.proofs.runnable import CHECKER, runnable_checker
 from carole.support.errors import InputError
-from carole.support.files import PathLike, write_file
-from carole.tabulating.cells import EXACT, Answer, Cell
-from carole.tabulating.question import Place, Question, file_stem
+from carole.support.files import PathLike, open_locked, write_file
+from carole.tabulating.cells import ENDS, EXACT, Answer, Cell, unanswered
+from carole.tabulating.question import Place, Question, as_texts, file_stem
 
 JOURNAL = "journal.jsonl"
 
 
 class Folder:
-    """The journal gains a line for each finished cell, so even kill -9 loses none of them."""
+    """It is locked while it is entered. The journal gains a line for each finished cell at once."""
 
     def __init__(self, path: PathLike, question: Question, command: str, seconds: float) -> None:
-        self.path, self.question, self.command = Path(path), question, command
+        self.path = Path(path)
+        self.question = question
+        self.command = command
         self.fingerprint, self.resumable = question.fingerprint()
         self.seconds = seconds  # the time limit of each cell
-        self.digests: dict[str, str] = {}
+        self.digests: dict[str, str] = {}  # of the certificates, by the cell's name
         self.shared: dict[str, Any] | None = None  # the problem of all the certificates
-        self.tied = True
+        self.tied = True  # whether the certificates differ in just the cells' parameters
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{path}: with a range, --certificate names a folder, not a file.")
         if not self.path.parent.is_dir():
@@ -34,6 +36,7 @@ class Folder:
         self.require_own()
 
     def require_own(self) -> None:
+        """Refuse a folder that holds the table of another question."""
         try:
             earlier = json.loads((self.path / MANIFEST).read_bytes())["question"]
         except FileNotFoundError:
@@ -51,32 +54,28 @@ class Folder:
     def __enter__(self) -> Self:
         self.new = not self.path.exists()
         self.path.mkdir(exist_ok=True)
-        self.journal = (self.path / JOURNAL).open("a+b")
-        try:
-            with suppress(ImportError):
-                import fcntl
+        busy = f"{self.path}: another run is writing to this folder."
+        self.journal = open_locked(self.path / JOURNAL, busy)
+        self.earlier = self.read_journal()
+        write_file(self.path / CHECKER, runnable_checker())
+        self.first = not (self.path / MANIFEST).exists()
+        if self.first:
+            self.write_manifest([unanswered(p, "unknown", "") for p in self.question.places])
+        return self
 
-                fcntl.flock(self.journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self.journal.close()
-            raise InputError(f"{self.path}: another run is writing to this folder.") from None
-        except OSError:
-            pass  # Some network file systems have no locks.
+    def read_journal(self) -> dict[str, dict[str, Any]]:
+        """The undamaged entries for this question, by the cell's name."""
+        entries = {}
         self.journal.seek(0)
-        self.earlier: dict[str, dict[str, Any]] = {}
         line = b"\n"
         for line in self.journal:
             with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 entry = json.loads(line)
                 if entry.pop("sha256") == digest(entry) and entry["question"] == self.fingerprint:
-                    self.earlier[entry["name"]] = entry
-        if not line.endswith(b"\n"):
+                    entries[entry["name"]] = entry
+        if not line.endswith(b"\n"):  # A run was killed in mid-line.
             self.journal.write(b"\n")
-        write_file(self.path / CHECKER, runnable_checker())
-        self.first = not (self.path / MANIFEST).exists()
-        if self.first:
-            self.write_manifest([])
-        return self
+        return entries
 
     def __exit__(self, *_: object) -> None:
         self.journal.close()
@@ -93,7 +92,8 @@ class Folder:
     def recall(self, place: Place) -> Answer | None:
         """What an earlier run finished, if it is undamaged. Its certificate is not yet checked."""
         name = file_stem(place)
-        if not self.resumable or (entry := self.earlier.get(name)) is None:
+        entry = self.earlier.get(name)
+        if not self.resumable or entry is None:
             return None
         cells = [Cell(*parts) for parts in entry["cells"]]
         if entry["certificate"] is None:
@@ -102,11 +102,13 @@ class Folder:
             unproved = all(cell.status == "computed" for cell in cells)
             return Answer(cells, kept=True) if enough and unproved else None
         with suppress(OSError):
-            if digest(data := (self.path / f"{name}.json").read_bytes()) == entry["certificate"]:
+            data = (self.path / f"{name}.json").read_bytes()
+            if digest(data) == entry["certificate"]:
                 return Answer(cells, data, kept=True)
         return None
 
     def record(self, place: Place, answer: Answer) -> None:
+        """Save a cell's certificate, and enter the cell in the journal if it is finished."""
         name = file_stem(place)
         if answer.certificate is not None and answer.problem is not None:
             self.tie(answer.problem, place)
@@ -126,35 +128,36 @@ class Folder:
             self.journal.flush()
 
     def tie(self, problem: dict[str, Any], place: Place) -> None:
-        """A user's own game is written out as a table, which does not state the parameters."""
+        """Note whether a certificate states its cell's parameters, as a user's game does not."""
         try:
-            rest = without(problem, {name: str(value) for name, value in place.items()})
+            rest = without(problem, as_texts(place))
         except Rejected:
             self.tied = False
         else:
             self.shared = self.shared or rest
             self.tied &= rest == self.shared
 
+    def manifest_entry(self, cell: Cell) -> dict[str, Any]:
+        place = {name: cell.parameters[name] for name in self.question.ranges}
+        entry: dict[str, Any] = {"parameters": as_texts(place)}
+        entry |= {key: cell._record[key] for key in ("status", *ENDS)}
+        name = file_stem(place)
+        if len(cell.parameters) > len(place):
+            entry["part"] = cell.parameters["strategy"]
+        elif cell.lower is not None and name in self.digests:
+            entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
+        return entry
+
     def write_manifest(self, cells: list[Cell]) -> None:
-        """With no cells, all are unknown."""
-        ranges, entries = self.question.ranges, []
-        unknown = {"status": "unknown", "value": None, "lower": None, "upper": None}
-        for cell in cells or [Cell(place, unknown, "") for place in self.question.places]:
-            place = {name: cell.parameters[name] for name in ranges}
-            entry: dict[str, Any] = {"parameters": {key: str(v) for key, v in place.items()}}
-            entry |= {key: cell._record[key] for key in unknown}
-            if len(cell.parameters) > len(place):
-                entry["part"] = cell.parameters["strategy"]
-            elif cell.lower is not None and (name := file_stem(place)) in self.digests:
-                entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
-            entries.append(entry)
+        """Write what the checker audits: the question, and a line for each cell."""
+        entries = [*map(self.manifest_entry, cells)]
         head = {
             "format": 1,
             "command": self.command,
             "question": self.fingerprint,
             "ranges": [
                 {"name": name, "first": str(r[0]), "last": str(r[-1]), "step": str(r.step)}
-                for name, r in ranges.items()
+                for name, r in self.question.ranges.items()
             ],
             "problem": self.shared if self.tied else None,
         }

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from carole.support.wording import plural, printable
-from carole.tabulating.cells import Cell
+from carole.tabulating.cells import ENDS, Cell
 from carole.tabulating.question import label
 
 NUMBER = re.compile(r"[0-9]+(/[0-9]+)?")
-STAR = "*"
+STAR = "*"  # after a number that the checker has not accepted
 MARKS = {"refused": "-", "unknown": "?"}
 MEANINGS = {
     "proved": "the checker accepted both bounds",
@@ -22,28 +22,38 @@ MEANINGS = {
 Rows = list[list[str]]
 
 
-def figures(cell: Cell) -> dict[str, str]:
+def figures(cell: Cell) -> dict[str, str | bool]:
     """The result's other numbers and verdicts."""
     return {
-        key: ("no", "yes")[value] if type(value) is bool else value
+        key: value
         for key, value in cell._record.items()
-        if key not in ("value", "lower", "upper", "reason")
+        if key not in (*ENDS, "reason")
         and (type(value) is bool or (type(value) is str and NUMBER.fullmatch(value)))
     }
 
 
+def spelt(figure: str | bool) -> str:
+    if isinstance(figure, bool):
+        return "yes" if figure else "no"
+    return figure
+
+
 def entry(cell: Cell) -> str:
+    """A cell's value, its bounds, or the mark for having neither."""
     if cell.status != "bounds":
         return MARKS.get(cell.status) or str(cell._record["value"])
     return f"[{cell.lower}, inf)" if cell.upper is None else f"[{cell.lower}, {cell.upper}]"
 
 
 def marked(cell: Cell) -> str:
-    return entry(cell) + STAR * (cell.status not in MARKS and not cell._checked)
+    """A cell's entry, with a star unless it is checked."""
+    return entry(cell) if cell.status in MARKS or cell._checked else entry(cell) + STAR
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """A table laid out: as a grid if it has two ranges, and otherwise as a list of cells."""
+
     title: str
     ranges: dict[str, range]
     cells: list[Cell]
@@ -75,9 +85,10 @@ class Sheet:
         ]
 
     def listed(self, cell: Cell, *middle: str) -> list[str]:
+        """A cell's row in a list: its parameters, the `middle`, and its other figures."""
         numbers = figures(cell)
         start = [printable(str(cell.parameters.get(name, ""))) for name in self.parameters]
-        return [*start, *middle, *(numbers.get(key, "") for key in self.extras)]
+        return [*start, *middle, *(spelt(numbers.get(key, "")) for key in self.extras)]
 
     @cached_property
     def rows(self) -> Rows:
@@ -93,10 +104,10 @@ class Sheet:
     def parts(self, width: int, gap: int = 2) -> list[Rows]:
         """The rows, with as many columns at a time as fit. Each part repeats the parameters."""
         named = 1 if self.is_grid else len(self.parameters)
-        widths = [
-            gap + max(len(text.removesuffix(STAR)) for text in column) + (STAR in "".join(column))
-            for column in zip(*self.rows, strict=True)
-        ]
+        widths = []
+        for column in zip(*self.rows, strict=True):
+            star = len(STAR) if STAR in "".join(column) else 0
+            widths.append(gap + max(len(text.removesuffix(STAR)) for text in column) + star)
         starts = [named]
         for i in range(named + 1, len(widths)):
             if sum(widths[:named]) + sum(widths[starts[-1] : i + 1]) > width + gap:
@@ -107,10 +118,11 @@ class Sheet:
         ]
 
     def legend(self) -> str:
+        """How many cells have each status, and how it is marked."""
         counts = Counter(cell.status for cell in self.cells)
-        loose = any(cell.status == "bounds" and not cell._checked for cell in self.cells)
-        signs = {"proved": "unmarked", "computed": STAR, **MARKS}
-        signs["bounds"] = "[lower, upper]" + f", with {STAR} if not checked" * loose
+        signs = {"proved": "unmarked", "computed": STAR, "bounds": "[lower, upper]", **MARKS}
+        if any(cell.status == "bounds" and not cell._checked for cell in self.cells):
+            signs["bounds"] += f", with {STAR} if not checked"
         parts = (f"{counts[s]} {s} ({signs[s]}: {m})" for s, m in MEANINGS.items() if counts[s])
         return f"Status: {', '.join(parts)}."
 
@@ -119,17 +131,20 @@ class Sheet:
         lines = []
         for status in MARKS:
             if cells := [cell for cell in self.cells if cell.status == status]:
-                more = f" and {plural(len(cells) - 1, 'other cell')}" * (len(cells) > 1)
-                first = cells[0]
-                lines.append(
-                    f"{status.title()} at {label(first.parameters)}{more}: {first._headline}"
-                )
+                first, *others = cells
+                where = label(first.parameters)
+                if others:
+                    where += f" and {plural(len(others), 'other cell')}"
+                lines.append(f"{status.title()} at {where}: {first._headline}")
         return [*map(printable, lines)]
 
     def notes(self) -> list[str]:
+        """The lines below the table."""
         lines = [self.legend(), *self.gaps()]
         if self.extras and not self.is_grid:
-            found = ", for the strategy that was found" * ("worst" in figures(self.cells[-1]))
+            found = (
+                ", for the strategy that was found" if "worst" in figures(self.cells[-1]) else ""
+            )
             lines.append(f"The status is the value's. Later columns are computed{found}.")
         if answered := [cell for cell in self.cells if cell.lower is not None]:
             last = answered[-1]

@@ -23,7 +23,9 @@ LETTERS = {"questions": "q", "lies": "k", "depth": "d", "radius": "r", "base": "
 LETTERS |= {"ranks": "n", "suits": "k", "seed": "s", "bias": "p"}
 RUN_OPTIONS = {option.name for option in fields(ResumableOptions)}  # these ask nothing new
 UNSAID = [("minimize", "worst"), ("blank", "reply"), ("base", "2")]  # defaults of shared options
-LONGEST_NAME = 80
+LONGEST_NAME = 80  # of a cell's file, well within what file systems allow
+NAME_DIGEST = 16  # digits of the digest that ends a name that had to be cut
+LONGEST_VALUE = 60  # in a title
 Place = dict[str, int]  # a value for each range
 
 
@@ -56,15 +58,16 @@ class Question:
             signature.bind(*arguments, **keywords)
         except (TypeError, ValueError) as error:
             raise InputError(f"{shown(function)} cannot be called like that: {error}.") from None
-        self.arguments, self.keywords = arguments, dict(keywords)
+        self.arguments = arguments
+        self.keywords = dict(keywords)
         self.positional = [*signature.bind_partial(*arguments).arguments]
-        self.gathers = any(
+        self.gathers = any(  # whether the last of them is a *parameter
             signature.parameters[name].kind == inspect.Parameter.VAR_POSITIONAL
             for name in self.positional
         )
         self.defaults = {p.name: p.default for p in signature.parameters.values()}
-        self.given: dict[str, Any] = {}
-        self.substituted(lambda name, value: self.given.setdefault(name, value))
+        self.given: dict[str, Any] = {}  # every argument by its name
+        self.substituted(self.given.setdefault)
         self.ranges = {
             name: parse_range(value, name)
             for name, value in self.given.items()
@@ -86,20 +89,17 @@ class Question:
             stem, first = ("x", 0) if name == "position" else (name.removesuffix("s"), 1)
             return [change(f"{stem}{i}", item) for i, item in enumerate(value, first)]
 
-        named = len(self.positional) - self.gathers
-        arguments = [*map(changed, self.positional[:named], self.arguments)]
+        named = self.positional[:-1] if self.gathers else self.positional
+        arguments = [*map(changed, named, self.arguments)]
         if self.gathers:
-            rest = self.arguments[named:]
+            rest = self.arguments[len(named) :]
             listed = len(rest) == 1 and isinstance(rest[0], list | tuple)
             name = self.positional[-1]
             arguments += [changed(name, rest[0])] if listed else changed(name, rest)
         return tuple(arguments), {key: changed(key, v) for key, v in self.keywords.items()}
 
-    def takes(self, option: str) -> bool:
-        """Whether the function has such a parameter."""
-        return option in self.defaults
-
     def at(self, place: Place) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """The arguments and keywords for one cell."""
         return self.substituted(place.get)
 
     def stated(self) -> Iterator[tuple[str, Any]]:
@@ -113,6 +113,7 @@ class Question:
 
     @property
     def title(self) -> str:
+        """The question in one line, such as "liar: lies=1, questions=5..9"."""
         parts = [name if v is True else f"{name}={spelt(v)}" for name, v in self.stated()]
         return f"{self.name}: {', '.join(parts)}".removesuffix(": ")
 
@@ -121,7 +122,8 @@ class Question:
         """The input files by name. They are read once, for the fingerprint and for every cell."""
         contents = {}
         for name in self.command.named(InputFile) if self.command else self.given:
-            if isinstance(value := self.given.get(name), str | os.PathLike):
+            value = self.given.get(name)
+            if isinstance(value, str | os.PathLike):
                 with suppress(OSError, ValueError):
                     if Path(value).is_file():
                         contents[os.fspath(value)] = Path(value).read_bytes()
@@ -152,30 +154,39 @@ class Question:
 
 
 def plain(value: object) -> bool:
+    """Whether a value's text says all about it, as a function's name does not."""
     if isinstance(value, list | tuple):
         return all(map(plain, value))
     return isinstance(value, str | int | float | Fraction | range | os.PathLike)
 
 
 def spelt(value: object, whole: bool = False) -> str:
+    """A value as a title shows it; or `whole`, as a fingerprint takes it."""
     if isinstance(value, range):
-        return f"{value[0]}..{value[-1]}" + f":{value.step}" * (value.step > 1)
+        step = f":{value.step}" if value.step > 1 else ""
+        return f"{value[0]}..{value[-1]}{step}"
     if isinstance(value, list | tuple):
         text = f"[{', '.join(spelt(item, whole) for item in value)}]"
     elif plain(value):
         text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     else:
         text = getattr(value, "__name__", type(value).__name__)
-    return text if whole or len(text) <= 60 else f"{text[:48]}...{text[-9:]}"
+    return text if whole or len(text) <= LONGEST_VALUE else f"{text[:48]}...{text[-9:]}"
 
 
 def with_letters(numbers: Mapping[str, Exact]) -> dict[str, Exact]:
-    return {LETTERS[name]: value for name, value in numbers.items() if name in LETTERS} | {
-        **numbers
-    }
+    """The numbers under their names and under their letters, for a formula to use."""
+    letters = {LETTERS[name]: value for name, value in numbers.items() if name in LETTERS}
+    return {**letters, **numbers}
+
+
+def as_texts(place: Mapping[str, object]) -> dict[str, str]:
+    """A cell's parameters as JSON states them."""
+    return {name: str(value) for name, value in place.items()}
 
 
 def label(place: Mapping[str, object]) -> str:
+    """A cell's parameters as a message states them."""
     return ", ".join(f"{name}={value}" for name, value in place.items())
 
 
@@ -188,7 +199,8 @@ def file_stem(place: Place) -> str:
     stem = "_".join(f"{name}-{value}" for name, value in place.items())
     if len(stem) <= LONGEST_NAME:
         return stem
-    return f"{stem[: LONGEST_NAME - 17]}_{hashlib.sha256(stem.encode()).hexdigest()[:16]}"
+    end = "_" + hashlib.sha256(stem.encode()).hexdigest()[:NAME_DIGEST]
+    return stem[: LONGEST_NAME - len(end)] + end
 
 
 def beside(path: str | os.PathLike[str], place: Place) -> Path:

@@ -12,30 +12,34 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPo
 from contextlib import ExitStack, contextmanager
 
 from carole.search.parallel.workers import POLL, Lost, Workers, cores, workers
-from carole.support.clock import read_time
+from carole.support.clock import log, progress, read_time
 from carole.tabulating.cells import Answer, Task, unanswered
 
 WORTH_A_POOL = 2.0  # seconds of work
 GRACE = 3.0  # seconds for the workers to hand in their bounds after Ctrl-C
-REPORT_EVERY = 1.0
+REPORT_EVERY = 1.0  # seconds
 QUEUED = 256  # tasks that a cluster is given ahead
-log, progress = logging.getLogger("carole"), logging.getLogger("carole.progress")
 
 
 class Run:
+    """One pass over the tasks. `finish` gets each answer, and is never called twice at once."""
+
     def __init__(
         self, tasks: Iterator[Task], total: int, finish: Callable[[Task, Answer], None]
     ) -> None:
-        self.tasks, self.total, self.deliver = tasks, total, finish
+        self.tasks = tasks
+        self.total = total
+        self.deliver = finish
         self.taken = self.done = 0
         self.began = self.last_taken = self.reported = read_time()
         self.warm: float | None = None  # when the first cell, which pays for imports, was done
         self.lock = threading.Lock()
         self.interrupted = False
-        self.stopped, self.idle = threading.Event(), threading.Event()
+        self.stopped = threading.Event()  # the run is over, and no task is to be taken
+        self.idle = threading.Event()  # this process has no task of its own left
 
     def run(self, jobs: int | None, scheduler: str | None) -> None:
-        """On Ctrl-C it returns, with `interrupted` set."""
+        """Do the tasks. On Ctrl-C it returns, with `interrupted` set."""
         helpers = min(jobs or cores(), cores()) - 1
         with ExitStack() as stack:
             pool = None
@@ -57,10 +61,12 @@ class Run:
         sharing.result()
 
     def take(self) -> Task | None:
+        """The next task, unless none is left or the run is ending."""
         with self.lock:
             if self.interrupted or self.stopped.is_set() or self.taken == self.total:
                 return None
-            self.taken, self.last_taken = self.taken + 1, read_time()
+            self.taken += 1
+            self.last_taken = read_time()
             return next(self.tasks)
 
     def finish(self, task: Task, answer: Answer) -> None:
@@ -72,17 +78,19 @@ class Run:
                 self.warm = read_time()
 
     def worth_sharing(self) -> bool:
+        """Whether one cell has taken long, or at the pace so far the rest will."""
         now = read_time()
         if now - self.last_taken > WORTH_A_POOL:
             return True
-        if self.warm is None or (spent := now - self.warm) < WORTH_A_POOL / 2:
+        spent = 0.0 if self.warm is None else now - self.warm
+        if spent < WORTH_A_POOL / 2:  # It is too early to judge the pace.
             return False
         return spent / self.done * (self.total - self.taken) > WORTH_A_POOL
 
     def share(self, pool: Workers | None, remote: bool) -> None:
         """Keep the workers busy, and report progress."""
         running: dict[Future[Answer], Task] = {}
-        room = 0 if pool is None else pool.size + QUEUED * remote
+        room = 0 if pool is None else pool.size + (QUEUED if remote else 0)
         sharing = remote
         while not self.stopped.is_set():
             sharing = sharing or self.worth_sharing()
@@ -92,8 +100,10 @@ class Run:
                 self.collect(running)
             elif self.idle.wait(POLL) and self.taken == self.total:
                 return
-            if (now := read_time()) > self.reported + REPORT_EVERY:
-                self.reported, counts = now, (self.done, self.total)
+            now = read_time()
+            if now > self.reported + REPORT_EVERY:
+                self.reported = now
+                counts = (self.done, self.total)
                 message = "%.0f s: %d of %d cells"
                 progress.info(message, now - self.began, *counts, extra={"cells": counts})
         if pool and running and self.interrupted:
@@ -104,6 +114,7 @@ class Run:
                 self.collect(running)
 
     def collect(self, running: dict[Future[Answer], Task]) -> None:
+        """Wait briefly for workers, and finish the tasks that they have answered or lost."""
         for future in wait(running, POLL, FIRST_COMPLETED).done:
             task = running.pop(future)
             try:
@@ -120,7 +131,8 @@ def one_voice() -> Iterator[None]:
     said: set[str] = set()
 
     def new(record: logging.LogRecord) -> bool:
-        fresh = (message := record.getMessage()) not in said
+        message = record.getMessage()
+        fresh = message not in said
         said.add(message)
         return fresh
 

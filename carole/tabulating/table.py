@@ -12,9 +12,14 @@ from carole.support.files import PathLike, write_file
 from carole.support.numbers import Exact
 from carole.support.wording import plural, printable, shown
 from carole.tabulating import formats
-from carole.tabulating.cells import EXACT, Cell, unanswered
+from carole.tabulating.cells import ENDS, EXACT, Cell, unanswered
 from carole.tabulating.layout import Sheet, figures
 from carole.tabulating.question import label, with_letters
+
+if TYPE_CHECKING:
+    from carole.support.formula import Formula
+
+APPROXIMATE = Context(prec=12)  # for showing a formula's value that is not rational
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,9 +58,10 @@ class ResultTable:
                 return unanswered(cell.parameters, "unknown", "The search stopped early.")
             if cell.status not in EXACT:
                 return cell
-            if (figure := figures(cell).get(key)) is None:
+            figure = figures(cell).get(key)
+            if figure is None:
                 return unanswered(cell.parameters, "refused", f"This result has no {key}.")
-            ends = dict.fromkeys(("value", "lower", "upper"), formats.DIGITS.get(figure, figure))
+            ends = dict.fromkeys(ENDS, str(int(figure)) if isinstance(figure, bool) else figure)
             record = {"problem": cell._record["problem"], "status": "computed", **ends}
             return replace(cell, _record=record | {"rules": cell._record["rules"]}, _headline="")
 
@@ -63,7 +69,32 @@ class ResultTable:
 
     def compare(self, formula: str) -> "Comparison":
         """Hold the values against a formula in the parameters."""
-        return compare(self.cells, formula, self._constants, self.ranges)
+        parsed = read_formula(formula, self._constants, self.ranges)
+        name = printable(formula.strip())
+        agreed = 0
+        undecided: list[str] = []
+        for cell in self.cells:
+            if cell.status == "refused":
+                continue
+            where = label(cell.parameters)
+            values = self._constants | {key: cell.parameters[key] for key in self.ranges}
+            low, high = parsed.enclose(with_letters(values), where)
+            agrees = verdict(cell, parsed.relation, low, high)
+            if agrees is None:
+                undecided.append(where)
+            elif agrees:
+                agreed += 1
+            else:
+                words = describe_disagreement(name, cell, low, high)
+                if undecided:
+                    words += f" Before it, {plural(len(undecided), 'cell')} could not be decided."
+                return Comparison(False, agreed, cell, words)
+        every = "all " if agreed == len(self) > 1 else ""
+        words = f"{name} agrees with {every}{plural(agreed, 'cell')}."
+        if undecided:
+            first = f", the first at {undecided[0]}" if undecided[0] else ""
+            words += f" {plural(len(undecided), 'cell')} could not be decided{first}."
+        return Comparison(None if undecided else True, agreed, None, words)
 
     def format(self, name: str = "text") -> str:
         """As text, csv, markdown, latex, json or b-file."""
@@ -92,9 +123,6 @@ class ResultTable:
 
 # Holding a table against a formula.
 
-if TYPE_CHECKING:
-    from carole.support.formula import Formula
-
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
@@ -116,6 +144,7 @@ class Comparison:
 
 
 def read_formula(text: str, constants: Mapping[str, Exact], ranges: Collection[str]) -> "Formula":
+    """A formula, which may use the names and the letters of a table's parameters."""
     from carole.support.formula import Formula
 
     return Formula(text, with_letters({**constants, **dict.fromkeys(ranges, 0)}))
@@ -133,37 +162,14 @@ def verdict(cell: Cell, relation: str, low: Fraction, high: Fraction) -> bool | 
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
-def compare(
-    cells: list[Cell], text: str, constants: Mapping[str, Exact], ranges: Collection[str]
-) -> Comparison:
-    formula = read_formula(text, constants, ranges)
-    name, agreed = printable(text.strip()), 0
-    undecided: list[str] = []
-    for cell in cells:
-        if cell.status == "refused":
-            continue
-        where = label(cell.parameters)
-        values = {**constants, **{key: cell.parameters[key] for key in ranges}}
-        low, high = formula.enclose(with_letters(values), where)
-        if (found := verdict(cell, formula.relation, low, high)) is False:
-            about = Context(prec=12).divide(low.numerator, low.denominator)
-            gives = low if low == high else f"about {about}"
-            value = f"{cell.value}"
-            if cell.value is None:
-                value = (
-                    f"at least {cell.lower}" if low < (cell.lower or 0) else f"at most {cell.upper}"
-                )
-            words = (
-                f"First disagreement with {name}{where and f', at {where}'}: the value is {value} "
-                f"({cell.status}), and the formula gives {gives}."
-            )
-            if undecided:
-                words += f" Before it, {plural(len(undecided), 'cell')} could not be decided."
-            return Comparison(False, agreed, cell, words)
-        agreed += found is True
-        undecided += [where] * (found is None)
-    words = f"{name} agrees with {'all ' * (agreed == len(cells) > 1)}{plural(agreed, 'cell')}."
-    if undecided:
-        first = f", the first at {undecided[0]}" * bool(undecided[0])
-        words += f" {plural(len(undecided), 'cell')} could not be decided{first}."
-    return Comparison(None if undecided else True, agreed, None, words)
+def describe_disagreement(name: str, cell: Cell, low: Fraction, high: Fraction) -> str:
+    """The cell's value beside the formula's, which lies between `low` and `high`."""
+    value = str(cell.value)
+    if cell.value is None:
+        value = f"at least {cell.lower}" if low < (cell.lower or 0) else f"at most {cell.upper}"
+    gives = low if low == high else f"about {APPROXIMATE.divide(low.numerator, low.denominator)}"
+    where = f", at {label(cell.parameters)}" if cell.parameters else ""
+    return (
+        f"First disagreement with {name}{where}: the value is {value} ({cell.status}), "
+        f"and the formula gives {gives}."
+    )

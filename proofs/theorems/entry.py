@@ -52,7 +52,7 @@ class Entry:
     name: str
     source: str
     statement: str
-    hypotheses: str
+    hypotheses: str | None
     routes: str  # the two things that are compared, in words
     recorded: str  # true, false or conjecture
     spans: dict[str, Span]
@@ -70,7 +70,7 @@ def entry(
     *,
     routes: str,
     formula: Formula,
-    hypotheses: str = "None.",
+    hypotheses: str | None = None,
     recorded: str = "true",
     witness: Witness | None = None,
     reach: Callable[..., bool] | None = None,

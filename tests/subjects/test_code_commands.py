@@ -211,3 +211,18 @@ def test_the_best_codes_are_commands_of_code(run):
     assert run("code", "cover", "4", "--json").json["value"] == "4"
     assert run("code", "pack", "5", "3", "--json").json["value"] == "4"
     assert carole.code.cover(3).value == carole.code.pack(3, 3).value == 2
+
+
+def test_a_code_is_read_in_the_encoding_that_is_named(tmp_path):
+    path = tmp_path / "code.txt"
+    path.write_text("000\n111\n", encoding="cp037")
+    assert carole.code.check(path, encoding="cp037").perfect
+    with pytest.raises(carole.InputError, match="not an encoding"):
+        carole.code.check(path, encoding="none")
+
+
+def test_word_lists_are_verified_in_the_encoding_that_is_named(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("cat\ndog\n", encoding="cp037")
+    certificate = carole.wordle(["cat", "dog"]).certificate
+    assert carole.verify(certificate, answers=path, encoding="cp037").upper == 2

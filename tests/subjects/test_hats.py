@@ -173,3 +173,11 @@ def test_bad_input(n, options, message):
 @pytest.mark.parametrize("bias", [0.9, "0.9", "90%", Fraction(9, 10), np.float64(0.9)])
 def test_a_bias_is_read_exactly(bias):
     assert carole.hats(3, bias=bias).value == Fraction(91, 100)
+
+
+def test_a_strategy_is_read_in_the_encoding_that_is_named(tmp_path):
+    path = tmp_path / "code.txt"
+    path.write_text("RRR\nBBB\n", encoding="cp037")
+    assert carole.hats(3, strategy=path, encoding="cp037").value == Fraction(3, 4)
+    with pytest.raises(carole.InputError, match="needs --strategy"):
+        carole.hats(3, encoding="cp037")

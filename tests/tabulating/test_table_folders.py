@@ -15,6 +15,7 @@ import carole
 from carole import tabulate
 from carole.proofs.checker.manifest import check_folder, digest
 from carole.search.parallel.workers import Processes
+from carole.support.files import open_locked
 from carole.tabulating import cells, running
 from tests.support.cluster import cluster, gone, spin, started, until
 from tests.support.games import EXAMPLES, ROOT
@@ -391,3 +392,16 @@ def test_a_cell_that_says_what_no_certificate_shows(folder, change, reason):
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(carole.Rejected, match=reason):
         check_folder(folder)
+
+
+def test_a_folder_is_for_one_run_at_a_time(tmp_path):
+    def fill():
+        return carole.tabulate(carole.liar, questions="5..6", lies=1, certificate=tmp_path)
+
+    fill()
+    files = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    journal = open_locked(tmp_path / "journal.jsonl", "")
+    with journal, pytest.raises(carole.InputError, match="another run is writing"):
+        fill()
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
+    assert [cell.value for cell in fill()] == [4, 8]

@@ -38,8 +38,7 @@ def cards(
     >>> cards("most-correct", remaining=[2, 2, 5, 8, 8, 13, 13]).advice
     Advice(first=8, lower=2, higher=13)
     """
-    from carole.subjects.cards.advice import advice, read_counts
-    from carole.subjects.cards.solving import Study, read_deck, read_names
+    from carole.subjects.cards.solving import Study, advice, read_counts, read_deck, read_names
 
     deck = read_deck(ranks, suits)
     names = read_names(strategy)

@@ -37,7 +37,6 @@ class CardsResult(Result):
     simulation: Simulation | None = None
     gap: Gap | None = None
     advice: Advice | None = None
-    _caveat: str = ""
 
     def plot(self, path: PathLike) -> None:
         """Save the curves by turn and, if games were simulated, box plots of their scores."""
@@ -58,9 +57,6 @@ class CardsResult(Result):
     def _plotted(self) -> Sequence["CardsResult"]:
         return [self]
 
-    def _evidence(self) -> str:
-        return self._caveat or super()._evidence()
-
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class CardsComparison(CardsResult):
@@ -77,6 +73,7 @@ class CardsComparison(CardsResult):
 
 
 def common(deck: Deck, name: str | None, seconds: float = 0.0, **more: object) -> dict[str, Any]:
+    """The attributes that every result of this game has, as keywords for making one."""
     problem = {"game": "cards", "ranks": str(deck.ranks), "suits": str(deck.suits)}
     rules = (
         f"Ranks 1..{deck.ranks} in {plural(deck.suits, 'suit')} are dealt one by one, and the "
@@ -92,6 +89,7 @@ def common(deck: Deck, name: str | None, seconds: float = 0.0, **more: object) -
 
 
 def exactly(name: str, correct: Fraction, error: Fraction) -> dict[str, Any]:
+    """The attributes of a strategy's exact figures. Its value is the one that it aims at."""
     value = error if name == LEAST_ERROR else correct
     return {
         "status": "computed",
@@ -103,6 +101,7 @@ def exactly(name: str, correct: Fraction, error: Fraction) -> dict[str, Any]:
 
 
 def as_text(value: Any) -> Any:
+    """For JSON, with exact numbers as strings."""
     if isinstance(value, Turns | Variances | Gap | Advice):
         return {key: as_text(part) for key, part in value._asdict().items()}
     if isinstance(value, list):
@@ -120,6 +119,7 @@ def simulation_record(simulation: Simulation) -> dict[str, Any]:
 
 
 def decimals(number: Exact | float | None) -> str:
+    """A figure as it is printed, or ? if it is not known."""
     return "?" if number is None else f"{float(number):.6f}"
 
 
@@ -133,6 +133,7 @@ def columns(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]
 
 
 def fraction_lines(result: CardsResult) -> list[str]:
+    """One strategy's figures as exact fractions."""
     if result.correct is None:
         return []
     lines = [f"{words}: {getattr(result, aim)}" for aim, words in AIMS.items()]
@@ -142,23 +143,26 @@ def fraction_lines(result: CardsResult) -> list[str]:
 
 
 def comparison_lines(results: dict[str, CardsResult]) -> list[str]:
+    """A table with a row of exact figures for each strategy."""
     headings = ["Strategy", "Correct turns", "Gap", "Mean error", "Gap", "Correct/error"]
     spreads = any(result.variance for result in results.values())
+    if spreads:
+        headings += ["Var correct", "Var error"]
     rows = []
     for name, result in results.items():
         gap = result.gap or Gap(None, None)
         cells = [result.correct, gap.correct, result.error, gap.error]
-        ratio = (
-            f"{float(result.correct / result.error):.3f}"
-            if result.correct and result.error
-            else "-"
-        )
+        ratio = "-"
+        if result.correct and result.error:
+            ratio = f"{float(result.correct / result.error):.3f}"
         variances = (result.variance or (None, None)) if spreads else ()
         rows.append([name, *map(decimals, cells), ratio, *map(decimals, variances)])
-    return ["", *columns(headings + ["Var correct", "Var error"] * spreads, rows)]
+    return ["", *columns(headings, rows)]
 
 
 def simulation_lines(results: dict[str, CardsResult]) -> list[str]:
+    """A table with a row for each strategy whose games were simulated."""
+
     def cells(estimate: Estimate) -> list[str]:
         return [*map(decimals, (estimate.mean, estimate.standard_error, estimate.deviation))]
 
@@ -177,10 +181,13 @@ def simulation_lines(results: dict[str, CardsResult]) -> list[str]:
 
 
 def turn_lines(results: dict[str, CardsResult]) -> list[str]:
+    """Two tables with a row for each turn and a column for each strategy."""
     found = {name: result.turns for name, result in results.items() if result.turns}
+    if not found:
+        return []
     titles = "The chance that each turn is correct:", "The expected error of each turn:"
     lines = []
-    for title, *curves in zip(titles, *found.values(), strict=True) if found else ():
+    for title, *curves in zip(titles, *found.values(), strict=True):
         by_turn = enumerate(zip(*curves, strict=True), 1)
         rows = [[str(turn), *map(decimals, values)] for turn, values in by_turn]
         lines += ["", title, *columns(["Turn", *found], rows)]

@@ -19,6 +19,7 @@ from carole.support.files import PathLike
 from carole.support.wording import printable
 
 WIDTH = 100
+# A quotation, a position, or a short formula.
 UNBROKEN = re.compile(r'"[^"]{1,40}"|\([0-9., ]{1,40}\)|\S+( [*+=] \S+){1,6}')
 
 
@@ -72,7 +73,8 @@ def without_adversary(certificate: Certificate) -> Certificate:
             return certificate
     except (TypeError, LookupError):
         return certificate  # The checker says what is wrong with it.
-    parts["claim"]["lower"], parts["adversary"] = "0", []
+    parts["claim"]["lower"] = "0"
+    parts["adversary"] = []
     return Certificate(json.dumps(parts).encode())
 
 
@@ -94,7 +96,7 @@ class Drawn(Result):
 def filled(text: str) -> str:
     """Wrapped between formulas and quotations rather than within them."""
     tied = UNBROKEN.sub(lambda found: found[0].replace(" ", "\0"), text)
-    indent = "  " * text.startswith("- ")
+    indent = "  " if text.startswith("- ") else ""
     lines = textwrap.wrap(
         tied, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
@@ -113,7 +115,9 @@ class Explained(Result):
     def __str__(self) -> str:
         lines = [*map(printable, self._caption())]
         for text in map(printable, self.argument):
-            lines += [""] * (not text.startswith("- ")) + [filled(text)]
+            if not text.startswith("- "):
+                lines.append("")
+            lines.append(filled(text))
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

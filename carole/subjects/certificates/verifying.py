@@ -54,9 +54,9 @@ class Verifier:
         self.tables: dict[bool, Table] = {}  # the user's table, read literally or not
         self.word_lists = None
         if options.table is None:
-            require_no_reading(reading)
+            require_no_reading(reading, has_word_lists=options.answers is not None)
         if options.answers is not None:
-            self.word_lists = read_wordle_lists(options.answers, options.guesses)
+            self.word_lists = read_wordle_lists(options.answers, options.guesses, reading.encoding)
         if options.lean:
             lean_runner.program()  # If Lean is missing, say so once, and at once.
 
@@ -71,6 +71,7 @@ class Verifier:
         return claim
 
     def check(self, data: bytes) -> Claim:
+        """The claim that the checker accepts, and with --lean the verified checker too."""
         claim = certificates.verify(Certificate(data), usable_cores(self.options.jobs))
         if not self.options.lean:
             return claim
@@ -78,6 +79,7 @@ class Verifier:
         return replace(claim, words=f"{claim} Lean's verified checker accepts it too, {said}.")
 
     def audit(self, folder: str, say: Callable[[str], object]) -> FolderAudit:
+        """Check each certificate in the folder of a table, and its manifest."""
         limit = MAX_BYTES if self.reading.max_size is None else self.reading.max_size
         try:
             audit = check_folder(folder, limit, say, self.check)
@@ -106,7 +108,9 @@ class Verifier:
         return self.tables[literal]
 
 
-def require_no_reading(reading: Settings) -> None:
+def require_no_reading(reading: Settings, has_word_lists: bool) -> None:
+    """Refuse the options that serve only to read a table."""
+    allowed = ["max_size", "encoding"] if has_word_lists else ["max_size"]
     for option in fields(reading):
-        if option.name != "max_size" and getattr(reading, option.name) != option.default:
+        if option.name not in allowed and getattr(reading, option.name) != option.default:
             raise InputError(f"--{option.name} says how to read a table, so it needs --table.")

@@ -18,7 +18,8 @@ from carole.search.codes.packings import Packing, checkable
 from carole.support.numbers import Exact
 from carole.support.wording import plural
 
-PRINTED_WORDS, LISTED_DIGITS = 256, 2**25
+PRINTED_WORDS = 256  # the most that are shown, in text or in JSON
+LISTED_DIGITS = 2**25  # the most that a result lists in Python, in all its words together
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -50,6 +51,7 @@ def listing(blocks: list[Cosets], most: int) -> Digits | None:
 
 
 def in_columns(cells: list[str], width: int = 76) -> list[str]:
+    """Indented lines that hold the cells in columns of equal width."""
     cell = max(map(len, cells), default=0)
     across = max(1, (width + 1) // (cell + 1))
     rows = (cells[i : i + across] for i in range(0, len(cells), across))
@@ -63,6 +65,7 @@ def describe_code(blocks: list[Cosets]) -> list[str]:
 
 
 def between(lower: Exact, upper: Exact | None, text: Callable[[Any], str] = str) -> str:
+    """A value or its bounds in words, with each number written by `text`."""
     return text(lower) if lower == upper else f"at least {text(lower)} and at most {text(upper)}"
 
 

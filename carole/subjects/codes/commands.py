@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from carole.core.command import solving
 from carole.core.options import UNCERTIFIED, CodeOptions, RunOptions
-from carole.support.parameters import Count, Flag, InputFile, Kind, Number
+from carole.support.errors import InputError
+from carole.support.parameters import Count, Flag, InputFile, Kind, Number, Text
 
 if TYPE_CHECKING:
     from carole.core.run import Job
@@ -20,6 +21,7 @@ MAX_BASE = 36  # of such a code, since a certificate writes each digit as one of
 Length = Annotated[int, Count("N", "How many digits a word has.", least=1)]
 SearchedLength = Annotated[int, Count("N", "The length of a word.", least=1, most=MAX_LENGTH)]
 SearchedBase = Annotated[int, Count("B", "How many digits there are.", least=2, most=MAX_BASE)]
+Encoding = Annotated[str | None, Text("NAME", "Of the text, if the guess is wrong.")]
 
 
 @solving("code hamming", ignores=UNCERTIFIED)
@@ -35,25 +37,25 @@ def hamming(
     >>> result.size, result.distance, result.perfect
     (16, 3, True)
     """
-    from carole.subjects.codes import families
+    from carole.subjects.codes import properties
 
-    return families.hamming(r, wanted.base).pose(wanted, options)
+    return properties.hamming(r, wanted.base).pose(wanted, options)
 
 
 @solving("code golay", ignores=UNCERTIFIED)
 def golay(*, wanted: CodeOptions, options: RunOptions) -> "Job[CodeResult]":
     """The Golay code, in base 2 or 3."""
-    from carole.subjects.codes import families
+    from carole.subjects.codes import properties
 
-    return families.golay(wanted.base).pose(wanted, options)
+    return properties.golay(wanted.base).pose(wanted, options)
 
 
 @solving("code repetition", ignores=UNCERTIFIED)
 def repetition(n: Length, *, wanted: CodeOptions, options: RunOptions) -> "Job[CodeResult]":
     """The words of N equal digits."""
-    from carole.subjects.codes import families
+    from carole.subjects.codes import properties
 
-    return families.repetition(n, wanted.base).pose(wanted, options)
+    return properties.repetition(n, wanted.base).pose(wanted, options)
 
 
 @solving("code vasilev", ignores=UNCERTIFIED)
@@ -67,9 +69,9 @@ def vasilev(
 
     It is linear after all if its words have under 13 digits.
     """
-    from carole.subjects.codes import families
+    from carole.subjects.codes import properties
 
-    return families.vasilev(r, wanted.base).pose(wanted, options)
+    return properties.vasilev(r, wanted.base).pose(wanted, options)
 
 
 @solving("code lexicode", ignores=UNCERTIFIED)
@@ -85,9 +87,9 @@ def lexicode(
     >>> lexicode(24, 8).weights
     {0: 1, 8: 759, 12: 2576, 16: 759, 24: 1}
     """
-    from carole.subjects.codes import families
+    from carole.subjects.codes import properties
 
-    return families.lexicode(n, d, wanted.base).pose(wanted, options)
+    return properties.lexicode(n, d, wanted.base).pose(wanted, options)
 
 
 @solving("code check", ignores=UNCERTIFIED)
@@ -95,6 +97,7 @@ def check_code(
     file: Annotated[Any, InputFile("FILE", "One word a line.")],
     *,
     generator: Annotated[bool, Flag("The lines generate the code.")] = False,
+    encoding: Encoding = None,
     wanted: CodeOptions,
     options: RunOptions,
 ) -> "Job[CodeResult]":
@@ -103,9 +106,9 @@ def check_code(
     >>> check_code(["000", "111"]).perfect
     True
     """
-    from carole.subjects.codes import families
+    from carole.subjects.codes import properties
 
-    return families.own(file, generator, wanted.base).pose(wanted, options)
+    return properties.own(file, generator, wanted.base, encoding).pose(wanted, options)
 
 
 @solving("code cover", ignores=["draw"])
@@ -168,6 +171,7 @@ def hats(
     *,
     bias: Annotated[Any, Number("P", "The chance that a hat is red.")] = Fraction(1, 2),
     strategy: Annotated[Any, InputFile("FILE", "Grade a code or a list of guesses.")] = None,
+    encoding: Encoding = None,
     options: RunOptions,
 ) -> "Job[HatsResult] | HatsResult":
     """The best chance of winning the hat game, and the players' rule.
@@ -180,7 +184,11 @@ def hats(
     from carole.subjects.codes.hats import grade, pose_hats, read_bias
 
     problem = {"game": "hats", "n": str(n), "bias": str(read_bias(bias, n))}
-    return pose_hats(problem, options) if strategy is None else grade(problem, strategy, options)
+    if strategy is not None:
+        return grade(problem, strategy, encoding, options)
+    if encoding is not None:
+        raise InputError("--encoding says how to read a file, so it needs --strategy.")
+    return pose_hats(problem, options)
 
 
 @solving("nim", ignores=[*UNCERTIFIED, "time_limit", "memory"])

@@ -7,13 +7,25 @@ from typing import Any
 
 from carole.core.subject import Saved
 from carole.proofs.checker.cosets import ball
-from carole.subjects.liar.explain import short
 from carole.support.wording import plural
+
+WHOLE_DIGITS = 40  # a longer number is shown by its ends
+
+
+def short(number: int) -> str:
+    """A number, cut to fit into a sentence.
+
+    >>> short(1234), short(10**100 + 7)
+    ('1234', '10000000...00000007 (101 digits)')
+    """
+    text = str(number)
+    return text if len(text) <= WHOLE_DIGITS else f"{text[:8]}...{text[-8:]} ({len(text)} digits)"
 
 
 def no_covering(n: int, radius: int, q: int, size: int, adversary: Any) -> Iterator[str]:
-    """`size` words do not cover; or for hats with a bias, no cheaper code does."""
-    reach, words = ball(n, radius, q), q**n
+    """Why `size` words do not cover; or for hats with a bias, why no cheaper code does."""
+    reach = ball(n, radius, q)
+    words = q**n
     if adversary in ("sphere", "van Wee"):
         yield (
             f"A codeword has {short(reach)} words within distance {radius}. So {short(size)} of "
@@ -47,9 +59,11 @@ def no_covering(n: int, radius: int, q: int, size: int, adversary: Any) -> Itera
 
 
 def no_packing(n: int, d: int, q: int, size: int, adversary: Any) -> Iterator[str]:
+    """Why no `size` words are all at least `d` apart."""
     yield f"Suppose that {short(size)} words of length {n} were all {d} or more apart."
     if cut := adversary["shorten"]:
-        n, size = n - cut, -(-size // q**cut)
+        n -= cut
+        size = ceil(Fraction(size, q**cut))
         yield (
             f"Then {short(size)} of them would start with the same "
             f"{f'{cut} digits' if cut > 1 else 'digit'}, and their other {n} would make a code "
@@ -69,18 +83,21 @@ def no_packing(n: int, d: int, q: int, size: int, adversary: Any) -> Iterator[st
             "This is the sphere bound."
         )
     elif type(rule) is dict and "krawtchouk" in rule:
-        used = [sum(y != "0" for y in rule[key]) for key in ("krawtchouk", "johnson")]
+        delsarte, johnson = (sum(y != "0" for y in rule[key]) for key in ("krawtchouk", "johnson"))
+        more = f", and of {johnson} of Johnson's bounds on a single count" if johnson else ""
         yield (
             "Count the codewords at each distance from a codeword, on average. These counts obey "
-            f"Delsarte's inequalities. The certificate adds up multiples of {used[0]} of them"
-            + f", and of {used[1]} of Johnson's bounds on a single count" * bool(used[1])
-            + f". The sum says that the code has fewer than {short(size)} words."
+            f"Delsarte's inequalities. The certificate adds up multiples of {delsarte} of them"
+            f"{more}. The sum says that the code has fewer than {short(size)} words."
         )
 
 
 def argument(saved: Saved) -> list[str]:
-    problem, adversary, (lower, upper) = saved.problem, saved.parts["adversary"], saved.bounds
-    sizes = {key: int(text) for key, text in problem.items() if key != "game" and text.isdigit()}
+    """Why no code is better, for a covering, a packing, hats or fixed questions."""
+    problem = saved.problem
+    adversary = saved.parts["adversary"]
+    lower, upper = saved.bounds
+    sizes = {key: int(text) for key, text in problem.items() if text.isdigit()}
     lines: list[str] = []
     if adversary is None:
         return ["The certificate's bound on that side is the trivial one, which needs no argument."]

@@ -27,7 +27,10 @@ from carole.support.errors import InputError
 from carole.support.numbers import MAX_DIGITS, Exact, parse_number
 from carole.support.wording import plural, shown, with_decimals
 
-MOST_BIASED, MOST_GRADED = 256, 20  # players
+MOST_BIASED = 256  # players, unless the hats are fair
+MOST_GRADED = 20  # players, since a strategy is graded on all 2^n deals
+PRINTED_DEALS = 64
+WIDTH = 100
 COLOURS = {game.RED: "red", game.BLUE: "blue", game.PASS: None}
 LETTERS = str.maketrans("01", "BR")
 
@@ -50,7 +53,8 @@ class HatsResult(Result):
     def guess(self, seen: str) -> str | None:
         """What a player says who sees, say, "R?B": "red", "blue", or None to pass."""
         source = Source(shown(seen), "")
-        if "?" not in (view := read_hats(tokens_of(seen), int(self.problem["n"]), source)):
+        view = read_hats(tokens_of(seen), int(self.problem["n"]), source)
+        if "?" not in view:
             raise source.error("mark the player's own hat with ?.")
         return COLOURS[self._guess(view)]
 
@@ -60,11 +64,9 @@ class HatsResult(Result):
         few = self._losing(PRINTED_WORDS) is not None
         return super().as_dict() | texts | {"losing": self.losing if few else None}
 
-    def _grade(self, best: Result) -> str:
-        if self.lower < best.lower:
-            gap = with_decimals(best.lower - self.lower)
-            return f"So this strategy is worse by {'at least ' * (best.value is None)}{gap}."
-        return "So this strategy is optimal." if self.lower == best.upper else ""
+    def _shortfall(self, best: Result) -> tuple[Exact, Exact]:
+        # Here more is better, and no chance is over 1.
+        return best.lower - self.lower, (best.upper or 1) - self.lower
 
 
 def spelled(deals: Digits) -> list[str]:
@@ -72,6 +74,7 @@ def spelled(deals: Digits) -> list[str]:
 
 
 def read_bias(value: object, n: int) -> Fraction:
+    """The chance of a red hat, from a number or from text such as 9/10 or 90%."""
     if isinstance(value, float) and isfinite(value):
         value = repr(float(value))  # 0.9 means 9/10
     if isinstance(value, str):
@@ -113,12 +116,14 @@ def pose_hats(problem: dict[str, str], options: RunOptions) -> Job[HatsResult]:
     return Job(start, report, options, problem.copy)
 
 
-def grade(problem: dict[str, str], strategy: Given, options: RunOptions) -> HatsResult:
+def grade(
+    problem: dict[str, str], strategy: Given, encoding: str | None, options: RunOptions
+) -> HatsResult:
     """A strategy's chance, with the best chance beside it."""
     players = int(problem["n"])
     if players > MOST_GRADED:
         raise InputError(f"--strategy is tried on every deal, so N must be at most {MOST_GRADED}.")
-    guesses = read_strategy(strategy, players)
+    guesses = read_strategy(strategy, players, encoding)
     name = os.fspath(strategy) if isinstance(strategy, str | os.PathLike) else "given"
     bias = Fraction(problem["bias"])
     return run(pose_hats(problem, options).then(lambda best: graded(guesses, name, bias, best)))
@@ -144,21 +149,25 @@ def describe_chance(lower: Exact, upper: Exact | None) -> str:
 
 def following(code: Cosets) -> dict[str, Any]:
     """The parts of a result that play a code, with the players in the order of their labels."""
-    columns, totals = numbers_of(code.columns(), 2), sorted(numbers_of(code.offsets, 2).tolist())
+    columns = numbers_of(code.columns(), 2)
+    totals = sorted(numbers_of(code.offsets, 2).tolist())
     order = np.lexsort([columns, columns == 0]) if len(code.rows) else np.arange(code.length)
     labels = columns[order].tolist()
 
     def guess(view: str) -> int:
-        seen = reduce(
-            xor, (label for label, hat in zip(labels, view, strict=True) if hat == "1"), 0
-        )
-        return (seen in totals) - (seen ^ labels[view.index("?")] in totals)
+        red = (label for label, hat in zip(labels, view, strict=True) if hat == "1")
+        seen = reduce(xor, red, 0)
+        loses_if_blue = seen in totals
+        loses_if_red = seen ^ labels[view.index("?")] in totals
+        if loses_if_blue == loses_if_red:
+            return game.PASS
+        return game.RED if loses_if_blue else game.BLUE
 
     def losing(most: float) -> Digits | None:
         return code.words()[:, order] if code.size <= most else None
 
     if len(code.rows):
-        details = describe_sums(labels, totals) + describe_losses(losing(PRINTED_WORDS // 4))
+        details = describe_sums(labels, totals) + describe_losses(losing(PRINTED_DEALS))
     else:
         rule = "If just one colour of your own hat would make a deal of the list, guess the other."
         details = ["", f"{rule} Otherwise pass.", *describe_losses(losing(inf))]
@@ -172,6 +181,7 @@ def following(code: Cosets) -> dict[str, Any]:
 
 
 def describe_sums(labels: list[int], totals: list[int]) -> list[str]:
+    """The players' rule in words. They lose when the red hats' labels xor to one of the totals."""
     used = [label for label in labels if label]
     listed = ", ".join(map(str, used))
     if used == list(range(1, len(used) + 1)) and len(used) > 3:
@@ -190,7 +200,7 @@ def describe_sums(labels: list[int], totals: list[int]) -> list[str]:
             "If it is one of the totals below, but not after xor with your own label, guess red. "
             "If it is one only after that xor, guess blue. Otherwise pass."
         )
-    lines = [part for line in lines for part in textwrap.wrap(line, 100)]
+    lines = [part for line in lines for part in textwrap.wrap(line, WIDTH)]
     return ["", *lines, *(in_columns([*map(str, totals)]) if len(totals) > 1 else [])]
 
 
@@ -201,6 +211,7 @@ def describe_losses(deals: Digits | None) -> list[str]:
 
 
 def graded(guesses: game.Strategy, name: str, bias: Fraction, best: HatsResult) -> HatsResult:
+    """The result for the user's strategy, which is played on every deal."""
     lost = game.losses(guesses)
     value = game.chance(~lost, bias)
 
@@ -217,7 +228,7 @@ def graded(guesses: game.Strategy, name: str, bias: Fraction, best: HatsResult) 
         certificate=best.certificate,
         optimum=best,
         _headline=f"This strategy wins with chance {with_decimals(value)}.",
-        _details=describe_losses(losing(PRINTED_WORDS // 4)),
+        _details=describe_losses(losing(PRINTED_DEALS)),
         _guess=lambda view: int(guesses[place(view)]),
         _losing=losing,
     )

@@ -16,7 +16,7 @@ from carole.support.wording import plural, shown
 
 LAST_MOVE_WINS = "Whoever cannot move loses."
 MOST_COINS = 10_000
-MOST_SHOWN = 20
+MOST_SHOWN = 20  # winning moves
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -41,13 +41,13 @@ def verdict(grundy: int) -> str:
 
 
 def listing(moves: list[str]) -> list[str]:
+    """The lines that show the winning moves, or the first of them."""
+    if not moves:
+        return []
+    lines = [f"{plural(len(moves), 'winning move')}:", *(f"  {m}" for m in moves[:MOST_SHOWN])]
     if len(moves) > MOST_SHOWN:
-        shown_moves = [*moves[:MOST_SHOWN], f"and {len(moves) - MOST_SHOWN} more, in --json"]
-    else:
-        shown_moves = moves
-    return [f"{plural(len(moves), 'winning move')}:", *(f"  {m}" for m in shown_moves)] * bool(
-        moves
-    )
+        lines.append(f"  and {len(moves) - MOST_SHOWN} more, in --json")
+    return lines
 
 
 def read_heaps(heaps: Sequence[object]) -> list[int]:
@@ -83,6 +83,7 @@ def answer_nim(sizes: list[int]) -> NimResult:
 
 
 def read_coins(bits: object) -> str:
+    """A row of coins as 1s for heads and 0s for tails."""
     if not isinstance(bits, str) or not bits.strip():
         raise InputError(f"BITS: {shown(bits)} is not a row of coins. Write it as text, like 1011.")
     row = "".join(bits.split()).translate(str.maketrans("HhTt", "1100"))
@@ -152,8 +153,9 @@ def pose_turning(row: str, coins: int, options: RunOptions) -> Job[NimResult]:
 
 
 def numbers_of(turned: int) -> list[int]:
+    """The coins in a set of bits, from the left. They are numbered from the right, from 1."""
     coins = []
     while turned:
         coins.append(turned.bit_length())
-        turned ^= 1 << coins[-1] - 1
+        turned ^= 1 << (coins[-1] - 1)
     return coins

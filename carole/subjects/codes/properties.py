@@ -1,22 +1,30 @@
-"""A code's properties, found one after another and put into words."""
+"""Building a code, and finding its properties one after another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from carole.core.options import CodeOptions, RunOptions
 from carole.core.result import Result
 from carole.core.run import Job, Outcome
-from carole.exact.codes.code import Code, Word, as_power, digits_of, spell
+from carole.exact.codes import families
+from carole.exact.codes.code import Code, Word, as_power, digits_of, permutation, spell
 from carole.exact.codes.counting import dual_weights
+from carole.exact.codes.field import MAX_BASE, galois
 from carole.exact.codes.linear import LinearCode
+from carole.exact.codes.listed import ListedCode
+from carole.reading.words import read_words
 from carole.search.solver import Solver
 from carole.support.budget import TooLarge, reserve, tick
 from carole.support.errors import InputError
+from carole.support.files import PathLike
 from carole.support.numbers import MAX_DIGITS
 from carole.support.wording import plural
 
-MOST_SHOWN = 64  # weights, and digits of a count
+MOST_WEIGHTS = 65  # that are printed in full: all those of a code of length 64
+FIRST_WEIGHTS = 8  # that are printed if there are more
+WORD_BYTES = 160  # of memory for a listed word, as a tuple and as a line
+DIGIT_BYTES = 12  # and for each of its digits
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -38,7 +46,8 @@ class CodeResult(Result):
     words: list[Word] | None = None
 
     def as_dict(self) -> dict[str, Any]:
-        record, base = super().as_dict(), int(self.problem["base"])
+        record = super().as_dict()
+        base = int(self.problem["base"])
         for key in ("length", "size", "distance", "covering_radius"):
             record[key] = None if getattr(self, key) is None else str(getattr(self, key))
         record["weights"] = self.weights and {str(w): str(n) for w, n in self.weights.items()}
@@ -66,6 +75,7 @@ class Recipe:
 
 
 def check_length(n: int, base: int) -> None:
+    """Refuse a code whose counts could not be printed. The first test saves a huge power."""
     if n > 4 * MAX_DIGITS or base**n >= 10**MAX_DIGITS:
         raise InputError(
             f"This code is too long: the number of all words of its length, in base {base}, "
@@ -121,7 +131,7 @@ class Inspector(Solver):
 
     def list_words(self, code: Code) -> list[str]:
         what = f"A list of {as_power(code.size, code.base)} words"
-        reserve(code.size * (160 + 12 * code.length), what)
+        reserve(code.size * (WORD_BYTES + DIGIT_BYTES * code.length), what)
         words: list[Word] = []
         lines = [""]
         for block in code.blocks():
@@ -137,14 +147,13 @@ class Inspector(Solver):
         return [f"Encoded: {spell(word, code.base)}"]
 
     def decode(self, code: Code) -> list[str]:
-        received = digits_of(
-            self.wanted.decode if self.wanted.decode is not None else "", code.base, code.length
-        )
+        received = digits_of(self.wanted.decode, code.base, code.length)
         word = self.found["decoded"] = code.decode(received.tolist())
-        facts = [f"at distance {(received != word).sum()}"]
+        distance = (received != word).sum()
+        facts = [f"at distance {distance}"]
         if isinstance(code, LinearCode) and code.checks:
             facts.insert(0, f"syndrome {spell(code.syndrome(received.tolist()), code.base)}")
-        if (received != word).sum() > code.packing_radius:
+        if distance > code.packing_radius:
             facts.append("where others may be as near")
         return [f"Decoded: {spell(word, code.base)} ({', '.join(facts)})"]
 
@@ -177,8 +186,9 @@ class Inspector(Solver):
     def weights(self, code: Code) -> list[str]:
         counts = self.found["weights"] = {w: n for w, n in enumerate(code.weights) if n}
         terms = [f"{w}:{count}" for w, count in counts.items()]
-        if len(terms) > MOST_SHOWN + 1 and self.only is None:
-            terms[8:] = [f"and {len(terms) - 8} more, which --only weights shows"]
+        if len(terms) > MOST_WEIGHTS and self.only is None:
+            rest = len(terms) - FIRST_WEIGHTS
+            terms[FIRST_WEIGHTS:] = [f"and {rest} more, which --only weights shows"]
         return [f"Weights: {', '.join(terms)}"]
 
     def remarks(self, code: Code) -> list[str]:
@@ -192,7 +202,8 @@ class Inspector(Solver):
 
     def bounds(self) -> tuple[int, int]:
         """Of the value: the size, unless only the distance or the radius is asked for."""
-        code, n = self.found.get("code"), self.length
+        code = self.found.get("code")
+        n = self.length
         key = {"distance": "distance", "radius": "covering_radius"}.get(self.only or "", "size")
         if key in self.found:
             # A single word has no distance. Then the value is the first that no two words reach.
@@ -207,7 +218,8 @@ class Inspector(Solver):
 
     def result(self, outcome: Outcome) -> CodeResult:
         """All that was found."""
-        recipe, (lower, upper) = self.recipe, self.bounds()
+        recipe = self.recipe
+        lower, upper = self.bounds()
         title = f"extended {recipe.title}" if self.wanted.extended else recipe.title
         if self.wanted.dual:
             title = f"dual of the {title}"
@@ -224,11 +236,7 @@ class Inspector(Solver):
         rules = [recipe.rules, "Distance counts the positions in which two words differ."]
         if self.wanted.extended:
             rules.insert(1, "A last digit is added, which makes each word's digits sum to 0.")
-        flags = {
-            "extended": bool(self.wanted.extended),
-            "dual": bool(self.wanted.dual),
-            "only": self.only,
-        }
+        flags = {"extended": self.wanted.extended, "dual": self.wanted.dual, "only": self.only}
         return CodeResult(
             problem={"game": "code", **recipe.problem, "base": str(recipe.base)}
             | {key: flag for key, flag in flags.items() if flag},
@@ -242,6 +250,150 @@ class Inspector(Solver):
 
 
 def linear(code: Code, option: str) -> LinearCode:
+    """The code, which an option needs to be linear."""
     if not isinstance(code, LinearCode):
         raise InputError(f"{option} needs a linear code, and this one is not.")
     return code
+
+
+# The recipes: the perfect codes, lexicodes, and the user's own. `q` is the base.
+
+
+def check_base(q: int) -> None:
+    if q > MAX_BASE:
+        raise InputError(f"--base must be at most {MAX_BASE:,}, which is the limit.")
+
+
+def hamming_length(r: int, q: int) -> int:
+    """The length of a Hamming code with r check digits, unless it is refused."""
+    check_base(q)
+    galois(q)  # It refuses a base that has no field.
+    check_length(r, q)
+    return int(q**r - 1) // (q - 1)
+
+
+def hamming(checks: int, q: int) -> Recipe:
+    """The Hamming code with so many check digits."""
+    return Recipe(
+        "Hamming code",
+        {"code": "hamming", "r": str(checks)},
+        f"The check matrix has as columns the numbers of up to {plural(checks, 'digit')} "
+        "that start with 1, in descending order.",
+        q,
+        hamming_length(checks, q),
+        lambda: families.hamming(checks, q),
+    )
+
+
+def golay(q: int) -> Recipe:
+    """The binary or the ternary Golay code."""
+    code = families.golay(q)
+    rules = f"The words are the multiples of a factor of x^{code.length} - 1."
+    return Recipe("Golay code", {"code": "golay"}, rules, code.base, code.length, lambda: code)
+
+
+def repetition(length: int, q: int) -> Recipe:
+    """The words of equal digits."""
+    check_base(q)
+    return Recipe(
+        "repetition code",
+        {"code": "repetition", "n": str(length)},
+        "All digits of a word are equal.",
+        q,
+        length,
+        lambda: families.repetition(length, q),
+    )
+
+
+def vasilev(checks: int, q: int) -> Recipe:
+    """A perfect code with so many check digits that is not linear, if it has at least 13 digits."""
+    return Recipe(
+        "Vasil'ev code",
+        {"code": "vasilev", "r": str(checks)},
+        f"It is built on the Hamming code with {plural(checks - 1, 'check digit')}, "
+        "with 1 added to the last digit unless the Hamming word is 0.",
+        q,
+        hamming_length(checks, q),
+        lambda: families.vasilev(checks, q),
+    )
+
+
+def lexicode(length: int, distance: int, q: int) -> Recipe:
+    """The greedy code of a length and a distance."""
+    check_base(q)
+
+    def remarks(code: Code) -> list[str]:
+        listed = code if isinstance(code, ListedCode) else None
+        if listed is None and q & (q - 1):
+            listed = ListedCode(code.array(), q)
+        closed = listed is None or listed.closed_under_nim_sum
+        lines = [f"Closed under nim-sum: {'yes' if closed else 'no'}", *known_as(code)]
+        if q == 2 and distance > 1:
+            lines.append(f"Its words are the P-positions of carole turning --coins {distance - 1}.")
+        return lines
+
+    return Recipe(
+        "lexicode",
+        {"code": "lexicode", "n": str(length), "d": str(distance)},
+        f"In ascending order, each word is taken that is at distance {distance} or more "
+        "from all those taken.",
+        q,
+        length,
+        lambda: families.lexicode(length, min(distance, length + 1), q),
+        remarks,
+    )
+
+
+def known_as(code: Code) -> list[str]:
+    """Which Hamming or Golay code this is, extended or not, if any."""
+    if not isinstance(code, LinearCode) or code.dimension == 0:
+        return []
+    for extra, prefix in enumerate(("", "extended ")):
+        n, r = code.length - extra, code.checks - extra
+        q = code.base
+        if r >= 2 and q**r - 1 == n * (q - 1):
+            other = families.hamming(r, code.field)
+            if code == (other.extended() if extra else other):
+                return [f"It is the {prefix}Hamming code."]
+        if (q, n, r) == (2, 23, 11):
+            other = families.golay()
+            if order := permutation(other.extended() if extra else other, code):
+                positions = " ".join(str(i + 1) for i in order)
+                return [f"It is the {prefix}Golay code, with positions in the order {positions}."]
+    return []
+
+
+def own(
+    file: PathLike | Iterable[str | Sequence[int]], generator: bool, q: int, encoding: str | None
+) -> Recipe:
+    """The code whose words, or whose generator rows, are in a file or a list."""
+    check_base(q)
+    field = galois(q) if generator else None
+    source, rows, numbers = read_words(file, q, encoding)
+
+    def spanned() -> Code:
+        assert field is not None
+        code = LinearCode.spanned_by(field, rows)
+        if code.dimension < len(rows):
+            rank = f"the rank of its {plural(len(rows), 'row')} is {code.dimension}"
+            source.warn(f"{rank}, so the dependent ones add nothing.")
+        return code
+
+    def listed() -> Code:
+        code = ListedCode(rows, q)
+        if code.size < len(rows):
+            first: dict[tuple[int, ...], int] = {}
+            pairs = ((first.setdefault(tuple(r), n), n) for r, n in zip(rows, numbers, strict=True))
+            earlier, later = next(pair for pair in pairs if pair[0] != pair[1])
+            repeats = plural(len(rows) - code.size, "repeat")
+            source.warn(f"this repeats row {earlier}. Words count once: {repeats} dropped.", later)
+        return code.simplified()
+
+    return Recipe(
+        "code",
+        {"code": "check", "source": source.name, "generator": generator},
+        f"The words are {'the combinations of ' if generator else ''}the rows given.",
+        q,
+        len(rows[0]),
+        spanned if generator else listed,
+    )

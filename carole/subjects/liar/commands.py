@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from carole.core.result import Result
     from carole.core.run import Job
     from carole.search.liar.turn import Turn
-    from carole.subjects.liar.spencer import SpencerResult
+    from carole.subjects.liar.solving import SpencerResult
     from carole.support.files import PathLike
 
 MAX_LIES = 40
@@ -108,14 +108,13 @@ def spencer(
     >>> result.V, result.formula, result.game
     ([4029, 2042, 1021], True, False)
     """
-    from carole.subjects.liar.solving import pose_subsets
-    from carole.subjects.liar.spencer import compared
+    from carole.subjects.liar.solving import beside_spencer, pose_subsets
 
     if questions < lies:
         raise InputError("Spencer's test is defined only when --questions is at least --lies.")
     problem = state_problem(n, lies, questions if n is None else None, None)
     game = pose_subsets(problem, exhaustive, options)
-    return game.then(lambda truth: compared(truth, n, questions, lies))
+    return game.then(lambda truth: beside_spencer(truth, n, questions, lies))
 
 
 def paul(certificate: "PathLike | Certificate", replies: Sequence[bool] = ()) -> "Turn":

@@ -7,9 +7,11 @@ from typing import Any
 from carole.core.subject import MOST_CASES, MOST_LEVELS, Saved
 from carole.drawing.liar import in_words
 from carole.exact.liar import Move, Position, ball, no, weight, yes
+from carole.subjects.codes.explain import WHOLE_DIGITS, short
 from carole.subjects.liar.solving import problem_from
 from carole.support.wording import plural
 
+MOST_TERMS = 4  # of a weight's sum that are written out
 WEIGHTS = (
     "A position such as (3, 2) counts the candidates by the lies told of them: 3 with none, 2 with "
     "one. A candidate's weight is the number of ways in which the remaining replies could go if it "
@@ -18,56 +20,59 @@ WEIGHTS = (
 )
 
 
-def short(number: int) -> str:
-    """
-    >>> short(1234), short(10**100 + 7)
-    ('1234', '10000000...00000007 (101 digits)')
-    """
-    text = str(number)
-    return text if len(text) <= 40 else f"{text[:8]}...{text[-8:]} ({len(text)} digits)"
-
-
 def named(position: Position) -> str:
     return f"({', '.join(map(short, position))})"
 
 
+def beside_limit(total: int, q: int) -> str:
+    """A weight, and whether q questions have room for it."""
+    return f"{short(total)}, {'over' if total > 2**q else 'within'} 2^{q} = {short(2**q)}"
+
+
 def weighed(position: Position, q: int) -> str:
-    """
+    """A position's weight, with the working.
+
     >>> weighed((3, 2), 4)
     '3 * 5 + 2 = 17, over 2^4 = 16'
     """
-    total, k = weight(position, q), len(position) - 1
+    total = weight(position, q)
+    k = len(position) - 1
     terms = [
-        short(x) + f" * {short(ball(q, k - i))}" * (i < k) for i, x in enumerate(position) if x
+        f"{short(x)} * {short(ball(q, k - i))}" if i < k else short(x)
+        for i, x in enumerate(position)
+        if x
     ]
-    working = f"{' + '.join(terms)} = " if len(terms) <= 4 and terms != [short(total)] else ""
-    return f"{working}{short(total)}, {'over' if total > 2**q else 'within'} 2^{q} = {short(2**q)}"
+    if len(terms) > MOST_TERMS or terms == [short(total)]:
+        return beside_limit(total, q)
+    return f"{' + '.join(terms)} = {beside_limit(total, q)}"
 
 
 def by_parity(position: Position, q: int) -> str | None:
     """Spencer's own argument, where an odd number that cannot be halved is enough."""
-    n, half = max(position), tuple(x // 2 for x in position)
-    if (
-        n < sum(position)
-        or n % 2 == 0
-        or q < 1
-        or weight(no(position, half), q - 1) <= 2 ** (q - 1)
-    ):
+    n = max(position)
+    if n < sum(position) or n % 2 == 0 or q < 1:
+        return None
+    after = no(position, tuple(x // 2 for x in position))
+    if weight(after, q - 1) <= 2 ** (q - 1):
         return None
     best = f"asks about {short(n // 2)} of them."
-    best = f'is "{in_words(((1, n // 2),))}"' if position[0] and n < 10**40 else best
+    if position[0] and n < 10**WHOLE_DIGITS:
+        best = f'is "{in_words(((1, n // 2),))}"'
     return (
         f"But {short(n)} numbers cannot be split into two equal groups. The first question that "
-        f"splits them best {best} If Carole says no, the position is {named(no(position, half))}, "
+        f"splits them best {best} If Carole says no, the position is {named(after)}, "
         f"and with {plural(q - 1, 'question')} left it weighs "
-        f"{weighed(no(position, half), q - 1)}. After any other question, one of her replies "
+        f"{weighed(after, q - 1)}. After any other question, one of her replies "
         "leaves at least as much."
     )
 
 
 def by_congruence(position: Position, q: int) -> Iterator[str]:
-    k, core = len(position) - 1, (*position[:-1], 0)
-    cells, n = [i for i, x in enumerate(core) if x], sum(core)
+    """Spencer's congruences, which round the weight up after each of the first questions."""
+    k = len(position) - 1
+    core = (*position[:-1], 0)
+    cells = [i for i, x in enumerate(core) if x]
+    n = sum(core)
     if core != position:
         yield f"Leave out the numbers that have no lie left, which only helps Paul: {named(core)}."
     if parity := by_parity(core, q):
@@ -78,23 +83,21 @@ def by_congruence(position: Position, q: int) -> Iterator[str]:
         "And until a number can drop out, the weight changes only by fixed amounts (Spencer's "
         "congruences), so the half is rounded up:"
     )
-    least, lines = weight(core, q), []
+    least = weight(core, q)
+    lines = []
     for i in range(1, min(q, k - cells[-1]) + 1):
         residue = n * ball(q - i, k - cells[-1] - i)
         modulus = gcd(*(comb(q - i, k - j) for j in range(cells[0], cells[-1] + i)))
         half = (least + 1) // 2
         least = half + (residue - half) % modulus if modulus else residue
         known = f"{short(residue % modulus)} modulo {short(modulus)}" if modulus else "fixed"
-        verdict = (
-            f"{'over' if least > 2 ** (q - i) else 'within'} 2^{q - i} = {short(2 ** (q - i))}"
-        )
-        lines.append(
-            f"- After {plural(i, 'question')} it is {known}, so at least {short(least)}, {verdict}."
-        )
+        verdict = beside_limit(least, q - i)
+        lines.append(f"- After {plural(i, 'question')} it is {known}, so at least {verdict}.")
         if least > 2 ** (q - i):
             break
-    skipped = len(lines) - MOST_CASES + 1
-    yield from lines if skipped < 2 else [*lines[: MOST_CASES - 2], "- And so on.", lines[-1]]
+    if len(lines) > MOST_CASES:
+        lines[MOST_CASES - 2 : -1] = ["- And so on."]
+    yield from lines
 
 
 def groups(position: Position, steps: list[Any]) -> Iterator[tuple[Move, Move, str, list[Any]]]:
@@ -110,9 +113,15 @@ def groups(position: Position, steps: list[Any]) -> Iterator[tuple[Move, Move, s
             yield low, high, step[0], step[1:]
 
 
+def translated(position: Position, q: int, count: int) -> tuple[Position, int]:
+    """Berlekamp's translation, so many times: each takes away one lie and three questions."""
+    return position[: len(position) - count], q - 3 * count
+
+
 def in_brief(position: Position, q: int, reason: list[Any]) -> str:
+    """Why Paul loses a position, in one clause."""
     count, rule = reason
-    position, q = position[: len(position) - count], q - 3 * count
+    position, q = translated(position, q, count)
     start = f"its translation {named(position)}, for {plural(q, 'question')}," if count else "it"
     if rule == "volume":
         return f"{start} weighs {weighed(position, q)}" if q >= 0 else f"{start} is unfinished"
@@ -120,7 +129,9 @@ def in_brief(position: Position, q: int, reason: list[Any]) -> str:
 
 
 def by_lemma(lemmas: list[Any], cited: int, level: int) -> Iterator[str]:
-    q, position = int(lemmas[cited][0]), tuple(map(int, lemmas[cited][1]))
+    """Carole's replies in the cited lemma. One of its cases is followed a level further down."""
+    q = int(lemmas[cited][0])
+    position = tuple(map(int, lemmas[cited][1]))
     cases = list(groups(position, lemmas[cited][2]))
     yield (
         f"Every question about {named(position)} falls into one of {plural(len(cases), 'group')}, "
@@ -130,8 +141,10 @@ def by_lemma(lemmas: list[Any], cited: int, level: int) -> Iterator[str]:
     further = []
     for i, (low, high, reply, reason) in enumerate(cases):
         after = yes(position, low) if reply == "yes" else no(position, high)
-        further += [(after, reason)] * (type(reason[1]) is int)
-        spans = (short(a) + f"..{short(b)}" * (a < b) for a, b in zip(low, high, strict=True))
+        if type(reason[1]) is int:  # It cites another lemma.
+            further.append((after, reason))
+        ends = zip(low, high, strict=True)
+        spans = (f"{short(a)}..{short(b)}" if a < b else short(a) for a, b in ends)
         if i < MOST_CASES:
             why = in_brief(after, q - 1, reason)
             move = f"({', '.join(spans)})"
@@ -150,13 +163,15 @@ def by_lemma(lemmas: list[Any], cited: int, level: int) -> Iterator[str]:
 def lost(
     position: Position, q: int, reason: list[Any], lemmas: list[Any], level: int = 1
 ) -> Iterator[str]:
+    """Why Paul loses a position. A reason is a number of translations, and then a rule."""
     count, rule = reason
     if count:
-        parity, opening = by_parity(position, q), ""
+        parity = by_parity(position, q)
+        opening = ""
         if parity and weight(position, q) <= 2**q:
             yield parity
             opening = "The certificate comes to the same end by another road. "
-        position, q = position[: len(position) - count], q - 3 * count
+        position, q = translated(position, q, count)
         outcome = "fewer than no questions"
         if q >= 0:
             outcome = f"{plural(q, 'question')}, which weighs {weighed(position, q)}"
@@ -168,16 +183,22 @@ def lost(
     if rule == "congruence":
         yield from by_congruence(position, q)
     elif rule != "volume":
-        if (easier := tuple(map(int, lemmas[rule][1]))) != position:
+        easier = tuple(map(int, lemmas[rule][1]))
+        if easier != position:
             yield f"It is at least as hard as {named(easier)}."
         yield from by_lemma(lemmas, rule, level)
 
 
 def argument(saved: Saved) -> list[str]:
-    problem, (lower, upper) = problem_from(saved.problem), map(int, saved.bounds)
-    position, q = problem.position, lower - 1
-    if problem.questions is not None:
-        position, q = (upper + 1, *position[1:]), problem.questions
+    """Why Paul cannot do with one question fewer, or with one number more."""
+    problem = problem_from(saved.problem)
+    lower, upper = map(int, saved.bounds)
+    if problem.questions is None:
+        position = problem.position
+        q = lower - 1
+    else:
+        position = (upper + 1, *problem.position[1:])
+        q = problem.questions
     if q < 0:
         return ["No strategy asks fewer than 0 questions."]
     adversary = saved.parts["adversary"]

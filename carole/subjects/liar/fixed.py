@@ -26,8 +26,10 @@ from carole.support.numbers import Exact
 from carole.support.parameters import count
 from carole.support.wording import plural, shown
 
-PRINTED_NUMBERS, LISTED_NUMBERS = 256, 2**16
-DECODING_WORK = 2**24
+PRINTED_NUMBERS = 256  # with more, a card is a question about binary digits and not a list
+LISTED_NUMBERS = 2**16  # with more, `cards` is None
+DECODING_WORK = 2**24  # patterns of lies that are tried before decoding gives up
+CARD_WIDTH = 64
 BY_DIGITS = "Write the number in binary, and count its digits from the right, from 1."
 WHEN = " when chosen before any reply"
 
@@ -46,7 +48,8 @@ class FixedLiarResult(Result):
 
     def replies(self, number: int) -> list[bool]:
         """The true replies of someone who thinks of the number."""
-        if (x := count(number, "The number", 1)) > self._numbers:
+        x = count(number, "The number", 1)
+        if x > self._numbers:
             raise InputError(f"The number must be at most {self._numbers}.")
         rows, offsets = self._code.rows, self._code.offsets
         message = np.array([x >> i & 1 for i in range(len(rows))], np.int64)
@@ -55,17 +58,18 @@ class FixedLiarResult(Result):
 
     def decode(self, replies: Sequence[bool]) -> int | None:
         """The number that these replies are about; None if no number has so few lies."""
-        code, lies = self._code, int(self.problem["lies"])
+        code = self._code
         given = list(replies) if isinstance(replies, Sequence | np.ndarray) else None
         if given is None or len(given) != code.length or any(r not in (0, 1) for r in given):
             raise InputError(f"Give True or False for each of {code.length}, not {shown(replies)}.")
-        index = nearest(code, packed(np.array([given], np.uint8))[0], lies)
-        if index is None or (number := index or code.size) > self._numbers:
+        index = nearest(code, packed(np.array([given], np.uint8))[0], int(self.problem["lies"]))
+        if index is None:
             return None
-        return number
+        number = index or code.size
+        return number if number <= self._numbers else None
 
-    def __str__(self) -> str:
-        return Result.__str__(replace(self, questions=None))  # the details hold them, as cards
+    def _summary(self) -> str:
+        return Result._summary(replace(self, questions=None))  # the details hold them, as cards
 
 
 def packed(words: Digits) -> list[int]:
@@ -78,11 +82,14 @@ def nearest(code: Cosets, word: int, lies: int) -> int | None:
 
     It tries the ways to lie about the message, the fewest lies first; the rest must fall on checks.
     """
-    k, rows, offsets = len(code.rows), packed(code.rows), packed(code.offsets)
-    message, work = word % (1 << k), 0
+    rows, offsets = packed(code.rows), packed(code.offsets)
+    k = len(rows)
+    message = word % (1 << k)
+    work = 0
     syndrome = reduce(xor, (row for i, row in enumerate(rows) if message >> i & 1), word >> k)
     for told in range(min(lies, k) + 1):
-        if (work := work + comb(k, told) * len(offsets)) > DECODING_WORK:
+        work += comb(k, told) * len(offsets)
+        if work > DECODING_WORK:
             raise InputError(f"These replies hold {told} lies or more, too many to find among {k}.")
         for places in combinations(range(k), told):
             rest = reduce(xor, map(rows.__getitem__, places), syndrome)
@@ -93,19 +100,22 @@ def nearest(code: Cosets, word: int, lies: int) -> int | None:
 
 
 def cards_of(code: Cosets, numbers: int) -> list[list[int]]:
+    """For each question, the numbers whose true reply is yes."""
     words = code.words(min(numbers + 1, code.size))[np.arange(1, numbers + 1) % code.size]
     return [(np.flatnonzero(column) + 1).tolist() for column in words.T]
 
 
 def by_digits(code: Cosets) -> list[str]:
     """The questions, put in terms of the binary digits of the number."""
-    k, questions = len(code.rows), []
+    k = len(code.rows)
+    questions = []
     for place in range(code.length):
         digits = [place] if place < k else np.flatnonzero(code.rows[:, place - k]).tolist()
         text = f"Are an odd number of its digits {joined([i + 1 for i in digits])} ones?"
         if len(digits) < 2:
             text = f"Is its digit {digits[0] + 1} a one?" if digits else "Is it 0?"
-        if place >= k and (flipped := np.flatnonzero(code.offsets[:, place - k]).tolist()):
+        flipped = np.flatnonzero(code.offsets[:, place - k]).tolist() if place >= k else []
+        if flipped:
             part = f"its quotient by {2**k}" if k else "it"
             test = f"{part}, modulo {len(code.offsets)}, one of {joined(flipped)}"
             text = f"{text} But say the opposite if yes to: is {test}?" if digits else f"Is {test}?"
@@ -125,14 +135,11 @@ def describe_cards(code: Cosets, numbers: int) -> tuple[list[str], list[str]]:
         questions = by_digits(code)
         lines = ["", BY_DIGITS]
         return questions, lines + [f"Card {i}: {text}" for i, text in enumerate(questions, 1)]
-    cards, width = cards_of(code, numbers), len(str(numbers))
+    cards = cards_of(code, numbers)
     lines = ["", 'Show each card, and ask "Is your number on it?"']
     for i, card in enumerate(cards, 1):
-        lines += [
-            "",
-            f"Card {i}",
-            *(in_columns([f"{x:{width}}" for x in card], 64) or ["  (blank)"]),
-        ]
+        rows = in_columns([str(x).rjust(len(str(numbers))) for x in card], CARD_WIDTH)
+        lines += ["", f"Card {i}", *(rows or ["  (blank)"])]
     return [f"Is it one of {joined(card)}?" if card else "Is it 0?" for card in cards], lines
 
 

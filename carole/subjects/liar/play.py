@@ -1,50 +1,93 @@
 """The liar game, with the user as Carole or as Paul."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from carole.core.playing import (
-    HURRIED,
-    THINKING_SECONDS,
-    Refused,
-    State,
-    numbers_in,
-    reply_in,
-    series,
-    verdict,
-)
+from carole.core import playing
+from carole.core.options import RunOptions
+from carole.core.playing import Refused, State
+from carole.core.result import Result
+from carole.core.run import run
 from carole.core.subject import Saved
 from carole.drawing.liar import in_words, listing
 from carole.exact.liar import weight
 from carole.search.codes.cosets import Cosets
 from carole.search.liar.turn import Choice, Ranges, Rule, Turn, divide
-from carole.subjects.liar.commands import liar
-from carole.subjects.liar.fixed import (
-    BY_DIGITS,
-    PRINTED_NUMBERS,
-    FixedLiarResult,
-    describe,
-    describe_cards,
-)
-from carole.subjects.liar.solving import certified_start
+from carole.subjects.liar import fixed
+from carole.subjects.liar.solving import certified_start, pose_subsets
 from carole.support.errors import InputError
-from carole.support.wording import plural
+from carole.support.numbers import parse_count
+from carole.support.wording import plural, shown
 
 REPLIES = ["yes", "no"]
+COMPARISON = re.compile(
+    "(?:(?P<at_most><=|≤|at most)|(?P<below><|below|less than)"
+    "|(?P<at_least>>=|≥|at least)|>|above|more than) *(?P<limit>.+)"
+)
+
+
+def numbers_in(typed: str, n: int) -> Ranges:
+    """The set of numbers in 1..n that a typed question is about.
+
+    >>> numbers_in("Is it in 7, 1..3 2-4?", 9), numbers_in("> 5", 9), numbers_in("at most 2^3", 9)
+    (((1, 4), (7, 7)), ((6, 9),), ((1, 8),))
+    """
+
+    def number(text: str) -> int:
+        if re.match(r"0[0-9]", text):
+            raise Refused("Commas part the numbers, so write 1000 or 1_000 for 1,000.")
+        try:
+            value = parse_count(text, "Your question")
+        except InputError:
+            raise Refused(
+                f"{shown(typed)} is not a set of numbers. Type one such as 1..8, 12 or <= 8."
+            ) from None
+        if not 1 <= value <= n:
+            raise Refused(f"{value} is not in 1..{n}.")
+        return value
+
+    text = re.sub(r"^(is it )?(in |one of )?", "", playing.plain(typed)).strip("{}")
+    if found := COMPARISON.fullmatch(text):
+        limit = number(found["limit"])
+        if found["at_most"] or found["below"]:
+            spans = [(1, limit if found["at_most"] else limit - 1)]
+        else:
+            spans = [(limit if found["at_least"] else limit + 1, n)]
+    else:
+        items = re.split(r"[,; ]+", re.sub(r" *(\.\.+|-| to ) *", ":", text).strip(",; "))
+        parts = (item.partition(":") for item in items)
+        spans = [(number(low), number(high if colon else low)) for low, colon, high in parts]
+    if any(first > last for first, last in spans):
+        raise Refused(f"{shown(typed)} has a range with no number in it.")
+    union: list[tuple[int, int]] = []
+    for first, last in sorted(spans):
+        if union and first <= union[-1][1] + 1:
+            union[-1] = (union[-1][0], max(last, union[-1][1]))
+        else:
+            union.append((first, last))
+    return tuple(union)
+
+
+def is_yes(typed: str) -> bool:
+    return REPLIES[playing.reply_in(typed, REPLIES)] == "yes"
 
 
 def confession(lies: list[int], said: list[tuple[str, bool]], teller: str) -> list[str]:
+    """Which replies were lies. `said` holds each question with its reply."""
     if not lies:
         return [f"{teller} told no lie."]
-    which = f"reply {lies[0]}" if len(lies) == 1 else f"replies {series(lies)}"
+    which = f"reply {lies[0]}" if len(lies) == 1 else f"replies {playing.series(lies)}"
     lines = (f"  {i}. {said[i - 1][0]} {REPLIES[not said[i - 1][1]]}" for i in lies)
     return [f"{teller} lied in {which}:", *lines]
 
 
 @dataclass(frozen=True)
 class Lying(State):
+    """The adaptive game. `said` holds each set that was asked about, with its reply."""
+
     turn: Turn
     start: Turn
     said: tuple[tuple[Ranges, bool], ...] = ()
@@ -55,7 +98,7 @@ class Lying(State):
         lies = plural(len(position) - 1, "lie")
         cells = enumerate(self.start.candidates[1:], 1)
         spent = "; ".join(f"{i} for {listing(cell)}" for i, cell in cells if cell)
-        return f"1..{sum(position)}", lies + f" (less {spent})" * bool(spent)
+        return f"1..{sum(position)}", f"{lies} (less {spent})" if spent else lies
 
     def candidates(self) -> str:
         cells = enumerate(self.turn.candidates)
@@ -67,7 +110,8 @@ class Lying(State):
 
     @property
     def lies(self) -> list[int]:
-        replies, secret = enumerate(self.said, 1), self.secrets[0]
+        secret = self.secrets[0]
+        replies = enumerate(self.said, 1)
         return [i for i, (asked, yes) in replies if yes != any(a <= secret <= b for a, b in asked)]
 
     def told(self, teller: str) -> list[str]:
@@ -95,7 +139,8 @@ class Finding(Lying):
         return [f"Think of a number in {numbers}. You may tell {lies}. I need at most {most}."]
 
     def after(self, typed: str) -> State:
-        reply, asked = reply_in(typed, REPLIES) == 0, self.turn.question or ()
+        reply = is_yes(typed)
+        asked = self.turn.question or ()
         if not fits(self.turn, asked, reply):
             raise Refused(
                 "That contradicts your earlier replies: every number would need too many lies. "
@@ -109,15 +154,23 @@ class Finding(Lying):
 
 
 def asking(asked: Ranges) -> Rule:
+    """The strategy that always asks about this set."""
     return lambda turn: Choice(asked, lambda reply: asking(asked))
+
+
+def questions_needed(turn: Turn) -> Result:
+    """The value of the turn's position. It gets half of the thinking time, as a reply has two."""
+    problem = {"game": "liar", "position": [*map(str, turn.position)]}
+    options = RunOptions(proof=False, time_limit=playing.THINKING_SECONDS / 2)
+    return run(pose_subsets(problem, exhaustive=False, options=options))
 
 
 @dataclass(frozen=True)
 class Hiding(Lying):
     """carole is Carole. She keeps every number open, and gives the reply that costs Paul most."""
 
-    best: int | None = None
-    slip: int | None = None
+    best: int | None = None  # the fewest questions that are sure to do, if that is known
+    slip: int | None = None  # the question that first put that out of reach
     news: str = ""
 
     @property
@@ -135,25 +188,24 @@ class Hiding(Lying):
         asked = numbers_in(typed, sum(self.start.position))
         turn = Turn(self.turn.candidates, 0, asking(asked))
         later = {reply: turn.after(reply) for reply in (False, True) if fits(turn, asked, reply)}
-        results = {
-            reply: liar(position=after.position, proof=False, time_limit=THINKING_SECONDS / 2)
-            for reply, after in later.items()
-        }
+        results = {reply: questions_needed(after) for reply, after in later.items()}
         needs = {reply: int(result.lower) for reply, result in results.items()}
         reply = max(later, key=lambda r: (needs[r], weight(later[r].position, needs[r])))
         number = len(self.said) + 1
         slipped = self.best is not None and number + needs[reply] > self.best
         news = f"{in_words(asked)} {REPLIES[not reply].capitalize()}."
+        if any(result.value is None for result in results.values()):
+            news += playing.HURRIED
         return replace(
             self,
             turn=later[reply],
             said=(*self.said, (asked, reply)),
             slip=self.slip or (number if slipped else None),
-            news=news + HURRIED * any(result.value is None for result in results.values()),
+            news=news,
         )
 
     def closing(self) -> list[str]:
-        grade = verdict(len(self.said), self.best, self.slip)
+        grade = playing.verdict(len(self.said), self.best, self.slip)
         return [f"It is {self.turn.secret}. {grade}", *self.told("I")]
 
 
@@ -161,7 +213,7 @@ class Hiding(Lying):
 class Dealing(State):
     """carole asks questions that were all chosen beforehand."""
 
-    result: FixedLiarResult
+    result: fixed.FixedLiarResult
     notes: list[str]
     said: tuple[bool, ...] = ()
 
@@ -185,7 +237,7 @@ class Dealing(State):
         return "I work out the number only when all the replies are in."
 
     def after(self, typed: str) -> State:
-        said = (*self.said, reply_in(typed, REPLIES) == 0)
+        said = (*self.said, is_yes(typed))
         if len(said) == len(self.questions) and self.result.decode(said) is None:
             raise Refused("Those replies contradict each other: every number needs too many lies.")
         return replace(self, said=said)
@@ -223,6 +275,8 @@ def first_card(saved: Saved, guess: bool) -> State:
     digits = np.array([[*map(int, word)] for word in rows + offsets], np.uint8)
     code = Cosets(2, digits[: len(rows)], digits[len(rows) :])
     numbers = int(saved.problem.get("n", saved.bounds[0]))
-    questions, _ = describe_cards(code, numbers)
-    result = describe(saved)._as(FixedLiarResult, questions=questions, _code=code, _numbers=numbers)
-    return Dealing(result, [BY_DIGITS] if numbers > PRINTED_NUMBERS else [])
+    questions, _ = fixed.describe_cards(code, numbers)
+    result = fixed.describe(saved)._as(
+        fixed.FixedLiarResult, questions=questions, _code=code, _numbers=numbers
+    )
+    return Dealing(result, [fixed.BY_DIGITS] if numbers > fixed.PRINTED_NUMBERS else [])

@@ -1,8 +1,8 @@
-"""Posing the adaptive liar game to its solvers, and putting their answers into words."""
+"""Posing the adaptive liar game to its solvers, its answers in words, and Spencer's test."""
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from carole.core.certificate import Certificate
@@ -11,6 +11,7 @@ from carole.core.result import Result
 from carole.core.run import Job, Outcome, Resources
 from carole.core.subject import Saved
 from carole.drawing.liar import MOST_TREE_QUESTIONS, graph_of, in_words
+from carole.exact import liar as arithmetic
 from carole.search.liar.positions import counts_of
 from carole.search.liar.solver import LiarSolver, Target
 from carole.search.liar.threshold import ThresholdSolver
@@ -21,6 +22,11 @@ from carole.support.wording import plural
 PRINTED_QUESTIONS = 6  # a deeper tree is drawn only on request
 SUBSETS = '"Is it in this set?"'
 COMPARISONS = '"Is it at most m?"'
+AGREEMENT = {  # of the game with Spencer's test
+    True: "The game agrees.",
+    False: "That is wrong: the test holds only for enough questions.",
+    None: "The search stopped before it could tell if the game agrees.",
+}
 
 
 class Start(NamedTuple):
@@ -154,3 +160,66 @@ def describe_answer(problem: Target, lower: int, upper: int) -> str:
     if lower != upper:
         return f"It takes at least {lower} and at most {upper} questions."
     return describe_worst(lower)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class SpencerResult(Result):
+    """The game's result, and the test. With n, the verdicts are wins; without, the largest n."""
+
+    A: list[int]
+    V: list[int]
+    formula: bool | int
+    game: bool | int | None  # None if the search stopped before it knew
+    agree: bool | None
+
+    def as_dict(self) -> dict[str, Any]:
+        def text(verdict: bool | int | None) -> bool | str | None:
+            return verdict if verdict is None or isinstance(verdict, bool) else str(verdict)
+
+        lists = {"A": [*map(str, self.A)], "V": [*map(str, self.V)]}
+        verdicts = {"formula": text(self.formula), "game": text(self.game), "agree": self.agree}
+        return super().as_dict() | lists | verdicts
+
+
+def beside_spencer(truth: Result, n: int | None, q: int, k: int) -> SpencerResult:
+    """Spencer's test for q questions and k lies, beside the game's true answer."""
+    lower, upper = int(truth.lower), int(truth.upper or 0)
+    formula: bool | int
+    game: bool | int | None = None
+    if n is None:
+        tested = formula = arithmetic.largest_passing(q, k)
+        if lower == upper:
+            game = lower
+        claim = f"allows at most {plural(formula, 'number')}"
+        differs = not lower <= formula <= upper
+    else:
+        tested = n
+        formula = arithmetic.passes(n, q, k)
+        if upper <= q or lower > q:
+            game = upper <= q
+        claim = f"says that Paul {'wins' if formula else 'loses'}"
+        differs = game not in (None, formula)
+    agree = None if game is None and not differs else not differs
+    moduli = [arithmetic.modulus(q, k, s) for s in range(1, k + 1)]
+    bounds = arithmetic.bounds(tested, q, k)
+    sign = "<=" if bounds[-1] <= 2 ** (q - k) else ">"
+    details = [
+        f"For n = {tested}, q = {q}, k = {k}:",
+        *(f"  A_{q - s} = {modulus}" for s, modulus in enumerate(moduli, 1)),
+        *(f"  V_{i} = {bound}" for i, bound in enumerate(bounds)),
+    ]
+    details[-1] += f" {sign} 2^{q - k} = {2 ** (q - k)}"
+    setting = f"With {plural(q, 'question')} and {plural(k, 'lie')}"
+    stated = {"game": "spencer", **({} if n is None else {"n": str(n)})}
+    return truth._as(
+        SpencerResult,
+        problem=stated | {"questions": str(q), "lies": str(k)},
+        _headline=f"{setting}, Spencer's test {claim}. {AGREEMENT[agree]} {truth._headline}",
+        _details=details,
+        _prints_tree=False,
+        A=moduli,
+        V=bounds,
+        formula=formula,
+        game=game,
+        agree=agree,
+    )

@@ -1,7 +1,9 @@
 """`carole.theorem`: statements tried on concrete cases, from the catalogue or the user's own."""
 
 import inspect
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
 from itertools import islice
@@ -9,24 +11,201 @@ from typing import Any
 
 import numpy as np
 
+from carole.core.certificate import Certificate
 from carole.core.command import call
 from carole.core.options import RunOptions
+from carole.core.result import Result
 from carole.core.run import Job, Outcome, Resources, run
 from carole.proofs.theorems.catalogue import CATALOGUE
 from carole.proofs.theorems.entry import Case, Entry, Point
 from carole.proofs.theorems.trial import EntryTrial, Trial
-from carole.subjects.theorems.results import Theorem, TheoremResult, at, plain, result_of, spelled
 from carole.support.clock import Clock
 from carole.support.errors import InputError
 from carole.support.numbers import MAX_CELLS, combinations, parse_range
 from carole.support.parameters import count
-from carole.support.wording import shown
+from carole.support.wording import shown, with_decimals
 
 Seconds = float | Fraction | str | None
 Size = int | str | None
 Predicate = Callable[..., object]
 Range = range | str | int
+WIDTH = 100
 SYMBOLS = {"k": "lies", "q": "questions", "N": "n"}  # as the statements write them
+
+
+# What users see: an entry of the catalogue, and the result of trying a statement.
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """`recorded` is true, false or conjecture. `ranges` are the defaults."""
+
+    name: str
+    recorded: str
+    statement: str
+    source: str
+    _hypotheses: str | None
+    routes: str
+    ranges: dict[str, range]
+
+    @property
+    def hypotheses(self) -> str:
+        """What the statement assumes, in words."""
+        return self._hypotheses or "None."
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        keys = ("name", "recorded", "statement", "source", "hypotheses", "routes")
+        ranges = {name: spelled(values) for name, values in self.ranges.items()}
+        return {key: getattr(self, key) for key in keys} | {"ranges": ranges}
+
+    def __str__(self) -> str:
+        options = " ".join(f"--{name} {spelled(values)}" for name, values in self.ranges.items())
+        parts = [self.statement, f"Source: {self.source}."]
+        if self._hypotheses:
+            parts.append(f"Hypotheses: {self._hypotheses}")
+        if options:
+            parts.append(f"Default: {options}")
+        lines = (
+            textwrap.fill(part, WIDTH, initial_indent="  ", subsequent_indent="    ")
+            for part in parts
+        )
+        return "\n".join([f"{self.name} ({self.recorded})", *lines])
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class TheoremResult(Result):
+    """A statement tried on `value` cases. docs/subjects/theorems.md describes each attribute."""
+
+    holds: bool | None  # None if it was stopped before it met a counterexample
+    cases: int
+    counterexample: dict[str, Any] | None
+    claimed: Any
+    found: Any
+    identity: bool | None
+    notes: list[str]
+    recorded: str | None
+    _shows: str | None = None  # what the certificate shows, if that is only a part of `found`
+
+    @property
+    def as_recorded(self) -> bool | None:
+        """Whether a false entry failed, or another held."""
+        if self.holds is None or self.recorded is None:
+            return None
+        return self.holds == (self.recorded != "false") and self.identity is not False
+
+    def __bool__(self) -> bool:
+        # Or `assert carole.theorem.conjecture(...)` would pass whatever was found.
+        return self.holds is True
+
+    def as_dict(self) -> dict[str, Any]:
+        keys = ("cases", "counterexample", "claimed", "found")
+        record = super().as_dict() | {"holds": self.holds}
+        record |= {key: plain(getattr(self, key)) for key in keys}
+        keys = ("identity", "notes", "recorded", "as_recorded")
+        return record | {key: getattr(self, key) for key in keys}
+
+    def _evidence(self) -> str:
+        if self.status == "bounds":
+            return "stopped early"
+        if self._shows is not None:
+            return f"the checker accepted only that {self._shows}"
+        if self.certificate is not None:
+            return "the checker accepted the counterexample's certificate"
+        if self.holds and self.identity:
+            return "exact; sympy's work has no certificate"
+        return "exact for these cases, and no proof of the others" if self.holds else "exact"
+
+
+def plain(value: object) -> Any:
+    """For JSON, with exact numbers as strings."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [*map(plain, value)]
+    return value if value is None or isinstance(value, bool) else str(value)
+
+
+def spelled(value: object) -> str:
+    """A range or a value, as a user would type it.
+
+    >>> spelled(range(2, 9, 2)), spelled(range(3, 4)), spelled((1, Fraction(1, 2)))
+    ('2..8:2', '3', '(1, 1/2)')
+    """
+    if isinstance(value, range):
+        step = f":{value.step}" if value.step > 1 else ""
+        return f"{value[0]}..{value[-1]}{step}" if value[1:] else str(value[0])
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(spelled, value))})"
+    return str(value)
+
+
+def at(point: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {spelled(value)}" for name, value in point.items())
+
+
+def verdict(trial: Trial) -> str:
+    """What happened, to follow the statement's name."""
+    cases = "1 case" if trial.cases == 1 else f"{trial.cases:,} cases"
+    if trial.counterexample is not None:
+        return f"fails at {at(trial.counterexample)}" if trial.counterexample else "fails"
+    if not trial.finished:
+        return f"held on {cases}, and was then stopped"
+    if trial.settled is None:
+        return f"held on {cases}"
+    settles = "settles" if trial.settled else "could not settle"
+    return f"held on {cases}, and sympy {settles} the identity for all parameters"
+
+
+def result_of(
+    trial: Trial,
+    name: str,
+    problem: dict[str, Any],
+    rules: str,
+    seconds: dict[str, float],
+    theorem: Theorem | None = None,
+) -> TheoremResult:
+    """What a trial found. A user's own conjecture has no `theorem`."""
+    failed = trial.failed
+    details = []
+    if theorem is not None:
+        details += [f"Source: {theorem.source}.", f"Compared: {theorem.routes}"]
+        details.append(f"Recorded as: {theorem.recorded}.")
+    if ranges := problem["ranges"]:
+        details.append(f"Ranges: {at(ranges)}.")
+    if failed is not None and theorem is not None:
+        claimed, found = (
+            with_decimals(side) if isinstance(side, Fraction) else spelled(side)
+            for side in (failed.claimed, failed.found)
+        )
+        details += ["", f"The statement gives: {claimed}", f"The check finds: {found}"]
+        if trial.claim is not None:
+            details.append(f"Its certificate: {trial.claim}")
+    if trial.notes:
+        details += ["", *trial.notes]
+    return TheoremResult(
+        problem=problem,
+        rules=rules,
+        status="computed" if trial.finished else "bounds",
+        lower=trial.cases,
+        upper=trial.cases if trial.finished else None,
+        seconds=dict(seconds),
+        certificate=None if trial.certificate is None else Certificate(trial.certificate),
+        holds=False if failed is not None else trial.finished or None,
+        cases=trial.cases,
+        counterexample=trial.counterexample,
+        claimed=failed and failed.claimed,
+        found=failed and failed.found,
+        identity=trial.settled,
+        notes=trial.notes,
+        recorded=None if theorem is None else theorem.recorded,
+        _headline=f"{name} {verdict(trial)}.",
+        _details=details,
+        _shows=trial.shows,
+    )
+
+
+# Trying the entries of the catalogue.
 
 
 def theorem_of(entry: Entry) -> Theorem:
@@ -45,6 +224,7 @@ def list_theorems() -> list[Theorem]:
 
 
 def find(name: object) -> Entry:
+    """The entry of a name. The error for an unknown one suggests names that are close."""
     if callable(name):
         raise InputError("check takes the name of an entry. For a function, use conjecture.")
     if isinstance(name, str) and name.lower() in CATALOGUE:
@@ -60,15 +240,19 @@ def whole_numbers(value: object, what: str) -> range:
 
 
 def read_ranges(entry: Entry, given: Mapping[str, object]) -> dict[str, range]:
-    ranges, named = theorem_of(entry).ranges, set()
+    """A range for each of the entry's parameters: the one given, or else its default."""
+    ranges = theorem_of(entry).ranges
+    named = set()
     for key, value in given.items():
-        if (name := SYMBOLS.get(key, key)) not in ranges:
+        name = SYMBOLS.get(key, key)
+        if name not in ranges:
             known = " and ".join(f"--{name}" for name in ranges) or "none"
             raise InputError(f"{entry.name} has no parameter {shown(key)}. It has {known}.")
         if name in named:
             raise InputError(f"--{name} is given twice.")
         named.add(name)
-        values, allowed = whole_numbers(value, f"--{name}"), entry.spans[name].allowed
+        values = whole_numbers(value, f"--{name}")
+        allowed = entry.spans[name].allowed
         if values[0] not in allowed or values[-1] not in allowed:
             raise InputError(f"--{name} must lie within {spelled(allowed)} for {entry.name}.")
         ranges[name] = values
@@ -100,7 +284,8 @@ def check_entry(entry: Entry, given: Mapping[str, object], options: RunOptions) 
             raise InputError(f"{entry.name} has too many cases at {at(point)}. Narrow the ranges.")
     stated = {"theorem": entry.name, "ranges": {key: spelled(r) for key, r in ranges.items()}}
     rules = entry.statement
-    if entry.hypotheses != "None.":
+    theorem = theorem_of(entry)
+    if entry.hypotheses:
         rules += f" Hypotheses: {entry.hypotheses}"
 
     def start(resources: Resources) -> Trial:
@@ -108,10 +293,9 @@ def check_entry(entry: Entry, given: Mapping[str, object], options: RunOptions) 
 
     def report(trial: Trial, outcome: Outcome) -> TheoremResult:
         if trial.finished and not trial.cases and not trial.settled:
-            raise InputError(
-                f"No case in these ranges meets the hypotheses of {entry.name}: {entry.hypotheses}"
-            )
-        return result_of(trial, entry.name, stated, rules, outcome.seconds, theorem_of(entry))
+            unmet = f"the hypotheses of {entry.name}: {theorem.hypotheses}"
+            raise InputError(f"No case in these ranges meets {unmet}")
+        return result_of(trial, entry.name, stated, rules, outcome.seconds, theorem)
 
     return run(Job(start, report, options))
 
@@ -124,6 +308,9 @@ def check_each(options: RunOptions) -> Iterator[TheoremResult]:
 def check_all(*, time_limit: Seconds = None, memory: Size = None) -> list[TheoremResult]:
     """Try every entry on its default ranges. The time limit is for each."""
     return list(check_each(limited(time_limit, memory)))
+
+
+# Trying a conjecture of the user.
 
 
 def values_of(given: object, name: str) -> Sequence[Any]:
@@ -143,6 +330,7 @@ def values_of(given: object, name: str) -> Sequence[Any]:
 
 
 def require_function(function: object, what: str, names: Iterable[str]) -> None:
+    """Refuse what cannot be called with these names as keywords."""
     if not callable(function):
         raise InputError(f"{what} must be a function, not {shown(function)}.")
     try:
@@ -158,6 +346,7 @@ def is_sympy_truth(answer: object) -> bool:
 
 
 def truth(function: Callable[..., object], what: str, point: dict[str, Any]) -> bool:
+    """What a user's function says at a point, which must be True or False."""
     try:
         answer = function(**point)
     except Exception as error:
