@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 Subclass = TypeVar("Subclass", bound="Result")
 
 
+def for_json(value: object) -> Any:
+    """A value as `--json` prints it: with exact numbers as strings, which no reader will round."""
+    if isinstance(value, dict):
+        return {key: for_json(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [*map(for_json, value)]
+    return value if value is None or isinstance(value, bool) else str(value)
+
+
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Result:
     """What carole found. docs/guide/python.md describes each attribute."""
@@ -75,23 +84,21 @@ class Result:
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints. Exact numbers are strings."""
-
-        def text(number: Exact | None) -> str | None:
-            return None if number is None else str(number)
-
-        record: dict[str, Any] = {"problem": dict(self.problem), "status": self.status}
-        record |= {key: text(getattr(self, key)) for key in ("value", "lower", "upper")}
-        record["checked"] = self.checked and {key: str(n) for key, n in self.checked.items()}
+        record: dict[str, Any] = {"problem": dict(self.problem)}
+        record |= self._json("status", "value", "lower", "upper", "checked")
         if self.problem.get("fixed"):
             record["questions"] = self.questions and [str(q) for q in self.questions]
         elif "minimize" in self.problem:
-            record |= {key: text(getattr(self, key)) for key in ("worst", "mean", "total")}
+            record |= self._json("worst", "mean", "total")
         if "minimize" in self.problem:
             record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
         if self.optimum is not None:
             record["optimum"] = self.optimum.as_dict()
         seconds = {phase: round(time, 6) for phase, time in self.seconds.items()}
         return record | {"rules": self.rules, "seconds": seconds}
+
+    def _json(self, *attributes: str) -> dict[str, Any]:
+        return {name: for_json(getattr(self, name)) for name in attributes}
 
     def __repr__(self) -> str:
         return f"<Result, {self.status}: {self._headline}>"

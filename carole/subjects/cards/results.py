@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from carole.core.result import Result
+from carole.core.result import Result, for_json
 from carole.drawing import card_plots
 from carole.exact.cards.deck import Deck, Turns
 from carole.exact.cards.rules import Advice, Variances
@@ -50,8 +50,10 @@ class CardsResult(Result):
         card_plots.save(series, "{ranks} x {suits} cards".format(**self.problem), path)
 
     def as_dict(self) -> dict[str, Any]:
-        keys = ("correct", "error", "turns", "variance", "gap", "advice")
-        record = super().as_dict() | {key: as_text(getattr(self, key)) for key in keys}
+        record = super().as_dict() | self._json("correct", "error")
+        for key in ("turns", "variance", "gap", "advice"):
+            parts = getattr(self, key)
+            record[key] = parts and for_json(parts._asdict())
         return record | {"simulation": self.simulation and simulation_record(self.simulation)}
 
     def _plotted(self) -> Sequence["CardsResult"]:
@@ -98,15 +100,6 @@ def exactly(name: str, correct: Fraction, error: Fraction) -> dict[str, Any]:
         "correct": correct,
         "error": error,
     }
-
-
-def as_text(value: Any) -> Any:
-    """For JSON, with exact numbers as strings."""
-    if isinstance(value, Turns | Variances | Gap | Advice):
-        return {key: as_text(part) for key, part in value._asdict().items()}
-    if isinstance(value, list):
-        return [*map(str, value)]
-    return None if value is None else str(value)
 
 
 def simulation_record(simulation: Simulation) -> dict[str, Any]:

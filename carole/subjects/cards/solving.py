@@ -247,7 +247,8 @@ def read_counts(deck: Deck, remaining: Cards | None, seen: Cards | None) -> list
     """How many cards of each rank are left, indexed by the rank."""
     if remaining is not None and seen is not None:
         raise InputError("Give --remaining or --seen, not both.")
-    what, given = ("--remaining", remaining) if seen is None else ("--seen", seen)
+    what = "--remaining" if seen is None else "--seen"
+    given = remaining if seen is None else seen
     if isinstance(given, bytes | Mapping) or not isinstance(given, Iterable):
         raise InputError(f"{what}: {shown(given)} is not a list of cards, such as 2,2,10,K.")
 
@@ -286,13 +287,13 @@ def advice(deck: Deck, counts: list[int], aim: str | None) -> CardsResult:
         hints = {"lower": best.lower, "higher": best.higher}
         then = "".join(f"; if {hint}, {guess}" for hint, guess in hints.items() if guess)
         goal = "For the least error" if name == LEAST_ERROR else "For the best chance"
-        chance, expected = with_decimals(correct), with_decimals(error)
+        figures = f"chance {with_decimals(correct)}, expected error {with_decimals(error)}"
         return CardsResult(
             **common(deck, name, remaining=left),
             **exactly(name, correct, error),
             advice=best,
             _headline=f"{goal}, guess {best.first}{then}.",
-            _details=[f"{goal}: correct with chance {chance}, expected error {expected}."],
+            _details=[f"{goal}: correct with {figures}."],
         )
 
     if aim in (MOST_CORRECT, LEAST_ERROR):

@@ -135,6 +135,7 @@ def describe_rules(problem: dict[str, str]) -> str:
 
 
 def describe_value(problem: dict[str, str], lower: Exact, upper: Exact | None) -> str:
+    """The answer in the usual notation, as in: K(5, 1) is 7."""
     letter, key = ("K", "radius") if problem["game"] == "cover" else ("A", "distance")
     q = int(problem["base"])
     name = letter if q == 2 else f"{letter}_{q}"

@@ -59,10 +59,8 @@ class HatsResult(Result):
         return COLOURS[self._guess(view)]
 
     def as_dict(self) -> dict[str, Any]:
-        lists = {"labels": self.labels, "totals": self.totals}
-        texts = {key: None if x is None else [*map(str, x)] for key, x in lists.items()}
-        few = self._losing(PRINTED_WORDS) is not None
-        return super().as_dict() | texts | {"losing": self.losing if few else None}
+        losing = None if self._losing(PRINTED_WORDS) is None else self.losing
+        return super().as_dict() | self._json("labels", "totals") | {"losing": losing}
 
     def _shortfall(self, best: Result) -> tuple[Exact, Exact]:
         # Here more is better, and no chance is over 1.

@@ -27,12 +27,7 @@ class NimResult(Result):
     moves: list[dict[str, Any]] | None
 
     def as_dict(self) -> dict[str, Any]:
-        def text(value: object) -> object:
-            return [*map(str, value)] if isinstance(value, list) else str(value)
-
-        moves = self.moves and [{k: text(v) for k, v in move.items()} for move in self.moves]
-        grundy = None if self.grundy is None else str(self.grundy)
-        return super().as_dict() | {"grundy": grundy, "moves": moves}
+        return super().as_dict() | self._json("grundy", "moves")
 
 
 def verdict(grundy: int) -> str:

@@ -46,10 +46,8 @@ class CodeResult(Result):
     words: list[Word] | None = None
 
     def as_dict(self) -> dict[str, Any]:
-        record = super().as_dict()
         base = int(self.problem["base"])
-        for key in ("length", "size", "distance", "covering_radius"):
-            record[key] = None if getattr(self, key) is None else str(getattr(self, key))
+        record = super().as_dict() | self._json("length", "size", "distance", "covering_radius")
         record["weights"] = self.weights and {str(w): str(n) for w, n in self.weights.items()}
         record |= {key: getattr(self, key) for key in ("perfect", "linear", "reason")}
         for key in ("witness", "encoded", "decoded"):

@@ -178,6 +178,7 @@ def describe(saved: Saved) -> Result:
 
 
 def describe_rules(problem: dict[str, str]) -> str:
+    """The rules in words."""
     numbers = f"one of 1..{problem['n']}" if "n" in problem else "a number"
     lies = plural(int(problem["lies"]), "lie")
     return (
@@ -187,6 +188,7 @@ def describe_rules(problem: dict[str, str]) -> str:
 
 
 def describe_answer(problem: dict[str, str], lower: Exact, upper: Exact | None) -> str:
+    """The answer, or its bounds, as a sentence."""
     if "questions" in problem:
         asked = plural(int(problem["questions"]), "fixed question")
         return f"The most numbers for {asked} is {between(lower, upper)}."

@@ -173,12 +173,7 @@ class SpencerResult(Result):
     agree: bool | None
 
     def as_dict(self) -> dict[str, Any]:
-        def text(verdict: bool | int | None) -> bool | str | None:
-            return verdict if verdict is None or isinstance(verdict, bool) else str(verdict)
-
-        lists = {"A": [*map(str, self.A)], "V": [*map(str, self.V)]}
-        verdicts = {"formula": text(self.formula), "game": text(self.game), "agree": self.agree}
-        return super().as_dict() | lists | verdicts
+        return super().as_dict() | self._json("A", "V", "formula", "game", "agree")
 
 
 def beside_spencer(truth: Result, n: int | None, q: int, k: int) -> SpencerResult:

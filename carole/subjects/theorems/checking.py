@@ -14,7 +14,7 @@ import numpy as np
 from carole.core.certificate import Certificate
 from carole.core.command import call
 from carole.core.options import RunOptions
-from carole.core.result import Result
+from carole.core.result import Result, for_json
 from carole.core.run import Job, Outcome, Resources, run
 from carole.proofs.theorems.catalogue import CATALOGUE
 from carole.proofs.theorems.entry import Case, Entry, Point
@@ -99,11 +99,8 @@ class TheoremResult(Result):
         return self.holds is True
 
     def as_dict(self) -> dict[str, Any]:
-        keys = ("cases", "counterexample", "claimed", "found")
-        record = super().as_dict() | {"holds": self.holds}
-        record |= {key: plain(getattr(self, key)) for key in keys}
-        keys = ("identity", "notes", "recorded", "as_recorded")
-        return record | {key: getattr(self, key) for key in keys}
+        record = super().as_dict() | self._json("holds", "cases", "counterexample", "claimed")
+        return record | self._json("found", "identity", "notes", "recorded", "as_recorded")
 
     def _evidence(self) -> str:
         if self.status == "bounds":
@@ -115,15 +112,6 @@ class TheoremResult(Result):
         if self.holds and self.identity:
             return "exact; sympy's work has no certificate"
         return "exact for these cases, and no proof of the others" if self.holds else "exact"
-
-
-def plain(value: object) -> Any:
-    """For JSON, with exact numbers as strings."""
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, tuple | list):
-        return [*map(plain, value)]
-    return value if value is None or isinstance(value, bool) else str(value)
 
 
 def spelled(value: object) -> str:
@@ -410,7 +398,9 @@ def conjecture(
         require_function(given, "given", ranges)
     values = {name: values_of(value, name) for name, value in ranges.items()}
     points = combinations(values)
-    texts = {name: spelled(v) if isinstance(v, range) else plain(v) for name, v in values.items()}
+    texts = {
+        name: spelled(v) if isinstance(v, range) else for_json(v) for name, v in values.items()
+    }
     stated = {"theorem": "conjecture", "ranges": texts}
     wherever = "" if given is None else " wherever the hypothesis does"
 
