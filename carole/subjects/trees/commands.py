@@ -9,7 +9,7 @@ from carole.core.command import command, solving
 from carole.core.options import GoalOptions, ResumableOptions
 from carole.reading.settings import Settings
 from carole.support.errors import InputError
-from carole.support.parameters import Count, Flag, InputFile, Kind
+from carole.support.parameters import Count, Flag, InputFile, Kind, Text
 from carole.support.wording import plural, shown
 
 if TYPE_CHECKING:
@@ -145,6 +145,7 @@ def wordle(
     *,
     guesses: Annotated[Any, InputFile("FILE", "More words that may be guessed.")] = None,
     first: Annotated[Any, Kind("WORD", "Start with this guess.")] = None,
+    encoding: Annotated[str | None, Text("NAME", "Of the text, if the guess is wrong.")] = None,
     goal: GoalOptions,
     options: ResumableOptions,
 ) -> "Job[Result]":
@@ -158,8 +159,9 @@ def wordle(
     from carole.reading.words import folded, read_word_list
     from carole.subjects.trees.solving import Listed
 
-    secrets = read_word_list(answers, "answers")
-    listed = [] if guesses is None else read_word_list(guesses, "guesses", len(secrets[0]))
+    secrets = read_word_list(answers, "answers", encoding=encoding)
+    length = len(secrets[0])
+    listed = [] if guesses is None else read_word_list(guesses, "guesses", length, encoding)
     allowed = list(dict.fromkeys(listed + secrets))
     problem = {"game": "wordle", "answers": secrets, "guesses": allowed}
     if first is not None:

@@ -151,3 +151,13 @@ def test_salet():
     answers, guesses = (SHARED / "data" / f"wordle_{name}.txt" for name in ("answers", "guesses"))
     result = carole.wordle(answers, guesses=guesses, first="salet", minimize="mean")
     assert (result.status, result.total) == ("proved", 7920)  # Selby
+
+
+def test_both_lists_are_read_in_the_given_encoding(tmp_path):
+    answers = tmp_path / "answers.txt"
+    guesses = tmp_path / "guesses.txt"
+    answers.write_text(" ".join(ILL), encoding="cp037")
+    guesses.write_text("bump", encoding="cp037")
+    result = carole.wordle(answers, guesses=guesses, encoding="cp037")
+    assert (result.value, result.status) == (3, "proved")
+    assert "The guesses include 5 answers that their list leaves out." in result.rules
