@@ -1,13 +1,15 @@
 """Mastermind. A secret is a code: a row of pegs, each of some color."""
 
-from itertools import product
+from dataclasses import replace
+from itertools import permutations, product
+from math import perm
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games import guessing
-from carole.search.games.game import Dense, Game, Indexes, require_memory
+from carole.search.games.game import Dense, Game, Indexes, Symmetries, require_memory
 from carole.search.games.guessing import MAX_LENGTH, MAX_SECRETS
 from carole.support.errors import InputError
 from carole.support.wording import plural
@@ -27,32 +29,80 @@ class Pegs(NamedTuple):
 
 def build(problem: dict[str, Any], memory: int) -> Game:
     """The game that a problem states."""
-    return mastermind_game(int(problem["pegs"]), int(problem["colors"]), memory)
+    return mastermind_game(
+        int(problem["pegs"]),
+        int(problem["colors"]),
+        memory,
+        distinct=problem.get("codes") == "distinct",
+        black_only=problem.get("replies") == "black",
+    )
 
 
-def mastermind_game(pegs: int, colors: int, memory: int) -> Game:
-    """Guess a code, and hear how many black and white pegs the guess earns."""
-    if pegs > MAX_LENGTH or colors > MAX_COLORS or colors**pegs > MAX_SECRETS:
-        raise InputError(
-            f"The limits for Mastermind are {MAX_LENGTH} pegs, {MAX_COLORS} colors "
-            f"and {MAX_SECRETS:,} codes (colors^pegs)."
-        )
-    require_memory(2 * colors ** (2 * pegs), memory)
-    secrets = guessing.all_words(pegs, colors)
+def mastermind_game(
+    pegs: int, colors: int, memory: int, distinct: bool = False, black_only: bool = False
+) -> Game:
+    """Guess a code, and hear how many black and white pegs it earns, or the black only.
+
+    If `distinct`, no secret or guess repeats a color.
+    """
+    require_size(pegs, colors, distinct, memory)
+    summary = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}
+    words = f"Mastermind with {plural(pegs, 'peg')} and {plural(colors, 'color')}"
     symmetries = guessing.relabellings(pegs, colors, alike=True)
-    table = guessing.agreements(pegs, colors)
-    replies = add_white_pegs(table, secrets, colors)
+    if distinct:
+        summary["codes"] = "distinct"
+        words += ", where no secret or guess repeats a color"
+        secrets = np.array(list(permutations(range(colors), pegs)))
+        symmetries = restricted(symmetries, secrets, colors)
+        table = black_pegs(secrets)
+    else:
+        secrets = guessing.all_words(pegs, colors)
+        table = guessing.agreements(pegs, colors)
+    if black_only:
+        summary["replies"] = "black"
+        words += f", {'and' if distinct else 'where'} a reply is only the number of black pegs"
+    replies = range(pegs + 1) if black_only else add_white_pegs(table, secrets, colors)
     gap = " " if colors > 9 else ""
     return guessing.guessing_game(
         [gap.join(map(str, secret)) for secret in (secrets + 1).tolist()],
         replies,
         win=len(replies) - 1,
-        summary={"game": "mastermind", "pegs": str(pegs), "colors": str(colors)},
+        summary=summary,
         codes=table,
         dense=Dense(np.arange(len(secrets)), mirrored=True, symmetries=symmetries),
-        words=f"Mastermind with {plural(pegs, 'peg')} and {plural(colors, 'color')}",
+        words=words,
         stop="name",
     )
+
+
+def require_size(pegs: int, colors: int, distinct: bool, memory: int) -> None:
+    """Refuse a game that has no codes, or too many."""
+    if distinct and colors < pegs:
+        raise InputError("--distinct needs at least as many colors as pegs.")
+    count = perm if distinct else pow
+    if pegs > MAX_LENGTH or colors > MAX_COLORS or count(colors, pegs) > MAX_SECRETS:
+        which = "with no color repeated" if distinct else "(colors^pegs)"
+        raise InputError(
+            f"The limits for Mastermind are {MAX_LENGTH} pegs, {MAX_COLORS} colors "
+            f"and {MAX_SECRETS:,} codes {which}."
+        )
+    require_memory(2 * count(colors, pegs) ** 2, memory)
+
+
+def restricted(symmetries: Symmetries, secrets: Indexes, colors: int) -> Symmetries:
+    """The symmetries of all codes, acting on these secrets alone, which are numbered afresh."""
+    points = secrets + colors * np.arange(secrets.shape[1])
+    numbers = np.full(len(symmetries.points), -1)
+    numbers[symmetries.values[points].sum(axis=1)] = np.arange(len(secrets))
+    return replace(symmetries, points=points, numbers=numbers)
+
+
+def black_pegs(secrets: Indexes) -> NDArray[np.uint8]:
+    """[guess, secret]: the number of places where they agree, among any list of codes."""
+    table = np.zeros((len(secrets), len(secrets)), np.uint8)
+    for place in secrets.T.astype(np.uint8):
+        table += place[:, None] == place
+    return table
 
 
 def add_white_pegs(table: NDArray[np.uint8], secrets: Indexes, colors: int) -> list[Pegs]:

@@ -120,12 +120,14 @@ def mastermind(
     pegs: Annotated[int, Count("PEGS", "4 in the usual game.", least=1)],
     colors: Annotated[int, Count("COLORS", "6 in the usual game.", least=1)],
     *,
+    distinct: Annotated[bool, Flag("No secret or guess repeats a color.")] = False,
+    black_only: Annotated[bool, Flag("Only the black pegs are told.")] = False,
     goal: GoalOptions,
     options: ResumableOptions,
 ) -> "Job[Result]":
     """Mastermind, with black and white pegs for replies.
 
-    --strategy also takes knuth, his minimax rule.
+    --strategy also takes knuth, his minimax rule. Bulls and Cows is 4 10 --distinct.
 
     >>> mastermind(3, 3).value
     4
@@ -134,6 +136,10 @@ def mastermind(
     from carole.subjects.trees.solving import Listed
 
     problem = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}
+    if distinct:
+        problem["codes"] = "distinct"
+    if black_only:
+        problem["replies"] = "black"
     return Listed.built_in(problem, options, knuth=knuth).pose(goal, options)
 
 
