@@ -52,7 +52,8 @@ def test_the_arithmetic_of_weights_is_right(position, exhaustive):
         assert eval(terms or total) == int(total)
         assert (int(room), verdict == "over") == (2 ** int(q), int(total) > int(room))
         found += 1
-    q, k = result.value - 1, len(position) - 1
+    q = result.value - 1
+    k = len(position) - 1
     weight = sum(x * comb(q, j) for i, x in enumerate(position) for j in range(k - i + 1))
     assert found
     assert re.search(rf"starts from \({position[0]}.*\b{weight}, ", text)

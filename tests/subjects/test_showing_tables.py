@@ -19,7 +19,8 @@ QUESTIONS = range(1, 6)
 def messy(request, write):
     """Its rows, whose cells are sets, the questions' costs, and a function that solves it."""
     chance = random.Random(request.param)
-    loose, priced = request.param % 3 != 0, request.param % 3 != 1
+    loose = request.param % 3 != 0
+    priced = request.param % 3 != 1
     cells = ["x", "x", "x", "y", "y", "z", *["x/y", "y/z"] * loose]
     rows = [[f"o{i}", *chance.choices(cells, k=len(QUESTIONS))] for i in range(8)]
     costs = [None, *(Fraction(chance.randint(1, 9), 2) if priced else 1 for _ in QUESTIONS)]
