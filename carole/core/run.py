@@ -1,5 +1,6 @@
 """The one way to run a solver: its clock, its limits, Ctrl-C, its checkpoint, and its check."""
 
+import json
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -10,12 +11,12 @@ from carole.core.certificate import Certificate
 from carole.core.options import ResumableOptions, RunOptions, usable_cores
 from carole.core.result import Interrupted, Result
 from carole.proofs import checker
-from carole.proofs.certify import InternalError, Problem, accepted, envelope, judge
+from carole.proofs.certify import Problem, accepted, envelope, judge
 from carole.proofs.checker.reading import has_more_nodes
-from carole.search.solver import Solver
+from carole.search.solver import Solver, compact
 from carole.support.budget import limits
 from carole.support.clock import Clock, Stop, log
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, exact
 
 if TYPE_CHECKING:
     from carole.core.checkpoint import Checkpoint
@@ -41,7 +42,10 @@ class Resources:
 
 @dataclass
 class Outcome:
-    """The bounds that will be shown, and what the checker accepted of them."""
+    """The bounds that will be shown, and what the checker accepted of them.
+
+    A strategy that is shown beside a certificate is read from `strategy`, never from the solver.
+    """
 
     lower: Exact
     upper: Exact | None
@@ -52,11 +56,6 @@ class Outcome:
     checked: checker.Claim | None = None
     interrupted: bool = False
     seconds: dict[str, float] = field(default_factory=dict)
-
-    def require_certified(self, strategy: object) -> None:
-        """The strategy that is shown beside a certificate must be the one that it holds."""
-        if self.certificate is not None and strategy != self.strategy:
-            raise InternalError("the strategy to be shown is not the one in the certificate.")
 
     def attributes(self, whole: bool = True) -> dict[str, Any]:
         """What every Result says of its run, as keywords for making one.
@@ -79,7 +78,8 @@ class Job(Generic[Answer]):
     """A question that has been posed: how to start its solver, and how to report on it."""
 
     start: Callable[[Resources], Solver]
-    report: Callable[[Any, Outcome], Answer]  # it gets the solver that `start` made
+    # It gets the solver that `start` made, or None if the certificate is from an earlier run.
+    report: Callable[[Any, Outcome], Answer]
     options: RunOptions
     # The user's problem, stated with no help from the solver. None if no certificate can state it.
     problem: Callable[[], Problem] | None = None
@@ -88,7 +88,7 @@ class Job(Generic[Answer]):
     def then(self, change: Callable[[Answer], Other]) -> "Job[Other]":
         """The same job with its result changed, also the result that Ctrl-C leaves."""
 
-        def report(solver: Solver, outcome: Outcome) -> Other:
+        def report(solver: Solver | None, outcome: Outcome) -> Other:
             return change(self.report(solver, outcome))
 
         return Job(self.start, report, self.options, self.problem, self.rules)
@@ -118,6 +118,22 @@ def run(job: Job[Answer]) -> Answer:
     if outcome.interrupted:
         raise Interrupted(result)
     return result
+
+
+def restore(job: Job[Answer], certificate: Certificate) -> Answer | None:
+    """A job's result from an earlier run's certificate alone, if that settles this very problem.
+
+    Raises Rejected if the checker does not accept it.
+    """
+    parts = json.loads(bytes(certificate))
+    value = exact(parts["claim"]["lower"])
+    problem = job.problem and job.problem()
+    if parts["problem"] != problem or exact(parts["claim"]["upper"]) != value:
+        return None
+    claim = checker.check_text(bytes(certificate)) if job.options.check else None
+    status = judge(problem, value, value, claim)
+    outcome = Outcome(value, value, status, False, certificate, parts["strategy"], claim)
+    return job.report(None, outcome)
 
 
 def open_resources(job: Job[Result], clock: Clock, stack: ExitStack) -> Resources:
@@ -173,7 +189,7 @@ def certify(
     clock = resources.clock
     pieces = solver.certificates()
     problem = None
-    while True:
+    while outcome.status != "proved":
         with clock.phase("proof", lambda: "writing the proof"):
             evidence = next(pieces, None)
             if evidence is None:
@@ -181,17 +197,19 @@ def certify(
             problem = problem or asked()
             certificate = Certificate(envelope(problem, evidence))
             certificate._problem = problem
+            strategy = json.loads(compact(evidence.strategy))  # The solver cannot alter this copy.
         # A whole proof is kept even if its check is cut short, so that `verify` can finish it.
-        if outcome.checked is None or evidence.lower == evidence.upper:
+        is_whole = evidence.lower == evidence.upper and strategy == outcome.strategy
+        if outcome.checked is None or is_whole:
             outcome.certificate = certificate
-            outcome.strategy = evidence.strategy
+            outcome.strategy = strategy
         if check:
             with clock.phase("check", lambda: "checking the proof"):
                 claim = accepted(bytes(certificate), clock, resources.cores)
             outcome.status = judge(problem, outcome.lower, outcome.upper, claim)
             outcome.checked = claim
             outcome.certificate = certificate
-            outcome.strategy = evidence.strategy
+            outcome.strategy = strategy
 
 
 def warn_if_large(certificate: bytes) -> None:

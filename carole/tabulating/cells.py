@@ -1,6 +1,5 @@
 """A cell of a table, and the work of finding it, which may be done in another process."""
 
-import json
 import os
 import tempfile
 from collections.abc import Callable
@@ -9,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from carole.core.certificate import Certificate
 from carole.core.command import command_of
 from carole.core.result import Interrupted, Result
-from carole.core.run import Job
-from carole.proofs.certify import Problem, judge
-from carole.proofs.checker import Rejected, check_text
+from carole.core.run import Job, restore
+from carole.proofs.checker import Rejected
 from carole.reading.source import already_read
 from carole.support.errors import InputError
 from carole.support.numbers import Exact, exact
@@ -74,6 +73,15 @@ def unanswered(place: dict[str, Any], status: str, reason: str) -> Cell:
     return Cell(place, record, reason)
 
 
+def unchecked(cell: Cell) -> Cell:
+    """A cell that is kept without a certificate. Nothing in it has been checked in this run."""
+    record = cell._record | {"checked": None}
+    if optimum := record.get("optimum"):
+        status = "bounds" if optimum["value"] is None else "computed"
+        record["optimum"] = optimum | {"status": status, "checked": None}
+    return replace(cell, _record=record)
+
+
 def cells_of(result: object, place: Place) -> list[Cell]:
     """A result as one cell; or a comparison of strategies as a cell for each."""
     if not isinstance(result, Result):
@@ -119,31 +127,21 @@ class Task:
             already_read.reset(token)
 
     def keep(self) -> Answer | None:
-        """An earlier run's answer, if its certificate is about this cell's problem and value."""
+        """An earlier run's answer. If it has a certificate, all that it shows comes from that."""
         answer = self.earlier
         if answer is None or answer.certificate is None:
-            return answer
-        try:
-            [cell] = answer.cells
-            asked = self.asked()
-            written = json.loads(answer.certificate)
-            claimed = {written["claim"]["lower"], written["claim"]["upper"]}
-            shown = {cell._record[key] for key in ENDS}
-            if written["problem"] != asked or claimed != shown or cell.value is None:
-                return None
-            claim = check_text(answer.certificate) if self.keywords.get("check", True) else None
-            status = judge(asked, cell.value, cell.value, claim)
-        except (Rejected, InputError, ValueError, LookupError, TypeError):
-            return None  # A new search will answer, or say what is wrong with the question.
-        checked = claim and {"lower": str(claim.lower), "upper": str(claim.upper)}
-        record = cell._record | {"status": status, "checked": checked}
-        return replace(answer, cells=[Cell({**self.place}, record, cell._headline)], problem=asked)
-
-    def asked(self) -> Problem | None:
-        """This cell's problem, rebuilt from its parameters and inputs with no search."""
+            return answer and replace(answer, cells=[*map(unchecked, answer.cells)])
+        certificate = Certificate(answer.certificate)
         command = command_of(self.function)
-        job = command and command.prepare(*self.arguments, **self.keywords)
-        return job.problem() if isinstance(job, Job) and job.problem else None
+        try:
+            job = command and command.prepare(*self.arguments, **self.keywords)
+            result = restore(job, certificate) if isinstance(job, Job) else None
+            if result is None:
+                return None
+            result = replace(result, seconds=answer.cells[0]._record["seconds"])
+            return replace(answer, cells=cells_of(result, self.place), problem=certificate._problem)
+        except (Rejected, ValueError, LookupError, TypeError, AttributeError, StopIteration):
+            return None  # A new search will answer, or say what is wrong with the question.
 
     def solve(self) -> Answer:
         """Answer afresh, and collect the files that are written."""

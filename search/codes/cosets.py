@@ -129,6 +129,14 @@ class Cosets:
         words = (starts[:, None] + words) % self.q
         return np.asarray(words.reshape(len(starts) * words.shape[1], self.length)[:count])
 
+    @staticmethod
+    def read(written: dict[str, Any], q: int) -> "Cosets":
+        """The code that a certificate holds."""
+        rows = written["rows"]
+        words = [[int(digit, q) for digit in word] for word in rows + written["offsets"]]
+        digits = np.array(words, np.uint8)
+        return Cosets(q, digits[: len(rows)], digits[len(rows) :])
+
     def written(self) -> dict[str, list[str]]:
         """The code as a certificate holds it."""
         return {"rows": texts_of(self.rows), "offsets": texts_of(self.offsets)}

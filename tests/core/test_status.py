@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 import carole
+from carole.core import run as run_module
 from carole.proofs import certify
 from carole.proofs.checker.manifest import digest
-from carole.search.codes.coverings import Covering
+from carole.search.codes.cosets import Cosets
+from carole.search.codes.coverings import Block, Covering
 from carole.search.codes.packings import Packing, Shortest
 from carole.search.covers.orderly import OrderlySolver
 from carole.search.games.bits import bit_game
@@ -18,8 +20,10 @@ from carole.search.games.mastermind import mastermind_game
 from carole.search.games.number import higher_or_lower
 from carole.search.games.wordle import wordle_game
 from carole.search.liar.solver import LiarSolver
+from carole.search.solver import Evidence
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import GameSolver
+from carole.support.clock import Stop
 from carole.tabulating import cells, running
 from tests.support.games import EXAMPLES, rows_of, table
 
@@ -130,34 +134,75 @@ def test_bounds_that_the_claim_does_not_fit_have_no_status(bounds):
         certify.judge({}, *bounds, claim)
 
 
-def test_the_strategy_that_is_shown_is_the_one_that_was_checked(run, monkeypatch):
-    honest = GameSolver.certificates
+def after_each_certificate(monkeypatch, solver, spoil):
+    """Have a solver spoil its own strategy as soon as the evidence has been taken from it."""
+    honest = run_module.accepted
 
-    def certificates(self):
-        yield from honest(self)
-        self.strategy = [0, 1, 2]
+    def accepted(*arguments):
+        spoil(made[-1])
+        return honest(*arguments)
 
-    monkeypatch.setattr(GameSolver, "certificates", certificates)
-    assert_internal_error(run("number", 3))
-
-
-def test_the_code_that_is_shown_is_the_one_that_was_checked(run, monkeypatch):
-    honest = Covering.certificates
-
-    def certificates(self):
-        yield from honest(self)
-        self.blocks[0].code.rows[0] = 0
-
-    monkeypatch.setattr(Covering, "certificates", certificates)
-    assert_internal_error(run("code", "cover", 7))
-    assert_internal_error(run("hats", 7))
+    made = []
+    start = solver.run
+    monkeypatch.setattr(solver, "run", lambda self: made.append(self) or start(self))
+    monkeypatch.setattr(run_module, "accepted", accepted)
 
 
-def test_the_figures_of_a_strategy_are_held_against_its_tree(monkeypatch):
-    honest = Engine.keep
-    monkeypatch.setattr(Engine, "keep", lambda s, tree, worst, total: honest(s, tree, worst, 1))
-    with pytest.raises(carole.Rejected, match="does not cost what the search reported"):
-        str(carole.number(7))
+def without_times(done):
+    return done.json | {"seconds": None}
+
+
+@pytest.mark.parametrize("command", ["number 7", "number 7 --minimize mean"])
+def test_the_tree_and_its_figures_come_from_the_certificate(command, run, monkeypatch):
+    truth = run(*command.split()).out
+
+    def spoil(solver):
+        solver.strategy[:] = range(7)
+        solver.worst = solver.total = 1
+
+    after_each_certificate(monkeypatch, Engine, spoil)
+    assert run(*command.split()).out == truth
+
+
+@pytest.mark.parametrize(
+    ("command", "solver", "spoil"),
+    [
+        ("bits 4 --fixed", OrderlySolver, lambda solver: solver.guesses.clear()),
+        ("code cover 7", Covering, lambda solver: solver.blocks[0].code.rows.fill(0)),
+        ("hats 7", Covering, lambda solver: solver.blocks[0].code.rows.fill(0)),
+        ("code pack 7 3", Packing, lambda solver: solver.best.rows.fill(0)),
+        ("liar 16 --lies 1 --fixed", Shortest, lambda solver: solver.code.rows.fill(0)),
+    ],
+)
+def test_the_set_or_code_comes_from_the_certificate(command, solver, spoil, run, monkeypatch):
+    truth = without_times(run(*command.split(), "--json"))
+    after_each_certificate(monkeypatch, solver, spoil)
+    assert without_times(run(*command.split(), "--json")) == truth
+
+
+def test_a_check_that_is_cut_short_leaves_the_checked_strategy(monkeypatch):
+    honest = run_module.accepted
+    checks = []
+
+    def accepted(*arguments):
+        if checks:
+            raise Stop
+        checks.append(honest(*arguments))
+        return checks[0]
+
+    weak = Evidence(1, 2, [0, 1, 1], b"[]")
+    forged = Evidence(2, 2, [0, 0], b"[]")
+    monkeypatch.setattr(GameSolver, "certificates", lambda self: iter([weak, forged]))
+    monkeypatch.setattr(run_module, "accepted", accepted)
+    result = carole.solve(table(rows_of("0011 0101")))
+    assert (result.status, result.checked) == ("computed", {"lower": 1, "upper": 2})
+    assert carole.verify(result.certificate).upper == 2
+
+
+def test_a_rule_for_hats_is_not_read_from_a_part_of_its_code(run, monkeypatch):
+    blocks = [Block(Cosets.whole(2, 1), 0), Block(Cosets.repetition(2, 3), 1)]
+    monkeypatch.setattr(Covering, "run", lambda self: setattr(self, "blocks", blocks))
+    assert_internal_error(run("hats", 4))
 
 
 def test_comparisons_are_not_proved_by_a_certificate_about_subsets():
@@ -203,13 +248,34 @@ def test_a_kept_cell_about_another_problem_is_searched_again(options, run):
 
 
 @pytest.mark.parametrize("key", ["value", "lower", "upper"])
-def test_a_kept_cell_with_another_value_is_searched_again(key, run):
+def test_a_kept_cell_has_its_certificates_value(key, run):
     command = ["liar", "--lies", 2, "--questions", "10..11", "--certificate", "d", "--json"]
     run(*command)
     entries = journal("d")
     entries[0]["cells"][0][1][key] = "17"
     write_journal("d", entries)
     assert [cell[key] for cell in run(*command).json] == ["16", "28"]
+
+
+def test_a_kept_cell_shows_nothing_that_only_the_journal_says(run):
+    command = ["code", "cover", "3..4", "--certificate", "d"]
+    truth = run(*command, "--json").json
+    entries = journal("d")
+    for entry in entries:
+        entry["cells"][0][1] |= {"rules": "Other rules.", "words": ["000"], "problem": {}}
+        entry["cells"][0][2] = "K(99, 1) is 1."
+    write_journal("d", entries)
+    assert run(*command, "--json").json == truth
+    again = run(*command)
+    assert "K(99, 1)" not in again.out
+    assert "Kept 2 finished cells" in again.err
+
+
+def test_the_optimum_beside_a_kept_strategy_is_not_proved_again(run):
+    command = ["number", "4..5", "--strategy", "greedy", "--certificate", "d", "--json"]
+    assert [cell["optimum"]["status"] for cell in run(*command).json] == ["proved"] * 2
+    kept = [cell["optimum"] for cell in run(*command).json]
+    assert [(optimum["status"], optimum["checked"]) for optimum in kept] == [("computed", None)] * 2
 
 
 def test_a_range_reads_its_table_once(run, monkeypatch):

@@ -14,7 +14,7 @@ from carole.core.subject import Saved
 from carole.exact.codes.code import as_power
 from carole.search.codes.cosets import Cosets, Digits, texts_of, zeros
 from carole.search.codes.coverings import Covering
-from carole.search.codes.packings import Packing, checkable
+from carole.search.codes.packings import Packing, Shortest
 from carole.support.numbers import Exact
 from carole.support.wording import plural
 
@@ -69,10 +69,18 @@ def between(lower: Exact, upper: Exact | None, text: Callable[[Any], str] = str)
     return text(lower) if lower == upper else f"at least {text(lower)} and at most {text(upper)}"
 
 
-def require_packing(outcome: Outcome, code: Cosets, distance: int) -> None:
-    """The code that is shown is the certificate's, unless it is too large to check."""
-    if outcome.status == "proved" or checkable(code, distance):
-        outcome.require_certified(code.written())
+def shown_blocks(solver: Covering, outcome: Outcome, q: int) -> list[Cosets]:
+    """The blocks of a covering: the certificate's, if there is one."""
+    written = outcome.strategy if outcome.certificate else solver.written()
+    return [Cosets.read(block, q) for block in written]
+
+
+def shown_packing(solver: Packing | Shortest, outcome: Outcome, q: int) -> Cosets:
+    """The certificate's code, unless that is only a part of one that is too large to check."""
+    if outcome.certificate is None:
+        return solver.code
+    code = Cosets.read(outcome.strategy, q)
+    return solver.code if isinstance(solver, Packing) and code.size < outcome.lower else code
 
 
 def pose_cover(problem: dict[str, str], options: RunOptions) -> Job[BoundResult]:
@@ -83,8 +91,7 @@ def pose_cover(problem: dict[str, str], options: RunOptions) -> Job[BoundResult]
         return Covering(n, radius, q, resources.memory, resources.clock)
 
     def report(solver: Covering, outcome: Outcome) -> BoundResult:
-        outcome.require_certified(solver.written())
-        return result_of(problem, outcome, [block.code for block in solver.blocks])
+        return result_of(problem, outcome, shown_blocks(solver, outcome, q))
 
     return Job(start, report, options, problem.copy)
 
@@ -97,8 +104,7 @@ def pose_pack(problem: dict[str, str], options: RunOptions) -> Job[BoundResult]:
         return Packing(n, d, q, resources.memory, resources.clock)
 
     def report(solver: Packing, outcome: Outcome) -> BoundResult:
-        require_packing(outcome, solver.code, d)
-        return result_of(problem, outcome, [solver.code])
+        return result_of(problem, outcome, [shown_packing(solver, outcome, q)])
 
     return Job(start, report, options, problem.copy)
 

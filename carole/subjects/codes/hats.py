@@ -18,11 +18,18 @@ from carole.core.result import Result
 from carole.core.run import Job, Outcome, Resources, run
 from carole.core.subject import Saved
 from carole.exact import hats as game
+from carole.proofs.certify import InternalError
 from carole.reading.hats import Given, place, read_hats, read_strategy, tokens_of
 from carole.reading.source import Source
 from carole.search.codes.cosets import Cosets, Digits, digits_of, numbers_of, texts_of
 from carole.search.codes.coverings import FAIR, Hats
-from carole.subjects.codes.bounds import LISTED_DIGITS, PRINTED_WORDS, between, in_columns
+from carole.subjects.codes.bounds import (
+    LISTED_DIGITS,
+    PRINTED_WORDS,
+    between,
+    in_columns,
+    shown_blocks,
+)
 from carole.support.errors import InputError
 from carole.support.numbers import MAX_DIGITS, Exact, parse_number
 from carole.support.wording import plural, shown, with_decimals
@@ -102,10 +109,12 @@ def pose_hats(problem: dict[str, str], options: RunOptions) -> Job[HatsResult]:
         return Hats(int(problem["n"]), Fraction(problem["bias"]), resources.memory, resources.clock)
 
     def report(solver: Hats, outcome: Outcome) -> HatsResult:
-        outcome.require_certified(solver.written())
+        code, *others = shown_blocks(solver, outcome, 2)
+        if others:
+            raise InternalError("the players' rule needs a code that is in one block.")
         return HatsResult(
             **outcome.attributes(),
-            **following(solver.blocks[0].code),
+            **following(code),
             problem=problem,
             rules=describe_rules(problem),
             _headline=describe_chance(outcome.lower, outcome.upper),

@@ -19,7 +19,7 @@ from carole.core.run import Job, Outcome, Resources
 from carole.core.subject import Saved
 from carole.search.codes.cosets import Cosets, Digits
 from carole.search.codes.packings import Packing, Shortest
-from carole.subjects.codes.bounds import between, in_columns, require_packing
+from carole.subjects.codes.bounds import between, in_columns, shown_packing
 from carole.subjects.trees.wording import describe_worst
 from carole.support.errors import InputError
 from carole.support.numbers import Exact
@@ -153,8 +153,7 @@ def pose_fixed(problem: dict[str, str], options: RunOptions) -> Job[FixedLiarRes
         return Packing(int(problem["questions"]), distance, 2, resources.memory, resources.clock)
 
     def report(solver: Shortest | Packing, outcome: Outcome) -> FixedLiarResult:
-        code = solver.code
-        require_packing(outcome, code, distance)
+        code = shown_packing(solver, outcome, 2)
         numbers = int(problem.get("n", outcome.lower))
         questions, details = describe_cards(code, numbers)
         return FixedLiarResult(

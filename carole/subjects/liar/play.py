@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from carole.core import playing
 from carole.core.options import RunOptions
 from carole.core.playing import Refused, State
@@ -271,9 +269,7 @@ def first_card(saved: Saved, guess: bool) -> State:
     """The start of the game with fixed questions, in which the user is always Carole."""
     if guess:
         raise InputError("--guess needs a certificate of the liar game without --fixed.")
-    rows, offsets = (saved.parts["strategy"][key] for key in ("rows", "offsets"))
-    digits = np.array([[*map(int, word)] for word in rows + offsets], np.uint8)
-    code = Cosets(2, digits[: len(rows)], digits[len(rows) :])
+    code = Cosets.read(saved.parts["strategy"], 2)
     numbers = int(saved.problem.get("n", saved.bounds[0]))
     questions, _ = fixed.describe_cards(code, numbers)
     result = fixed.describe(saved)._as(

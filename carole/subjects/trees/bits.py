@@ -54,15 +54,18 @@ class Bits(Listed):
         return super().start(game, goal, resources)
 
     def report(self, game: Game, goal: Goal, solver: Any, outcome: Outcome) -> Result:
-        if not isinstance(solver, orderly.OrderlySolver):
-            return super().report(solver.game, goal, solver, outcome)
-        outcome.require_certified(solver.guesses)
+        if goal.minimize != "fixed":
+            return super().report(solver.game if solver else game, goal, solver, outcome)
         result = bare_result(game, goal, outcome)
-        kept = max([1, *solver.refutations])
-        if result.certificate and kept < solver.lower:
+        if (
+            solver
+            and outcome.certificate
+            and (kept := max([1, *solver.refutations])) < solver.lower
+        ):
             note = f"The proof that {kept} do not suffice is too long for the certificate."
             result = replace(result, _details=[note])
-        return with_set(result, FixedSet(game, solver.guesses, skips=True))
+        guesses = outcome.strategy if outcome.certificate else solver.guesses
+        return with_set(result, FixedSet(game, guesses, skips=True))
 
 
 def game_for(n: int, goal: GoalOptions, memory: int) -> Game:

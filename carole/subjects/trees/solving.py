@@ -17,12 +17,12 @@ from carole.search.covers.fixed_set import FixedSet
 from carole.search.covers.priced import PricedSolver
 from carole.search.games import GAMES
 from carole.search.games.amounts import exactly
-from carole.search.games.game import Game
+from carole.search.games.game import Game, Kinds
 from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
 from carole.search.trees.heuristics import HEURISTICS
 from carole.search.trees.solver import GameSolver, Goal
-from carole.search.trees.strategy import Player, Strategy, listed, play_out
+from carole.search.trees.strategy import Player, listed, play_out
 from carole.subjects.trees import wording
 from carole.subjects.trees.grading import Grader, with_set
 from carole.support.errors import InputError
@@ -102,15 +102,22 @@ class Listed:
         engine.cluster = resources.cluster
         return engine
 
-    def report(self, game: Game, goal: Goal, solver: GameSolver, outcome: Outcome) -> Result:
+    def report(self, game: Game, goal: Goal, solver: GameSolver | None, outcome: Outcome) -> Result:
         """The optimum or its bounds, with the best strategy that was found."""
         result = bare_result(game, goal, outcome)
-        if solver.strategy is None:
+        questions = solver.strategy if solver and not outcome.certificate else outcome.strategy
+        if questions is None:
             return result
-        outcome.require_certified(solver.strategy)
         if goal.minimize == "fixed":
-            return with_set(result, FixedSet(game, solver.strategy, skips=True))
-        return with_tree(result, solver, solver.strategy)
+            return with_set(result, FixedSet(game, questions, skips=True))
+        played = cache(lambda: play_out(game, Kinds.of(game), listed(questions)))
+        # Beside a checked claim, no figure is taken on the solver's word.
+        witness = solver if solver and not outcome.checked else played()
+        figures = wording.figures(game, witness.worst, witness.total)
+        if figures[goal.minimize] != outcome.upper:
+            raise InternalError("the strategy to be shown does not reach the upper bound.")
+        inseparable = played().mixed_leaves() if game.overlaps else result.inseparable
+        return replace(result, **figures, inseparable=inseparable, _graph=lambda: played().graph())
 
     def within_reach(self, goal: Goal) -> bool:
         """Whether to look for the optimum beside a strategy."""
@@ -158,22 +165,3 @@ def bare_result(game: Game, goal: Goal, outcome: Outcome) -> Result:
         inseparable=[] if by_leaves else game.inseparable(),
         _headline=wording.describe_optimum(goal, outcome.lower, outcome.upper, bool(game.costs)),
     )
-
-
-def with_tree(result: Result, solver: GameSolver, questions: list[int]) -> Result:
-    """Add an adaptive strategy and its figures. It is played out only when it is needed."""
-    game = solver.game
-    reported = wording.figures(game, solver.worst, solver.total)
-    if reported[solver.goal.minimize] != result.upper:
-        raise InternalError("the strategy to be shown does not reach the upper bound.")
-    kinds = solver.kinds  # The result must not keep the solver's memo alive.
-
-    @cache
-    def played() -> Strategy:
-        strategy = play_out(game, kinds, listed(questions))
-        if wording.figures(game, strategy.worst, strategy.total) != reported:
-            raise InternalError("the strategy does not cost what the search reported.")
-        return strategy
-
-    inseparable = played().mixed_leaves() if game.overlaps else result.inseparable
-    return replace(result, **reported, inseparable=inseparable, _graph=lambda: played().graph())
