@@ -16,7 +16,7 @@ from .subjects.codes.commands import turning as turning
 from .subjects.liar.commands import liar as liar
 from .subjects.liar.commands import paul as paul
 from .subjects.liar.commands import spencer as spencer
-from .subjects.theorems.checking import theorem as theorem
+from .subjects.theorems import theorem as theorem
 from .subjects.trees.commands import bits as bits
 from .subjects.trees.commands import mastermind as mastermind
 from .subjects.trees.commands import number as number

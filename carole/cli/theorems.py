@@ -15,7 +15,7 @@ from carole.support.parameters import Flag, Kind
 from carole.support.wording import shown
 
 if TYPE_CHECKING:
-    from carole.subjects.theorems.checking import TheoremResult
+    from carole.subjects.theorems import TheoremResult
 
 
 @command("theorem list")
@@ -77,7 +77,7 @@ def read_words(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
 
 def check_one(words: Sequence[str], path: str | None, as_json: bool, options: RunOptions) -> int:
     """Try the entry that the words name. A counterexample's certificate is saved at `path`."""
-    from carole.subjects.theorems.checking import check_entry, find
+    from carole.subjects.theorems import check_entry, find
 
     alone, ranges = read_words(words)
     if not alone:
@@ -110,7 +110,7 @@ def check_one(words: Sequence[str], path: str | None, as_json: bool, options: Ru
 
 def check_all(as_json: bool, options: RunOptions) -> int:
     """Try every entry, and print a line for each as soon as it is done."""
-    from carole.subjects.theorems.checking import check_each
+    from carole.subjects.theorems import check_each
 
     results = []
     interrupted = False

@@ -13,7 +13,7 @@ from carole.support.numbers import Exact
 from carole.support.wording import plural, printable, shown
 from carole.tabulating import formats
 from carole.tabulating.cells import ENDS, EXACT, Cell, unanswered
-from carole.tabulating.layout import Sheet, figures
+from carole.tabulating.formats import Sheet, figures
 from carole.tabulating.question import label, with_letters
 
 if TYPE_CHECKING:

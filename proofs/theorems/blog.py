@@ -8,7 +8,7 @@ from carole.proofs.theorems.entry import Cases, Formula, Span, entry, equal, fai
 from carole.proofs.theorems.searches import Searches, Solved, optimum
 from carole.search.games.game import Game, tabulate
 from carole.search.games.number import higher_or_lower
-from carole.search.trees.heuristics import HEURISTICS
+from carole.search.trees.strategy import HEURISTICS
 
 SOURCE = 'The blog post "guessing games 1"'
 BISECTION = "Binary search, played on every number, against the certified optimum."

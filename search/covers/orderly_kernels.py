@@ -1,4 +1,4 @@
-"""Are there n independent columns of q bits? docs/fixed-guesses.md explains the terms.
+"""Are there n independent columns of q bits? docs/subjects/fixed-guesses.md explains the terms.
 
 A node at depth k has k chosen columns, and the live ones that may still join them. Every column
 that leaves the live ones is a step of the certificate, unless it depends on the chosen ones.

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from carole.search.games.game import Indexes
 from carole.search.kernels import ANY_DEPTH, DONE, MEMO_FULL, STACK_FULL
+from carole.search.kernels.memo import FRESH, LOW, NOTE, absorb
+from carole.search.kernels.memory import WORDS_PER_TICK, first_memo, make_room
 from carole.search.kernels.sharing import LEVELS
 from carole.search.parallel.threads import Team
 from carole.search.solver import SLICE
@@ -200,3 +202,44 @@ class Explorer(ABC):
     @abstractmethod
     def adversary(self, depth: int, bound: int) -> bytes:
         """The JSON that proves a bound which the search has reached, and counting does not."""
+
+
+class MemoExplorer(Explorer):
+    """An explorer whose memo is the one in kernels/memo.py, with keys of so many words."""
+
+    def __init__(self, words: int, free: int, worst: bool, memory: int, clock: Clock) -> None:
+        super().__init__(free, worst, memory, clock)
+        self.memo = first_memo(words, memory)
+        self.pinned: Ints = np.zeros(0, np.int64)  # [entry]: not zero if it must be kept
+        self.exported: Ints = np.zeros(0, np.int64)  # [entry]: a digest, when last passed on
+
+    def make_room(self, team: Team | None = None) -> None:
+        self.memo = make_room(self.memo, self.memory, self.pinned, self.clock, team)
+
+    def untried(self, probe: Probe) -> list[int]:
+        current = max(probe.root["move"] - 1, 0)
+        listed = max(probe.root["moves"], 0)
+        return list(map(int, probe.stacks[0].moves[0, current:listed]))
+
+    def knowledge(self, news: bool) -> Entries:
+        entries = self.memo.entries[1 : self.memo.stock[FRESH]]
+        if not news:
+            return entries
+        digests = entries[:, LOW] + entries[:, NOTE]
+        known = len(self.exported)
+        changed = np.ones(len(digests), bool)
+        changed[:known] = digests[:known] != self.exported
+        self.exported = digests
+        return entries[changed]
+
+    def absorb(self, entries: Entries) -> None:
+        width = self.memo.entries.shape[1]
+        # numba would compile the kernel again for an array that is strided or read-only.
+        entries = np.require(entries.reshape(-1, width), requirements=["C", "W"])
+        at = 0
+        while at < len(entries):
+            self.clock.tick()
+            stop = min(at + WORDS_PER_TICK // width, len(entries))
+            at = absorb(self.memo, entries, at, stop)
+            if at < stop:
+                self.make_room()

@@ -10,7 +10,7 @@ from carole.exact.codes import families
 from carole.proofs.certify import InternalError
 from carole.proofs.theorems import codes, searches
 from carole.proofs.theorems.catalogue import CATALOGUE
-from carole.subjects.theorems.checking import check_entry
+from carole.subjects.theorems import check_entry
 
 # Ranges on which each entry fails, if it is false or its search is faulty.
 RANGES = {

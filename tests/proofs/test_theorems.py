@@ -19,7 +19,7 @@ from carole.proofs.theorems.catalogue import CATALOGUE
 from carole.proofs.theorems.searches import Searches
 from carole.proofs.theorems.spencer import filled
 from carole.search.trees.davis import STRATEGIES
-from carole.subjects.theorems.checking import check_entry
+from carole.subjects.theorems import check_entry
 from carole.support.clock import Clock
 from tests.support.games import ROOT
 

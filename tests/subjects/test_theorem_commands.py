@@ -10,7 +10,7 @@ import sympy
 
 import carole
 from carole.proofs.theorems.catalogue import CATALOGUE
-from carole.subjects.theorems import checking as theorems
+from carole.subjects import theorems
 
 
 @pytest.fixture

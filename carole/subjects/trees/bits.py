@@ -16,9 +16,8 @@ from carole.search.games.game import Game
 from carole.search.solver import Solver
 from carole.search.trees import davis
 from carole.search.trees.given import Listing
-from carole.search.trees.heuristics import HEURISTICS
 from carole.search.trees.solver import Goal
-from carole.search.trees.strategy import Player
+from carole.search.trees.strategy import HEURISTICS, Player
 from carole.subjects.trees.grading import Fixed, with_set
 from carole.subjects.trees.solving import Listed, bare_result
 from carole.support.errors import InputError
@@ -57,11 +56,8 @@ class Bits(Listed):
         if goal.minimize != "fixed":
             return super().report(solver.game if solver else game, goal, solver, outcome)
         result = bare_result(game, goal, outcome)
-        if (
-            solver
-            and outcome.certificate
-            and (kept := max([1, *solver.refutations])) < solver.lower
-        ):
+        kept = max([1, *solver.refutations]) if solver else outcome.lower
+        if outcome.certificate and kept < outcome.lower:
             note = f"The proof that {kept} do not suffice is too long for the certificate."
             result = replace(result, _details=[note])
         guesses = outcome.strategy if outcome.certificate else solver.guesses

@@ -132,7 +132,7 @@ def mastermind(
     >>> mastermind(3, 3).value
     4
     """
-    from carole.search.trees.heuristics import knuth
+    from carole.search.trees.strategy import knuth
     from carole.subjects.trees.solving import Listed
 
     problem = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}

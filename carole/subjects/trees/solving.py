@@ -12,17 +12,15 @@ from carole.core.result import Interrupted, Result
 from carole.core.run import Job, Outcome, Resources, run
 from carole.proofs.certify import InternalError, Problem
 from carole.reading.strategies import read_strategy
-from carole.search.covers.fixed import FixedSolver
+from carole.search.covers.fixed import FixedSolver, PricedSolver
 from carole.search.covers.fixed_set import FixedSet
-from carole.search.covers.priced import PricedSolver
 from carole.search.games import GAMES
 from carole.search.games.amounts import exactly
 from carole.search.games.game import Game, Kinds
 from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
-from carole.search.trees.heuristics import HEURISTICS
 from carole.search.trees.solver import GameSolver, Goal
-from carole.search.trees.strategy import Player, listed, play_out
+from carole.search.trees.strategy import HEURISTICS, Player, listed, play_out
 from carole.subjects.trees import wording
 from carole.subjects.trees.grading import Grader, with_set
 from carole.support.errors import InputError

@@ -6,11 +6,10 @@ from carole.search.games.game import Indexes, Kinds
 from carole.search.games.number import higher_or_lower
 from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, INFINITY, PAUSED
 from carole.search.kernels.cover import search_cover
-from carole.search.kernels.memo import FRESH, LOW, NO_QUESTION, NOTE, absorb, recall
-from carole.search.kernels.memory import WORDS_PER_TICK, first_memo, grown, make_room
+from carole.search.kernels.memo import NO_QUESTION, recall
+from carole.search.kernels.memory import grown
 from carole.search.kernels.stack import Stack, new_stack
 from carole.search.kernels.text import drain, new_text
-from carole.search.parallel.threads import Team
 from carole.search.solver import SLICE
 from carole.search.trees.bitset.board import Board
 from carole.search.trees.bitset.packing import pack_bits, pack_board
@@ -20,54 +19,13 @@ from carole.search.trees.bitset.stubborn import new_stubborn
 from carole.search.trees.bitset.survey import new_survey
 from carole.search.trees.bitset.tree import Tree, grow_tree, new_tree
 from carole.search.trees.counting import new_counting
-from carole.search.trees.explorer import Entries, Explorer, Probe
+from carole.search.trees.explorer import MemoExplorer, Probe
 from carole.support.clock import Clock
 from carole.support.jit import once
 from carole.support.jit.machine import Ints
 
 
-class Remembering(Explorer):
-    """An explorer whose memo is the one in kernels/memo.py, with keys of so many words."""
-
-    def __init__(self, words: int, free: int, worst: bool, memory: int, clock: Clock) -> None:
-        super().__init__(free, worst, memory, clock)
-        self.memo = first_memo(words, memory)
-        self.pinned: Ints = np.zeros(0, np.int64)  # [entry]: not zero if it must be kept
-        self.exported: Ints = np.zeros(0, np.int64)  # [entry]: a digest, when last passed on
-
-    def make_room(self, team: Team | None = None) -> None:
-        self.memo = make_room(self.memo, self.memory, self.pinned, self.clock, team)
-
-    def untried(self, probe: Probe) -> list[int]:
-        current = max(probe.root["move"] - 1, 0)
-        listed = max(probe.root["moves"], 0)
-        return list(map(int, probe.stacks[0].moves[0, current:listed]))
-
-    def knowledge(self, news: bool) -> Entries:
-        entries = self.memo.entries[1 : self.memo.stock[FRESH]]
-        if not news:
-            return entries
-        digests = entries[:, LOW] + entries[:, NOTE]
-        known = len(self.exported)
-        changed = np.ones(len(digests), bool)
-        changed[:known] = digests[:known] != self.exported
-        self.exported = digests
-        return entries[changed]
-
-    def absorb(self, entries: Entries) -> None:
-        width = self.memo.entries.shape[1]
-        # numba would compile the kernel again for an array that is strided or read-only.
-        entries = np.require(entries.reshape(-1, width), requirements=["C", "W"])
-        at = 0
-        while at < len(entries):
-            self.clock.tick()
-            stop = min(at + WORDS_PER_TICK // width, len(entries))
-            at = absorb(self.memo, entries, at, stop)
-            if at < stop:
-                self.make_room()
-
-
-class BitsetExplorer(Remembering):
+class BitsetExplorer(MemoExplorer):
     """The explorer for a plain table. A set of candidates is a row of words."""
 
     def __init__(self, board: Board, worst: bool, memory: int, clock: Clock) -> None:

@@ -13,8 +13,7 @@ from carole.search.kernels.memo import NO_QUESTION, VACANCIES
 from carole.search.kernels.stack import FRAME, PART, RUN, record
 from carole.search.parallel.threads import Team
 from carole.search.trees import counting
-from carole.search.trees.bitset.explorer import Remembering
-from carole.search.trees.explorer import Probe
+from carole.search.trees.explorer import MemoExplorer, Probe
 from carole.search.trees.general import NO_CAP, search, survey
 from carole.search.trees.general.board import Packed, rounded
 from carole.search.trees.general.proof import Appraisal, TotalProof, WorstProof
@@ -100,7 +99,7 @@ def cap_of(depth: int) -> int:
     return NO_CAP if depth == ANY_DEPTH else ~depth
 
 
-class GeneralExplorer(Remembering):
+class GeneralExplorer(MemoExplorer):
     """The general kernels for one game and one objective. `Explorer` describes its methods."""
 
     def __init__(

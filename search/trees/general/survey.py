@@ -1,4 +1,4 @@
-"""Bounding and ranking every question on one set. docs/general-certificates.md has the proofs.
+"""Bounding and ranking every question on one set. docs/certificates/general.md has the proofs.
 
 A question is *useful* if every reply removes a candidate. As in `counting`, none has more than k
 replies on the candidates, nor more than b after which play goes on.
