@@ -35,6 +35,8 @@ def judge(
     """The status of the bounds that will be shown. Nothing else may say `proved`.
 
     `problem` is what the user asked, and `claim` what the checker accepted in this run, if any.
+    The status is `bounds` if the two differ, `proved` if they meet and so do the claim's, and
+    otherwise `computed`. Bounds may be tighter than the claim's, but never looser.
     """
     if upper is not None and lower > upper:
         raise InternalError(f"the search reports the impossible bounds {lower} and {upper}.")
@@ -52,7 +54,7 @@ def judge(
 
 
 def accepted(certificate: bytes, clock: Clock, jobs: int = 1) -> checker.Claim:
-    """The claim of a certificate that carole has just written."""
+    """Run the checker on a certificate that carole has just written, and return its claim."""
     try:
         return checker.check_text(certificate, clock.tick, jobs)
     except checker.Rejected as reason:

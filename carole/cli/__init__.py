@@ -21,7 +21,10 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command, and return its exit status."""
+    """Run a command, and return its exit status.
+
+    For a command that solves, typer calls back into `answer` in answering.py.
+    """
     command = typer.main.get_command(build())
     command_line.set(shlex.join(["carole", *arguments]))
     try:
@@ -66,5 +69,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="carole")
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
-    gc.freeze()
+    gc.freeze()  # so that Python does not comb all those objects once more on its way out
     sys.exit(status)

@@ -26,7 +26,12 @@ PURPOSES = {"draw": "diagram", "output": "table of results"}  # where the name d
 
 
 def answer(command: Command, typed: dict[str, Any]) -> int:
-    """Answer one question or a table of them, and return the exit status."""
+    """Answer one question or a table of them, and return the exit status.
+
+    A `Question` here is the call that the user asked for, and not a question in a game. `typed`
+    holds the options that were given, still as text: for `carole liar 100 --lies 2` it is
+    {"n": "100", "lies": "2"}. They are validated when the command's function is called.
+    """
     outputs = call(OutputOptions, typed)
     own = {name: value for name, value in typed.items() if name in command.parameters}
     if outputs.certificate is not None and not own.get("proof", True):
@@ -50,7 +55,9 @@ def answer(command: Command, typed: dict[str, Any]) -> int:
 
 
 def answer_once(question: Question, outputs: OutputOptions) -> int:
+    """Answer a question that has no range, save the files, and print the result."""
     try:
+        # This is the public function, such as `carole.liar`, which poses the job and runs it.
         result = question.function(*question.arguments, **question.keywords)
         status = Exit.BOUNDS if result.status == "bounds" else Exit.ANSWERED
     except Interrupted as interruption:
@@ -93,7 +100,7 @@ def answer_table(question: Question, typed: dict[str, Any], outputs: OutputOptio
 
 
 def require_whole(question: Question, typed: dict[str, Any]) -> None:
-    """Refuse what serves only a search that comes in parts."""
+    """Refuse --checkpoint and --scheduler where one search cannot be resumed or shared out."""
     if "scheduler" in typed and not question.ranges:
         raise InputError(
             f"--scheduler: {question.name} cannot share out one question, but only a range."

@@ -45,7 +45,7 @@ def build() -> typer.Typer:
             groups[group[0]] if group else app, name, command, act, parameters.values(), hidden
         )
 
-    for subject in SUBJECTS:
+    for subject in SUBJECTS:  # On import, each `@solving` adds its command to SOLVING.
         import_module(f"carole.subjects.{subject}.commands")
     shared = [*parameters_of(ResumableOptions), *parameters_of(OutputOptions)]
     for command in SOLVING:
@@ -96,7 +96,10 @@ def register(
     parameters: Iterable[Parameter],
     hidden: Collection[str],
 ) -> None:
-    """Add one command. typer reads its options from a signature, so one is made for it."""
+    """Add one command. typer reads its options from a signature, so one is made for it.
+
+    When the command is used, `act` gets the options that were given, and returns the exit status.
+    """
     # Those that must be given come first, which also fixes the order of a table's ranges.
     offered = sorted((p for p in parameters if p.kind), key=lambda p: not is_required(p))
 
@@ -130,7 +133,7 @@ def is_given(parameter: Parameter, value: object) -> bool:
 
 
 def value_of(parameter: Parameter, value: object) -> object:
-    """A flag turns its default round."""
+    """The value of an option that was given. For a flag, that is the opposite of its default."""
     return not parameter.plain.default if isinstance(parameter.kind, Flag) else value
 
 

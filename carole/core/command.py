@@ -3,6 +3,10 @@
 Each parameter is annotated with its kind (see support/parameters.py), or else with a dataclass of
 options. Callers see that dataclass's fields as keywords, and the function gets them bundled. The
 command line is built from the same declaration.
+
+The function as it is written is the *body*. The decorator puts a public function in its place. So
+`liar(100, lies=2)` validates its arguments (`call`), has the body pose a `Job`, and gives that job
+to `run`. That is why the body is annotated as returning a Job, while its callers get a Result.
 """
 
 import inspect
@@ -26,7 +30,7 @@ REQUIRED = inspect.Parameter.empty
 class Parameter:
     """One parameter as callers see it. With no kind, it is for Python alone."""
 
-    plain: inspect.Parameter
+    plain: inspect.Parameter  # as Python has it: the name, the default, and how it is passed
     kind: Kind | None
 
     @property

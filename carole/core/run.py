@@ -53,7 +53,7 @@ class Outcome:
     stopped: bool  # the solver did not finish
     certificate: Certificate | None = None
     strategy: Any = None  # the one in the certificate
-    checked: checker.Claim | None = None
+    checked: checker.Claim | None = None  # the last claim that the checker accepted
     interrupted: bool = False
     seconds: dict[str, float] = field(default_factory=dict)
 
@@ -102,6 +102,7 @@ def run(job: Job[Answer]) -> Answer:
     clock = Clock()
     with ExitStack() as stack:
         resources = open_resources(job, clock, stack)
+        # There is no solver yet to word a progress report, and `str()` is the empty one.
         with clock.running(catch_interrupts=False), clock.phase("search", str):
             solver = job.start(resources)
         stack.enter_context(clock.running(catch_interrupts=not solver.calls_user))
@@ -175,6 +176,7 @@ def search(job: Job[Result], solver: Solver, clock: Clock) -> Outcome:
             with suppress(Stop):
                 solver.conclude()
     lower, upper = solver.bounds()
+    # Nothing is checked yet, so the status is `computed` or `bounds`. `certify` may raise it.
     return Outcome(lower, upper, judge(None, lower, upper, None), stopped)
 
 
@@ -185,7 +187,10 @@ def certify(
     resources: Resources,
     check: bool,
 ) -> None:
-    """Put ever stronger certificates into the outcome, which is true whenever the clock stops."""
+    """Put ever stronger certificates into the outcome, which is true whenever the clock stops.
+
+    `asked` is the job's `problem`. If `check` is false, the certificates are only written.
+    """
     clock = resources.clock
     pieces = solver.certificates()
     problem = None
@@ -198,7 +203,8 @@ def certify(
             certificate = Certificate(envelope(problem, evidence))
             certificate._problem = problem
             strategy = json.loads(compact(evidence.strategy))  # The solver cannot alter this copy.
-        # A whole proof is kept even if its check is cut short, so that `verify` can finish it.
+        # An unchecked certificate replaces a checked one only if it settles the problem with the
+        # same strategy. It is then kept even if its check is cut short, for `verify` to finish.
         is_whole = evidence.lower == evidence.upper and strategy == outcome.strategy
         if outcome.checked is None or is_whole:
             outcome.certificate = certificate

@@ -13,6 +13,9 @@ Terms
                  Paul loses if the weight is over 2^q (the volume bound).
     translation  The game without the last cell and with three questions fewer. With three chips
                  or more, Paul must win it to win the game itself (Berlekamp).
+    quick        Said of a win or a loss that arithmetic shows, with no search.
+    verdict      WON, LOST, or OPEN if the search gave up before it knew.
+    hopeful      Said of a plan that takes a game with weight to spare for won. See `Plan`.
     theorems     Translation; Spencer's congruences, which sharpen the volume bound; that pennies
                  make no difference while the weight fits; and that a game that fits is won if at
                  most two chips are not pennies. `--exhaustive` turns these four off.
@@ -27,6 +30,9 @@ The order in which to read, for `carole liar 100 --lies 2`
     5. evidence   A `Plan` makes the oracle's questions into a short strategy for q = 14, and a
                   `Refutation` writes why q = 13 is lost. These two go to the checker.
 
-Afterwards, `turn` plays a strategy with actual numbers, and `graphs` makes it a graph to draw.
+This case needs no hopeful plan, no uncompiled search and no lemma: 14 questions are few enough for
+the compiled kernel, and the whole refutation is that 100 * C(13, <=2) = 9200 is over 2^13.
+
+Afterwards, `turn` plays a strategy with actual numbers, and `carole.drawing.liar` makes it a graph.
 `threshold` is a separate search, for one lie and only the questions "Is it at most m?".
 """

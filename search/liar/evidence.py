@@ -67,7 +67,7 @@ class Plan:
         """Finish a plan whose level is known to be won, and list its steps for a certificate.
 
         A step has the questions left, the position, the chips of each cell to ask about, and the
-        indices of the steps after yes and after no.
+        indices of the steps after yes and after no. docs/certificates/liar.md has an example.
         """
         while self.level:
             effort = FIRST_EFFORT
@@ -166,7 +166,10 @@ class Refutation:
         self.by_shape: dict[tuple[int, int], list[int]] = {}  # their indices, by cells and q
 
     def write(self, sums: Sums, q: int) -> dict[str, Any]:
-        """A certificate's adversary, for a game that is known to be lost."""
+        """A certificate's adversary, for a game that is known to be lost.
+
+        If the weight alone shows that, it is just {"reason": [0, "volume"], "lemmas": []}.
+        """
         _, reason = self.find_loss([sums], q)
         written = []
         for lemma, left in self.lemmas:  # Proving one may add others to this list.

@@ -1,6 +1,8 @@
 """Whether a game is won, and by what question. `Oracle` answers by running the kernel.
 
 The kernel is compiled where weights fit a machine word, and runs uncompiled where they do not.
+`State`, in kernels.py, describes its arrays. A *step* here is the unit of the kernel's fuel, and
+not a step of a strategy.
 """
 
 from collections import defaultdict
@@ -20,7 +22,7 @@ from carole.search.liar.positions import Sums, quick_win, too_heavy, without_pen
 from carole.support.clock import Clock
 from carole.support.jit import interpreted, once
 
-WORD = 60  # With at most so many questions, every weight fits a machine word.
+WORD = 60  # a number of questions: with at most so many, every weight fits a machine word
 ROWS = WORD + 3  # of the compiled tables and stack
 FIRST_EFFORT = 500  # A caller starts with this, and raises it while the verdict is OPEN.
 ENDLESS = 2**62  # fuel that never runs out
@@ -64,6 +66,7 @@ class Oracle:
         self.theorems = theorems
         self.clock = clock
         self.meter = Meter(clock)
+        # `small` takes the games of at most WORD questions, and `large` the others.
         self.small = CompiledSearch(k, theorems, memory, self.meter)
         self.large = UncompiledSearch(k, theorems, memory, self.small, self.meter)
         self.hopeful = UncompiledSearch(k, theorems, memory, None, self.meter)

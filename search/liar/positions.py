@@ -25,11 +25,15 @@ def binomials(q: int, k: int) -> tuple[int, ...]:
 
 
 def weight(sums: Sums, q: int) -> int:
-    """Spencer's weight, with q questions left."""
+    """Spencer's weight, with q questions left.
+
+    A chip of cell i is in the sums i..k, so it adds C(q, k - i) + ... + C(q, 0), as it should.
+    """
     return sum(map(mul, sums, binomials(q, len(sums) - 1)))
 
 
 def non_pennies(sums: Sums) -> int:
+    """The number of chips that have a lie left."""
     return sums[-2] if len(sums) > 1 else 0
 
 

@@ -16,9 +16,10 @@ from carole.search.liar.positions import Sums, quick_loss, sums_of
 from carole.search.solver import Evidence, Solver, compact
 from carole.support.clock import Clock, log
 
-CAUTIONS = (4, 12)  # A plan first merges boldly, which keeps it short, and then with care.
-FUEL = 2**13  # An attempt gets this for each unit of effort,
-LEVEL_FUEL = 2**12  # and this for each cell of each level that is too large to search compiled.
+# The values of a Plan's `caution` to try. The lower merges more positions, so its plan is shorter.
+CAUTIONS = (4, 12)
+FUEL = 2**13  # what an attempt gets for each unit of effort
+LEVEL_FUEL = 2**12  # what it gets besides, for each cell and each question beyond WORD
 SIDE_EFFORT = 16  # Easier values get this many times less effort, so as not to delay the optimum.
 
 
@@ -48,6 +49,7 @@ class LiarSolver(Solver):
         k = len(problem.position) - 1
         self.oracle = Oracle(k, theorems, memory, clock)
         repeats = 2 * k + 1  # Paul can always ask for each bit so often, and trust the majority.
+        # The first `won` comes from that argument alone, so it has no plan and cannot be certified.
         if problem.questions is None:
             self.easier = 1  # what to add to a value to make its game easier
             self.lost = -1
@@ -97,7 +99,10 @@ class LiarSolver(Solver):
             self.lost = self.best_possible
 
     def attempt(self, value: int, effort: int, hope_only: bool = False) -> int:
-        """Try to settle a value with limited fuel. Record the verdict, and return it."""
+        """Try to settle a value with limited fuel. Record the verdict, and return it.
+
+        `settle` explains `hope_only`.
+        """
         sums, q = self.problem.game(value)
         self.oracle.meter.left = FUEL * effort + LEVEL_FUEL * len(sums) * max(0, q - WORD)
         try:
@@ -126,6 +131,7 @@ class LiarSolver(Solver):
                 if plan.reach_horizon(effort):
                     return WON, plan
         verdict = OPEN if hope_only else self.oracle.decide(sums, q, effort)
+        # This plan hopes for nothing. It holds only its start until `strategy` has it written.
         return verdict, Plan(self.oracle, sums, q, horizon=q, caution=0)
 
     def win_easier(self, effort: int) -> None:

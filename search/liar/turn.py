@@ -136,7 +136,8 @@ def by_steps(steps: list[Any], at: int | None) -> Rule:
             harder = (0, *sums_of(tuple(map(int, counts))))
             yes = [min(s, h + int(v)) for s, h, v in zip(sums, harder, inside, strict=False)]
         move = [y - low for y, low in zip(yes[:-1], below, strict=False)]
-        # The pennies even out the weights of the two replies, as far as they can.
+        # The pennies even out the weights of the two replies, as far as they can. With none asked
+        # about, yes outweighs no by `lean`, and each penny that is asked about adds 2 to that.
         lean = delta(position, (*move, 0), turn.questions_left - 1)
         move.append(min(max((1 - lean) // 2, 0), position[-1]))
         asked = joined(map(lowest, turn.candidates, move))

@@ -1,4 +1,8 @@
-"""Posing the adaptive liar game to its solvers, its answers in words, and Spencer's test."""
+"""Posing the adaptive liar game to its solvers, its answers in words, and Spencer's test.
+
+`stated` is a problem as a certificate states it, and `target` is the same in the solver's form. The
+docstring of `carole.search.liar` explains positions, sums and the other terms.
+"""
 
 import json
 from collections.abc import Callable
@@ -40,19 +44,20 @@ def problem_from(stated: dict[str, Any]) -> Target:
     """The solver's form of a problem, from the form in which a certificate states it."""
     if "position" in stated:
         return Target(tuple(map(int, stated["position"])))
+    # With "questions" there is no n, and only the length of the position counts.
     position = (int(stated.get("n", 1)), *[0] * int(stated["lies"]))
     return Target(position, int(stated["questions"]) if "questions" in stated else None)
 
 
 def pose_subsets(stated: dict[str, Any], exhaustive: bool, options: RunOptions) -> Job[Result]:
     """The usual game, in which Paul may ask about any set of numbers."""
-    problem = problem_from(stated)
-    rules = describe_rules(problem, SUBSETS)
+    target = problem_from(stated)
+    rules = describe_rules(target, SUBSETS)
     if exhaustive:
         rules += " The proof may use only monotonicity and the volume bound."
 
     def start(resources: Resources) -> LiarSolver:
-        return LiarSolver(problem, not exhaustive, resources.memory, resources.clock)
+        return LiarSolver(target, not exhaustive, resources.memory, resources.clock)
 
     def report(solver: LiarSolver, outcome: Outcome) -> Result:
         result = bare_result(stated, rules, outcome)
@@ -63,29 +68,29 @@ def pose_subsets(stated: dict[str, Any], exhaustive: bool, options: RunOptions) 
             return result
         # No proof was asked for, so the strategy is built only if it is wanted.
         value = int(result.value)
-        _, questions = problem.game(value)
+        _, questions = target.game(value)
         return with_strategy(
-            result, lambda: start_of(problem, value, solver.strategy(value)), questions
+            result, lambda: start_of(target, value, solver.strategy(value)), questions
         )
 
-    return Job(start, report, options, stated.copy)
+    return Job(start, report, options, problem=stated.copy)
 
 
 def pose_comparisons(stated: dict[str, Any], options: RunOptions) -> Job[Result]:
     """Only the questions "Is it at most m?". A certificate cannot say that, so there is none."""
-    problem = problem_from(stated)
+    target = problem_from(stated)
 
     def start(resources: Resources) -> LiarSolver | ThresholdSolver:
         if stated["lies"] == "0":  # With no lie, comparisons do as well as any sets.
-            return LiarSolver(problem, True, resources.memory, resources.clock)
-        return ThresholdSolver(problem, resources.memory, resources.clock)
+            return LiarSolver(target, True, resources.memory, resources.clock)
+        return ThresholdSolver(target, resources.memory, resources.clock)
 
     def report(solver: LiarSolver | ThresholdSolver, outcome: Outcome) -> Result:
-        rules = describe_rules(problem, COMPARISONS)
+        rules = describe_rules(target, COMPARISONS)
         result = bare_result(stated | {"ask": "threshold"}, rules, outcome)
         if result.value is None:
             return result
-        sums, questions = problem.game(int(result.value))
+        sums, questions = target.game(int(result.value))
         if questions > MOST_TREE_QUESTIONS:
             return result
         cut = solver.search.cut if isinstance(solver, ThresholdSolver) else halve
@@ -111,9 +116,9 @@ def with_strategy(result: Result, start: Callable[[], Start], questions: int) ->
     )
 
 
-def start_of(problem: Target, value: int, steps: list[Any]) -> Start:
+def start_of(target: Target, value: int, steps: list[Any]) -> Start:
     """The game that Paul wins at a value, by the steps of a certificate."""
-    sums, questions = problem.game(value)
+    sums, questions = target.game(value)
     rule = by_steps(steps, 0 if steps else None)
     return Start(first_turn(counts_of(sums), questions, rule), steps)
 
@@ -121,27 +126,28 @@ def start_of(problem: Target, value: int, steps: list[Any]) -> Start:
 def certified_start(certificate: Certificate) -> Start:
     """The game that a certificate's strategy wins."""
     parts = json.loads(bytes(certificate))
-    problem = problem_from(parts["problem"])
-    won = parts["claim"]["upper" if problem.questions is None else "lower"]
-    return start_of(problem, int(won), parts["strategy"])
+    target = problem_from(parts["problem"])
+    # A strategy bounds the fewest questions from above, but the most numbers from below.
+    won = parts["claim"]["upper" if target.questions is None else "lower"]
+    return start_of(target, int(won), parts["strategy"])
 
 
 def describe(saved: Saved) -> Result:
     """The result that a saved certificate is the evidence for."""
-    problem = problem_from(saved.problem)
+    target = problem_from(saved.problem)
     return saved.result(
-        describe_answer(problem, *map(int, saved.bounds)),
-        describe_rules(problem, SUBSETS),
+        describe_answer(target, *map(int, saved.bounds)),
+        describe_rules(target, SUBSETS),
         _graph=lambda: graph_of(*certified_start(saved.certificate)),
     )
 
 
-def describe_rules(problem: Target, question: str) -> str:
+def describe_rules(target: Target, question: str) -> str:
     """The rules in words. `question` is the form of Paul's questions."""
-    n, *lied_about = problem.position
-    numbers = f"one of 1..{n}" if problem.questions is None else "a number"
+    n, *lied_about = target.position
+    numbers = f"one of 1..{n}" if target.questions is None else "a number"
     if any(lied_about):
-        numbers = f"a number of the position {problem.position}, which counts them by lies told"
+        numbers = f"a number of the position {target.position}, which counts them by lies told"
     lies = plural(len(lied_about), "lie")
     return (
         f"Carole thinks of {numbers}, and may tell {lies} in all. "
@@ -149,10 +155,10 @@ def describe_rules(problem: Target, question: str) -> str:
     )
 
 
-def describe_answer(problem: Target, lower: int, upper: int) -> str:
+def describe_answer(target: Target, lower: int, upper: int) -> str:
     """The answer, or its bounds, as a sentence."""
-    if problem.questions is not None:
-        asked = plural(problem.questions, "question")
+    if target.questions is not None:
+        asked = plural(target.questions, "question")
         if lower == upper:
             most = plural(lower, "number")
             return f"With {asked} Paul finds one of {most}, but not one of {lower + 1}."
