@@ -1,5 +1,6 @@
-"""Ulam's liar game.
+"""Ulam's liar game. docs/certificates/liar.md proves each rule.
 
+A chip is a number that is still possible, and cell i holds the chips that have told i lies.
 A position is kept as running sums: sums[i] chips have told at most i lies, of k = len(sums) - 1.
 A chip with no lie left is a penny. A move asks about move[i] of the chips of cell i.
 """
@@ -24,7 +25,7 @@ def binomials(q: int, k: int) -> list[int]:
 
 
 def weight(sums: Sums, q: int) -> int:
-    """Berlekamp's weight of a position with q questions left. Paul loses if it is over 2^q."""
+    """Spencer's weight of a position with q questions left. Paul loses if it is over 2^q."""
     return sum(s * c for s, c in zip(sums, binomials(q, len(sums) - 1), strict=True))
 
 
@@ -114,6 +115,7 @@ class Referee:
             if left == q and dominates(harder, sums):
                 return
             easy = left == q and dominates(harder[:-1], sums[:-1])
+        # If Paul wins without the pennies, he wins with as many as the weight allows.
         if not easy or weight(sums, q) > 2**q:
             raise Rejected(f"{where}: nothing shows that Paul wins {chips(sums)!a:.200} in {q}")
         self.theorems.add("free pennies")
@@ -205,7 +207,7 @@ def read_problem(problem: Record, lower: int, upper: int) -> tuple[Head, Head, s
         words += f"least number of questions to find a number from 1 to {size}"
     sums = tuple(accumulate(counts))
     enough = at_most(upper, MAX_QUESTIONS, "claim")
-    too_few = min(lower - 1, upper)
+    too_few = min(lower - 1, upper)  # so that it is within the limit on questions too
     return (sums, enough), (sums, too_few), words
 
 

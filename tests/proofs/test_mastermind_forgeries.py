@@ -165,7 +165,7 @@ def test_the_genuine_certificate():
     assert check(BY_HAND).lower == 4
 
 
-@pytest.mark.parametrize(("changes", "reason"), FORGERIES, ids=str)
+@pytest.mark.parametrize(("changes", "reason"), FORGERIES)
 def test_forgeries(changes, reason):
     with pytest.raises(carole.Rejected, match=reason):
         check(altered(BY_HAND, changes))
