@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from carole.search.games.amounts import Amounts, Stated, amounts_for
 from carole.search.games.sets import Overlaps, Sets, members
+from carole.support.characters import Character, Origin
 from carole.support.errors import InputError
 from carole.support.numbers import parse_size
 from carole.support.wording import plural, printable
@@ -94,6 +95,9 @@ class Game:
     overlaps: Overlaps | None = None
     weights: Amounts | None = None  # [secret]
     costs: Amounts | None = None  # [question]
+    # Only for a table that was read from a file or a DataFrame:
+    characters: tuple[Character, ...] = ()  # its columns, even those that give no question
+    origins: tuple[Origin, ...] = ()  # [question], but for any "Is it X?" after them
 
     def __init__(
         self,

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from carole.support.characters import Character, Origin
+
 Cell = tuple[str, ...]  # the replies that it allows: at least one, in the order of Table.replies
 
 
@@ -15,6 +17,8 @@ class Table:
     questions: tuple[str, ...]  # all different
     replies: tuple[tuple[str, ...], ...]  # [question]: in order of first appearance
     columns: tuple[tuple[Cell, ...], ...]  # [question][row]
+    characters: tuple[Character, ...]  # the columns as they were written
+    origins: tuple[Origin, ...]  # [question]
     weights: tuple[Fraction, ...] | None  # [row]: as written, none negative and not all 0
     costs: tuple[Fraction, ...] | None  # [question]: none negative
     literal: bool  # each row is an object of its own, rather than each name

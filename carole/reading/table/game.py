@@ -12,4 +12,4 @@ def read_game(source: object, settings: Settings) -> Game:
     by_name = not table.literal
     game = tabulate_cells(table.names, table.questions, table.columns, by_name, table.overlap)
     game = with_amounts(game, table.weights, table.costs)
-    return game.changed(notes=table.rules)
+    return game.changed(notes=table.rules, characters=table.characters, origins=table.origins)

@@ -26,6 +26,7 @@ from carole.reading.text import (
     matches,
     tidy,
 )
+from carole.support.characters import Character, Origin
 from carole.support.wording import shown
 
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean):?")
@@ -68,12 +69,18 @@ def interpret(grid: Grid, settings: Settings) -> Table:
         warn_of_telltale(sheet, question, column)
         columns.append(column)
     overlap = next((column.overlap for column in columns if column.overlap), None)
+    characters = [
+        Character(question, column.replies, column.cells)
+        for question, column in zip(questions, columns, strict=True)
+    ]
     return Table(
         source=source.name,
         names=names,
         questions=tuple(questions),
         replies=tuple(column.replies for column in columns),
         columns=tuple(column.cells for column in columns),
+        characters=tuple(characters),
+        origins=tuple(Origin(character, character.states) for character in characters),
         weights=weights,
         costs=costs,
         literal=settings.literal,
