@@ -7,12 +7,20 @@ of questions still to come.
 
 Where a function takes `fictitious=True`, the pennies of the position and of the move may be any
 whole numbers, as in Spencer's Fictitious Play.
+
+`ball`, `weight`, `modulus` and `bounds` also take sympy's integers, and its expressions in place of
+`q`, `j`, `n` and the counts of a position. Only then is sympy needed.
 """
 
+import sys
 from collections.abc import Sequence
 from math import comb, gcd
+from typing import TYPE_CHECKING, Any, overload
 
 from carole.support.errors import InputError
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 Position = tuple[int, ...]
 Move = tuple[int, ...]
@@ -43,12 +51,23 @@ def check_move(position: Sequence[int], move: Sequence[int], *, fictitious: bool
             raise InputError(f"move[{i}] asks about more chips than position[{i}] holds.")
 
 
-def ball(q: int, k: int) -> int:
+@overload
+def ball(q: int, k: int) -> int: ...
+@overload
+def ball(q: "Expr", k: int) -> "Expr": ...
+def ball(q: Any, k: int) -> Any:
     """C(q, <=k): the ways to tell at most k lies in q replies.
 
     >>> ball(11, 2)
     67
     """
+    if type(q) is not int or type(k) is not int:
+        q, k = _plain(q, k)
+        if _has_symbols(q=q):
+            from carole.exact import liar_formulas
+
+            check_counts(k=k)
+            return liar_formulas.ball(q, k)
     check_counts(q=q, k=k)
     if k >= q:
         return 1 << q
@@ -59,12 +78,24 @@ def ball(q: int, k: int) -> int:
     return total
 
 
-def weight(position: Sequence[int], j: int, *, fictitious: bool = False) -> int:
+@overload
+def weight(position: Sequence[int], j: int, *, fictitious: bool = False) -> int: ...
+@overload
+def weight(position: "Sequence[Expr]", j: "Expr", *, fictitious: bool = False) -> "Expr": ...
+def weight(position: Sequence[Any], j: Any, *, fictitious: bool = False) -> Any:
     """Spencer's w_j, with j questions left. Carole wins if it is over 2^j.
 
     >>> weight((3, 7, 1763), 11)
     2048
     """
+    if isinstance(position, tuple | list) and {type(j), *map(type, position)} != {int}:
+        j, *position = _plain(j, *position)
+        symbols = {f"position[{i}]": x for i, x in enumerate(position) if not _is_whole(x)}
+        if _has_symbols(j=j, **symbols):
+            from carole.exact import liar_formulas
+
+            check_position([x if _is_whole(x) else 0 for x in position], fictitious=fictitious)
+            return liar_formulas.weight(position, j)
     check_position(position, fictitious=fictitious)
     check_counts(j=j)
     return sum(x * ball(j, spare) for spare, x in enumerate(reversed(position)) if x)
@@ -115,14 +146,26 @@ def volume_bound(q: int, k: int) -> int:
     return (1 << q) // ball(q, k)
 
 
-def modulus(q: int, k: int, s: int) -> int:
+@overload
+def modulus(q: int, k: int, s: int) -> int: ...
+@overload
+def modulus(q: "Expr", k: int, s: int) -> "Expr": ...
+def modulus(q: Any, k: int, s: int) -> Any:
     """Spencer's A_{q-s}: s questions after the start, the weight is fixed modulo this number.
 
-    It is 0 exactly when q = k, and the weight is then fixed outright.
+    It is 0 exactly when q = k, and the weight is then fixed outright. For a symbol q it is a
+    binomial over a factor that is periodic in q.
 
     >>> [modulus(18, 3, s) for s in (1, 2, 3)]
     [680, 40, 5]
     """
+    if not type(q) is type(k) is type(s) is int:
+        q, k, s = _plain(q, k, s)
+        if _has_symbols(q=q):
+            from carole.exact import liar_formulas
+
+            check_counts(k=k, s=s)
+            return liar_formulas.modulus(q, k, s)
     _check_game(q, k)
     check_counts(s=s)
     if not 1 <= s <= k:
@@ -130,7 +173,11 @@ def modulus(q: int, k: int, s: int) -> int:
     return gcd(*(comb(q - s, k - i) for i in range(s)))
 
 
-def bounds(n: int, q: int, k: int) -> list[int]:
+@overload
+def bounds(n: int, q: int, k: int) -> list[int]: ...
+@overload
+def bounds(n: "Expr", q: "Expr", k: int) -> "list[Expr]": ...
+def bounds(n: Any, q: Any, k: int) -> list[Any]:
     """Spencer's V_0, ..., V_k: after i questions Carole can have a weight of V_i or more.
 
     Five secrets fit in five questions with one lie, but the best first question leaves too much:
@@ -140,6 +187,14 @@ def bounds(n: int, q: int, k: int) -> list[int]:
     >>> no((5, 0), (2, 0)), weight((3, 2), 4)
     ((3, 2), 17)
     """
+    if not type(n) is type(q) is type(k) is int:
+        n, q, k = _plain(n, q, k)
+        if _has_symbols(n=n, q=q):
+            from carole.exact import liar_formulas
+
+            check_counts(k=k)
+            _check_game(q if _is_whole(q) else k, k)
+            return liar_formulas.bounds(n, q, k)
     check_counts(n=n)
     return _bounds(n, ball(q, k), _congruences(q, k))
 
@@ -153,7 +208,9 @@ def passes(n: int, q: int, k: int) -> bool:
     >>> passes(5, 5, 1), passes(51, 12, 2)
     (False, True)
     """
-    return bounds(n, q, k)[-1] <= 1 << (q - k)
+    n, q, k = _plain(n, q, k)
+    check_counts(n=n, q=q)
+    return _bounds(n, ball(q, k), _congruences(q, k))[-1] <= 1 << (q - k)
 
 
 def largest_passing(q: int, k: int) -> int:
@@ -162,6 +219,7 @@ def largest_passing(q: int, k: int) -> int:
     >>> largest_passing(18, 3), volume_bound(18, 3)
     (264, 265)
     """
+    q, k = _plain(q, k)
     congruences = _congruences(q, k)
     start = ball(q, k)
     # Passing is monotone, since V_i(n+1) - C(q-i, <=k-i) >= V_i(n). For by induction on i the left
@@ -177,6 +235,24 @@ def largest_passing(q: int, k: int) -> int:
         else:
             high = middle - 1
     return low
+
+
+def closed_form(q: "Expr | int", k: int) -> "Expr":
+    """`largest_passing` as a sympy expression in q, for q >= k. From q_0 on it is ans_k(q).
+
+    >>> from sympy.abc import q
+    >>> closed_form(q, 3).subs(q, 18)
+    264
+    """
+    from sympy import Integer
+
+    from carole.exact import liar_formulas
+
+    q, k = _plain(q, k)
+    if not _has_symbols(q=q):
+        return Integer(largest_passing(q, k))
+    check_counts(k=k)
+    return liar_formulas.largest_passing(q, k)
 
 
 def pelc(n: int) -> int:
@@ -235,6 +311,24 @@ def _check_cells(cells: Sequence[int], what: str, fictitious: bool) -> None:
     for i, count in enumerate(cells):
         if not (fictitious and i == len(cells) - 1 and _is_whole(count)):
             check_counts(**{f"{what}[{i}]": count})
+
+
+def _plain(*values: Any) -> list[Any]:
+    """The values, with sympy's integers made into Python's."""
+    return [int(value) if _is_sympy(value) and value.is_Integer else value for value in values]
+
+
+def _has_symbols(**values: Any) -> bool:
+    """Whether any named argument is an expression in symbols. The others must be counts."""
+    counts = {name: x for name, x in values.items() if not (_is_sympy(x) and x.free_symbols)}
+    check_counts(**counts)
+    return len(counts) < len(values)
+
+
+def _is_sympy(value: object) -> bool:
+    # A caller who has a sympy expression has imported sympy, and no other should wait for it.
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and isinstance(value, sympy.Expr)
 
 
 def _is_whole(value: object) -> bool:
