@@ -210,7 +210,7 @@ def passes(n: int, q: int, k: int) -> bool:
     """
     n, q, k = _plain(n, q, k)
     check_counts(n=n, q=q)
-    return _bounds(n, ball(q, k), _congruences(q, k))[-1] <= 1 << (q - k)
+    return bool(bounds(n, q, k)[-1] <= 1 << (q - k))
 
 
 def largest_passing(q: int, k: int) -> int:
