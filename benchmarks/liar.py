@@ -1,16 +1,18 @@
 """The liar game, side by side with C++ solvers."""
 
 import json
+import os
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import rival_program
-from carole.exact.liar import largest_passing
+from carole.proofs import lean_runner
+from carole.proofs.theorems.spencer import THRESHOLDS, conjectured
 
 ROUNDS = 3
 
@@ -61,17 +63,11 @@ def cell(place: tuple[int, int]) -> int:
     return int(result.lower)
 
 
-def conjectured(k: int, q: int, values: dict[tuple[int, int], int]) -> int:
-    if q <= 2 * k:
-        return 1
-    return min(largest_passing(q, k), max(2, values[k - 1, q - 3])) if k else 1 << q
-
-
 def nine_lies(folder: Path) -> str:
     lines = []
     for q in (49, 50, 51):
         result = carole.liar(questions=q, lies=9, time_limit=900)
-        formula = conjectured(9, q, {(8, q - 3): cell((8, q - 3))})
+        formula = conjectured(q, 9)
         times = (figure(result.seconds[phase]) for phase in ("search", "proof", "check"))
         lines.append([q, result.value, result.status, formula, *times])
     return table(["q", "ans_9(q)", "Status", "Formula", "Search, s", "Proof, s", "Check, s"], lines)
@@ -82,9 +78,28 @@ def whole_table(folder: Path) -> str:
     with ProcessPoolExecutor(2) as pool:
         values = dict(zip(places, pool.map(cell, places), strict=True))
     seconds = perf_counter() - start
-    fitting = sum(values[place] == conjectured(*place, values) for place in places)
+    fitting = sum(values[k, q] == conjectured(q, k) for k, q in places)
     headings = ["Values proved", "Elapsed, s", "Fit the formula"]
     return table(headings, [[f"{len(values):,}", figure(seconds), f"{fitting:,}"]])
 
 
-SECTIONS = (numbers, hard_band, whole_table, nine_lies)
+def every_q(folder: Path) -> str:
+    lines = []
+    for k in range(1, len(THRESHOLDS)):
+        start = process_time()
+        result = carole.spencer(questions="all", lies=k, jobs=1)
+        seconds = process_time() - start
+        agree((result.status, result.value), ("proved", THRESHOLDS[k]))
+        data = bytes(result.certificate or b"")
+        before = os.times().children_user
+        agree(lean_runner.check(data).partition(":")[0], f"from {result.value} to {result.value}")
+        lean = os.times().children_user - before
+        parts = json.loads(data)["strategy"]
+        answers = [*map(int, parts["answers"])]
+        agree(answers, [conjectured(q, k) for q in range(len(answers))])
+        figures = map(figure, (len(data) / 1000, seconds, lean))
+        lines.append([k, result.value, *(parts[key] for key in "RLM"), len(answers), *figures])
+    return table(["Lies", "q_0", "R", "L", "M", "Q", "kB", "Proved in, s", "Lean, s"], lines)
+
+
+SECTIONS = (numbers, hard_band, whole_table, nine_lies, every_q)

@@ -6,7 +6,7 @@ from carole.core.subject import Saved, Subject
 from carole.search.games import GAMES
 from carole.subjects.codes import bounds, hats
 from carole.subjects.codes.explain import argument as explain_code
-from carole.subjects.liar import fixed
+from carole.subjects.liar import every, fixed
 from carole.subjects.liar import play as liar_play
 from carole.subjects.liar.explain import argument as explain_liar
 from carole.subjects.liar.solving import describe as describe_liar
@@ -31,6 +31,12 @@ SUBJECTS: dict[str, Subject[Any]] = {
         explain_code,
         liar_play.first_card,
         holds="questions that are all chosen beforehand, which carole play asks",
+    ),
+    "spencer": Subject(
+        Saved,
+        every.describe,
+        every.argument,
+        holds="a theorem about every number of questions, of which carole liar solves any one",
     ),
     "cover": Subject(Saved, bounds.describe, explain_code, holds="a code"),
     "pack": Subject(Saved, bounds.describe, explain_code, holds="a code"),

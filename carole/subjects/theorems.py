@@ -47,6 +47,7 @@ class Theorem:
     _hypotheses: str | None
     routes: str
     ranges: dict[str, range]
+    proved: str | None = None  # for which parameters, and by which checker
 
     @property
     def hypotheses(self) -> str:
@@ -55,7 +56,7 @@ class Theorem:
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        keys = ("name", "recorded", "statement", "source", "hypotheses", "routes")
+        keys = ("name", "recorded", "statement", "source", "hypotheses", "routes", "proved")
         ranges = {name: spelled(values) for name, values in self.ranges.items()}
         return {key: getattr(self, key) for key in keys} | {"ranges": ranges}
 
@@ -64,6 +65,8 @@ class Theorem:
         parts = [self.statement, f"Source: {self.source}."]
         if self._hypotheses:
             parts.append(f"Hypotheses: {self._hypotheses}")
+        if self.proved:
+            parts.append(f"Proved: {self.proved}")
         if options:
             parts.append(f"Default: {options}")
         lines = (
@@ -199,14 +202,14 @@ def result_of(
 def theorem_of(entry: Entry) -> Theorem:
     ranges = {name: range(span.first, span.last + 1) for name, span in entry.spans.items()}
     words = entry.statement, entry.source, entry.hypotheses, entry.routes
-    return Theorem(entry.name, entry.recorded, *words, ranges)
+    return Theorem(entry.name, entry.recorded, *words, ranges, entry.proved)
 
 
 def list_theorems() -> list[Theorem]:
     """The catalogue.
 
     >>> [entry.name for entry in list_theorems() if entry.recorded == "conjecture"]
-    ['liar-conjecture', 'minimizing-candidates']
+    ['minimizing-candidates']
     """
     return [*map(theorem_of, CATALOGUE.values())]
 

@@ -50,6 +50,18 @@ def liar(most=30):
     )
 
 
+def every_q(most=8):
+    table = carole.tabulate(carole.spencer, questions="all", lies=f"1..{most}")
+    columns = {"k": table.ranges["lies"], "q_0": column(table)}
+    words = (
+        "For every q >= q_0, Paul wins just if n passes Spencer's test, and no smaller q_0 >= k "
+        "will do. This rests on\n[a proof](../certificates/spencer.md), formal in Lean, that "
+        "reduces it to finitely many certified games. We claim no novelty."
+    )
+    command = f"spencer --questions all --lies 1..{most}"
+    return section("The liar game for every number of questions", words, [command], columns)
+
+
 def totals(table):
     """A mean times the 2^n secrets keeps its status, and is easier to compare."""
     return [f"{c.value * 2 ** c.parameters['n']}{'*' * (c.status != 'proved')}" for c in table]
@@ -108,5 +120,5 @@ def cards(ranks=13):
 
 
 if __name__ == "__main__":
-    parts = [INTRODUCTION, liar(), bits(), hats(), lexicodes(), cards()]
+    parts = [INTRODUCTION, every_q(), liar(), bits(), hats(), lexicodes(), cards()]
     PAGE.write_text("\n\n".join(parts) + "\n", encoding="utf-8")

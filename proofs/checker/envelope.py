@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from . import codes, liar, listed
+from . import codes, liar, listed, spencer
 from .reading import MAX_BYTES, Record, Rejected, Tick, fields, fraction, parse, read
 
-OWN_RULES = {"liar": liar.check, **codes.GAMES}  # the games whose secrets are not listed
+# The games whose secrets are not listed.
+OWN_RULES = {"liar": liar.check, "spencer": spencer.check, **codes.GAMES}
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,6 @@
 import Carole.Read.Liar
+import Carole.Read.Spencer
+import Carole.Spencer.Small
 import Carole.Read.Tree
 import Carole.Read.Columns
 import Carole.Read.Code
@@ -6,12 +8,15 @@ import Carole.Read.Code
 namespace Carole
 
 /-- The claim's bounds, scaled and rounded to whole numbers. -/
-def Problem.Between (P : Problem) (low high : Nat) : Prop :=
+def Problem.Between (P : Problem) (claim : Claim) (low high : Nat) : Prop :=
   match P with
   | .liarNumbers .. => P.Most low high
+  | .spencer k => P.Least low high ∧ claim.upper = claim.table.length ∧
+      Spencer.Answers k claim.table ∧ Spencer.MainTheorem k claim.mainFrom
   | _ => P.Least low high
 
-def proveBetween (file : Json) (low high : Nat) : (P : Problem) → Proof (P.Between low high)
+def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
+    (P : Problem) → Proof (P.Between claim low high)
   | .liar n k => do
     let ⟨h⟩ ← Liar.proveQuestions file (Liar.start n k) low high
     return ⟨h (Liar.start_get n k)⟩
@@ -19,13 +24,15 @@ def proveBetween (file : Json) (low high : Nat) : (P : Problem) → Proof (P.Bet
     let ⟨h⟩ ← Liar.proveQuestions file (Liar.position cells) low high
     return ⟨h (Liar.position_get cells)⟩
   | .liarNumbers q k => Liar.proveNumbers file q k low high
+  | .spencer k => Spencer.prove file k claim low high
   | .adaptive rules stop goal => Board.proveAdaptive file rules stop goal low high
   | .opening first rules stop goal => Board.proveOpening file first rules stop goal low high
   | .fixed (.bits n) => Columns.prove file n low high
   | .fixed rules => Board.proveFixed file rules low high
   | .covering base n radius => Code.prove file base n radius low high
 
-theorem holds_of_between {claim : Claim} {low high : Nat} (h : claim.problem.Between low high)
+theorem holds_of_between {claim : Claim} {low high : Nat}
+    (h : claim.problem.Between claim low high)
     (lower : claim.lower * claim.problem.scale ≤ low)
     (upper : high ≤ claim.upper * claim.problem.scale) : claim.Holds := by
   have least (h : claim.problem.Least low high) := And.intro
@@ -35,8 +42,8 @@ theorem holds_of_between {claim : Claim} {low high : Nat} (h : claim.problem.Bet
   have most (h : claim.problem.Most low high) := And.intro
     (⟨low, h.1, lower⟩ : ∃ c : Nat, claim.problem.Reaches c ∧ claim.lower * claim.problem.scale ≤ c)
     fun c r => Rat.le_trans (Rat.natCast_le_natCast.2 (h.2 c r)) upper
-  obtain ⟨P, _, _⟩ := claim
-  cases P <;> first | exact least h | exact most h
+  obtain ⟨P, _, _, _, _⟩ := claim
+  cases P <;> first | exact least h | exact most h | exact ⟨least h.1, h.2⟩
 
 def prove (claim : Claim) (file : Json) : Proof claim.Holds := do
   let lower := claim.lower * claim.problem.scale
@@ -46,7 +53,7 @@ def prove (claim : Claim) (file : Json) : Proof claim.Holds := do
   expect (low ≤ high) "claim: the lower bound is over the upper one"
   expect (upper.den == 1) "claim: no strategy costs just the upper bound"
   let ⟨fits⟩ ← require (lower ≤ low ∧ high ≤ upper) "claim: expected bounds that are not negative"
-  let ⟨h⟩ ← proveBetween file low high claim.problem
+  let ⟨h⟩ ← proveBetween file claim low high claim.problem
   return ⟨holds_of_between h fits.1 fits.2⟩
 
 /-- The claim of a certificate's bytes, if it is accepted. -/

@@ -53,6 +53,7 @@ class Entry:
     source: str
     statement: str
     hypotheses: str | None
+    proved: str | None  # for which parameters it is proved outright, and by which checker
     routes: str  # the two things that are compared, in words
     recorded: str  # true, false or conjecture
     spans: dict[str, Span]
@@ -71,6 +72,7 @@ def entry(
     routes: str,
     formula: Formula,
     hypotheses: str | None = None,
+    proved: str | None = None,
     recorded: str = "true",
     witness: Witness | None = None,
     reach: Callable[..., bool] | None = None,
@@ -84,6 +86,7 @@ def entry(
         source=source,
         statement=statement,
         hypotheses=hypotheses,
+        proved=proved,
         routes=routes,
         recorded=recorded,
         spans=spans,

@@ -18,8 +18,11 @@ from carole.proofs.theorems.searches import Searches, Solved, optimum, verdict, 
 from carole.support.errors import InputError
 
 MOST_POSITIONS = 10**7  # for one number of lies and of questions
-MOST_LIES = 8  # for which 5k + 4 questions are known to be enough
-LARGE = f'k <= {MOST_LIES}, and q >= 5k + 4, our stand-in for "sufficiently large".'
+THRESHOLDS = (0, 1, 13, 18, 23, 28, 34, 39, 44)  # q_0 for k = 0, 1, ..., as the entries state it
+MOST_LIES = len(THRESHOLDS) - 1
+LARGE = f"k <= {MOST_LIES}, and q >= q_0, which for k = 0, 1, ... is {THRESHOLDS}."
+IN_LEAN = "For all parameters, in Lean."
+BY_BOTH = f"For k <= {MOST_LIES} and every q, by both checkers: carole spencer --questions all."
 HALVING = "The formula, against halving every chip round by round."
 PLAIN_SEARCH = "a search that assumes only monotonicity and the volume bound."
 
@@ -53,11 +56,8 @@ def few_positions(lies: int, questions: int, **_: int) -> bool:
 
 
 def large(k: int, q: int) -> bool:
-    """In place of "q sufficiently large", to which the paper gives no value.
-
-    The bound on k is needed: with 10 lies and 54 questions, Spencer's test passes a lost game.
-    """
-    return k <= MOST_LIES and q >= 5 * k + 4
+    """Whether q is "sufficiently large" for Spencer's test, as far as that is proved."""
+    return k <= MOST_LIES and q >= THRESHOLDS[k]
 
 
 def by_lies(tried: Tried) -> Iterator[tuple[int, list[tuple[int, Case]]]]:
@@ -102,6 +102,7 @@ def fits(position: Position, q: int) -> bool:
     "Spencer, section 1",
     "If the weight w_q is over 2^q, Paul loses.",
     hypotheses="None. It is tried on the positions of weight 2^q and 2^q + 1.",
+    proved=IN_LEAN,
     routes="The weight, against a minimax over all moves that knows only the rules.",
     formula=fits,
     witness=winner,
@@ -176,6 +177,7 @@ def least_pennies(tried: Tried) -> list[str]:
     "For some c and all large q: if w_q <= 2^q and there are over c q^k pennies, Paul wins.",
     hypotheses="The paper gives no constants, so c is a parameter and every q in range is tried: "
     "a failure shows only that c is too small for that q. Pennies are added until w_q = 2^q.",
+    proved=f"With c = 2^k, from a q that the command prints. {BY_BOTH}",
     routes="The count of pennies, against a search of every position.",
     formula=lambda k, q, c: c * q**k,
     witness=winner,
@@ -206,6 +208,7 @@ def main_theorem(searches: Searches, enough: Formula, c: int, lies: int, questio
     "Berlekamp's translation, which the liar search and the checker rely on",
     "If Paul wins (x_0, ..., x_k) in q questions, he wins (x_0, ..., x_(k-1)) in q - 3.",
     hypotheses="There are three chips or more. It is tried on the won positions of weight 2^q.",
+    proved=IN_LEAN,
     routes="Two different games, each searched without this theorem.",
     formula=lambda position, q: (position[:-1], q - 3),
     reach=few_positions,
@@ -373,6 +376,7 @@ def pelc(searches: Searches, formula: Formula, n: int) -> Cases:
     "Spencer, section 3",
     "If V_k > 2^(q-k), Paul loses.",
     hypotheses="q >= k.",
+    proved=IN_LEAN,
     routes=f"The least n that fails the test, against {PLAIN_SEARCH}",
     formula=liar.largest_passing,
     witness=winner,
@@ -419,6 +423,7 @@ def spencer_test(searches: Searches, largest: Formula, lies: int, questions: int
     "Spencer, section 3, as section 1 announces it",
     "For large q: if V_k <= 2^(q-k), Paul wins.",
     hypotheses=LARGE,
+    proved=BY_BOTH,
     routes="The largest n that passes the test, against a checked strategy.",
     formula=liar.largest_passing,
     witness=winner,
@@ -434,6 +439,7 @@ def spencer_sufficiency(searches: Searches, largest: Formula, lies: int, questio
     "Spencer, section 3",
     "ans_k(q) = 2^q / C(q, <=k) + O(1).",
     hypotheses=f"{LARGE} For O(1), ans_k(q) must be that quotient rounded down, or one less.",
+    proved=BY_BOTH,
     routes="The quotient, against a certified search.",
     formula=liar.volume_bound,
     witness=optimum(most_numbers),
@@ -461,7 +467,7 @@ def asymptotic_answer(searches: Searches, quotient: Formula, lies: int, question
     questions=Span(1, 14, 26),
 )
 def survival(searches: Searches, survives: Formula, lies: int, questions: int) -> Cases:
-    if large(lies, questions):
+    if questions >= 5 * lies + 4:
         for full in filled(lies, questions, most_pennies=questions**lies):
             for position in sorted({(*full[:-1], 0), full}):
                 claimed = survives(position, questions)
@@ -470,7 +476,7 @@ def survival(searches: Searches, survives: Formula, lies: int, questions: int) -
 
 
 def conjectured(q: int, k: int) -> int:
-    """The value that we conjecture for ans_k(q).
+    """ans_k(q) by one recursion, which is a theorem for k <= 8 and a conjecture beyond.
 
     >>> conjectured(12, 2), liar.largest_passing(12, 2)
     (50, 51)
@@ -486,7 +492,9 @@ def conjectured(q: int, k: int) -> int:
     "Ours. Spencer's test and Berlekamp's translation show that it is an upper bound",
     "ans_k(q) is 1 for q <= 2k. Beyond, it is the least of the largest n that passes Spencer's "
     "test and of max(2, ans_(k-1)(q - 3)).",
-    recorded="conjecture",
+    hypotheses=f"k <= {MOST_LIES}. Nine lies may be tried too, where it is a conjecture.",
+    proved=f"From q_0 on, by spencer-sufficiency and translation, for k <= {MOST_LIES}. "
+    "Below q_0, it is compared in Python with tables that both checkers accept.",
     routes="The recursion, against a certified search, whose strategy shows that it is reached.",
     formula=conjectured,
     witness=optimum(most_numbers),

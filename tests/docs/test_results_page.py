@@ -16,6 +16,7 @@ def cells(text):
     [
         ("liar", 14),
         ("hats", 5),
+        pytest.param("every_q", 5, marks=pytest.mark.slow),
         ("lexicodes", 12),
         pytest.param("bits", 6, marks=pytest.mark.slow),
         pytest.param("cards", 13, marks=pytest.mark.slow),

@@ -25,6 +25,7 @@ SAMPLES = sorted((ROOT / "tests" / "released" / "certificates").iterdir())
 NUMBER = ROOT / "tests" / "released" / "certificates" / "format-1-number.json"
 KEYS = {
     "liar": "n lies questions position",
+    "spencer": "questions lies",
     "cover": "length radius base",
     "table": "minimize stop depth questions rows objects win",
     "number": "minimize stop depth n",
@@ -263,6 +264,7 @@ RHYMES = ["bat", "cat", "hat", "mat", "pat", "tat", "tab", "cab", "act", "baa"]
 ORIGINALS = {
     "liar": solved(carole.liar, 1000, lies=4),
     "liar numbers": solved(carole.liar, questions=14, lies=3),
+    "liar, every q": solved(carole.spencer, questions="all", lies=1),
     "liar by cases": sample("liar-exhaustive.json"),
     "liar position": sample("liar-position.json"),
     "twins": drawn((20, 7), 3, 9, minimize="mean"),

@@ -28,7 +28,7 @@ def test_list(run):
     assert all(record[key] for record in records for key in keys)
     assert records[0]["ranges"] == {"lies": "0..2", "questions": "1..10"}
     out = run("theorem", "list").out
-    assert "\nspencer-test (false)\n" in out and "\nliar-conjecture (conjecture)\n" in out
+    assert "\nspencer-test (false)\n" in out and "\nminimizing-candidates (conjecture)\n" in out
 
 
 @pytest.mark.parametrize(

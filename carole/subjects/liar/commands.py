@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from carole.core.result import Result
     from carole.core.run import Job
     from carole.search.liar.turn import Turn
+    from carole.subjects.liar.every import EveryResult
     from carole.subjects.liar.solving import SpencerResult
     from carole.support.files import PathLike
 
@@ -27,6 +28,13 @@ MAX_NUMBERS = 10**900
 NUMBERS = Count("N", "How many numbers, such as 10^6.", least=1, most=MAX_NUMBERS)
 LIES = Count("K", "How many replies may be false.", most=MAX_LIES)
 EXHAUSTIVE = Flag("Use no theorem but monotonicity and volume.")
+
+
+class CountOrAll(Count):
+    """A whole number, or the word "all"."""
+
+    def read(self, value: Any, what: str) -> Any:
+        return value if isinstance(value, str) and value == "all" else super().read(value, what)
 
 
 @solving("liar")
@@ -95,21 +103,33 @@ def state_problem(
 def spencer(
     n: Annotated[int | None, NUMBERS] = None,
     *,
-    questions: Annotated[int, Count("Q", "How many questions Paul has.", most=MAX_QUESTIONS)],
+    questions: Annotated[
+        int | str, CountOrAll("Q", "How many questions Paul has, or all.", most=MAX_QUESTIONS)
+    ],
     lies: Annotated[int, LIES],
     exhaustive: Annotated[bool, EXHAUSTIVE] = False,
     options: RunOptions,
-) -> "Job[SpencerResult]":
+) -> "Job[SpencerResult | EveryResult]":
     """Spencer's test for the liar game, beside the true answer.
 
-    With N, his verdict on it; without, the largest N that he allows.
+    With N, his verdict on it; without, the largest N that he allows. With --questions all,
+    the game solved for every Q, and the least Q from which his test is exact.
 
     >>> result = spencer(51, questions=12, lies=2)
     >>> result.V, result.formula, result.game
     ([4029, 2042, 1021], True, False)
+    >>> result = spencer(questions="all", lies=2)
+    >>> result.value, result.table[-3:]
+    (13, [16, 28, 50])
     """
     from carole.subjects.liar.solving import beside_spencer, pose_subsets
 
+    if isinstance(questions, str):
+        from carole.subjects.liar.every import pose_every
+
+        if n is not None or exhaustive:
+            raise InputError("--questions all cannot go with N or --exhaustive.")
+        return pose_every(lies, options)
     if questions < lies:
         raise InputError("Spencer's test is defined only when --questions is at least --lies.")
     problem = state_problem(n, lies, questions if n is None else None, None)

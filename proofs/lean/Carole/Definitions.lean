@@ -23,6 +23,56 @@ def toldIn : List Nat → Nat → Nat
   | [], _ => 0
   | count :: rest, x => if x < count then 0 else toldIn rest (x - count) + 1
 
+/-! ## Spencer's test and his Main Theorem, for `n` numbers, `q` questions and `k` lies -/
+
+namespace Spencer
+
+/-- `C(q, j)`, which is `q (q - 1) ... (q - j + 1) / j!`. -/
+def binomial (q : Nat) : Nat → Nat
+  | 0 => 1
+  | j + 1 => binomial q j * (q - j) / (j + 1)
+
+/-- `C(q, ≤ k)`. -/
+def ball (q k : Nat) : Nat := ((List.range (k + 1)).map (binomial q)).sum
+
+/-- `A_(q-s)`: the greatest common divisor of `C(q - s, k)`, ..., `C(q - s, k - s + 1)`. -/
+def A (q k s : Nat) : Nat := ((List.range s).map fun i => binomial (q - s) (k - i)).foldr Nat.gcd 0
+
+def IsLeast (property : Nat → Prop) (v : Nat) : Prop := property v ∧ ∀ w, property w → v ≤ w
+
+/-- `IsV n q k i v` says that `V_i = v`. `V_0` is `n C(q, ≤ k)`, and `V_i` is the least number that
+is at least `V_(i-1) / 2` and congruent to `n C(q - i, ≤ k)` modulo `A_(q-i)`. -/
+def IsV (n q k : Nat) : Nat → Nat → Prop
+  | 0, v => v = n * ball q k
+  | i + 1, v => ∃ before, IsV n q k i before ∧ IsLeast (v := v) fun w =>
+      before ≤ 2 * w ∧ w % A q k (i + 1) = n * ball (q - (i + 1)) k % A q k (i + 1)
+
+/-- The test, for `q ≥ k`: `V_k ≤ 2 ^ (q - k)`. -/
+def Passes (n q k : Nat) : Prop := ∃ v, IsV n q k k v ∧ v ≤ 2 ^ (q - k)
+
+/-- From `q₀` questions on, the test is defined, and Paul wins just if `n` passes it. -/
+def ExactFrom (k q₀ : Nat) : Prop :=
+  k ≤ q₀ ∧ ∀ q ≥ q₀, ∀ n, PaulWins n k (fun _ => 0) q ↔ Passes n q k
+
+/-- Entry `q` of the table is the most numbers with which Paul wins in `q` questions. -/
+def Answers (k : Nat) (table : List Nat) : Prop :=
+  ∀ q (_ : q < table.length) n, PaulWins n k (fun _ => 0) q ↔ n ≤ table[q]
+
+/-- The weight `w_q` of a position: a number with `j` lies left weighs `C(q, ≤ j)`. -/
+def positionWeight (q : Nat) : List Nat → Nat
+  | [] => 0
+  | count :: rest => count * ball q rest.length + positionWeight q rest
+
+/-- From `M` questions on, Paul wins every position that weighs at most `2 ^ q` and has at least
+`(2 ^ k - 1) C(q, ≤ k)` pennies, which are the numbers with no lie left. -/
+def MainTheorem (k M : Nat) : Prop :=
+  ∀ q ≥ M, ∀ (others : List Nat) (pennies : Nat), others.length = k →
+    let counts := others ++ [pennies]
+    positionWeight q counts ≤ 2 ^ q → (2 ^ k - 1) * ball q k ≤ pennies →
+      PaulWins counts.sum k (toldIn counts) q
+
+end Spencer
+
 /-! ## Games with truthful replies -/
 
 structure Game where
@@ -182,6 +232,8 @@ inductive Problem
   | liarPosition (counts : List Nat)
   /-- The most numbers for so many questions. -/
   | liarNumbers (questions lies : Nat)
+  /-- The least number of questions from which Spencer's test is exact. -/
+  | spencer (lies : Nat)
   /-- The least worst case, or the least mean. -/
   | adaptive (rules : Rules) (stop : Stop) (measure : Measure)
   /-- The same, for the strategies that start with a given question. -/
@@ -196,6 +248,7 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .liar n lies => PaulWins n lies (fun _ => 0) c
   | .liarPosition counts => PaulWins counts.sum (counts.length - 1) (toldIn counts) c
   | .liarNumbers questions lies => PaulWins c lies (fun _ => 0) questions
+  | .spencer lies => Spencer.ExactFrom lies c
   | .adaptive rules stop measure => ∃ t, (rules.game stop).Costs stop measure t c
   | .opening first rules stop measure =>
     ∃ next, (rules.game stop).Costs stop measure (.ask first next) c
@@ -211,14 +264,21 @@ structure Claim where
   problem : Problem
   lower : Rat
   upper : Rat
+  /-- Only for `spencer`: the answers for fewer questions than `upper`. -/
+  table : List Nat := []
+  /-- Only for `spencer`: the number of questions from which the Main Theorem holds. -/
+  mainFrom : Nat := 0
 
 /-- The best that can be reached lies between the claim's bounds. -/
 def Claim.Holds (claim : Claim) : Prop :=
   let P := claim.problem
   let lower := claim.lower * P.scale
   let upper := claim.upper * P.scale
+  let least := (∃ c, P.Reaches c ∧ c ≤ upper) ∧ ∀ c, P.Reaches c → lower ≤ c
   match P with
   | .liarNumbers .. => (∃ c, P.Reaches c ∧ lower ≤ c) ∧ ∀ c, P.Reaches c → c ≤ upper
-  | _ => (∃ c, P.Reaches c ∧ c ≤ upper) ∧ ∀ c, P.Reaches c → lower ≤ c
+  | .spencer k => least ∧ claim.upper = claim.table.length ∧ Spencer.Answers k claim.table ∧
+      Spencer.MainTheorem k claim.mainFrom
+  | _ => least
 
 end Carole

@@ -28,6 +28,17 @@ def readLiar (p : Json) : Reading Problem := do
   knownKeys p ["n", "lies"]
   return .liar (← p.field "n" Json.whole) lies
 
+def readSpencer (p : Json) : Reading Problem := do
+  knownKeys p ["questions", "lies"]
+  p.field "questions" (Json.choice [("all", ())])
+  return .spencer (← p.field "lies" (Json.between 0 40))
+
+/-- The claim about Spencer's test has a table and a constant too, which the strategy states. -/
+def withTable (claim : Claim) (strategy : Json) : Reading Claim := do
+  let answers ← strategy.field "answers" (Json.each Json.whole)
+  let mainFrom ← strategy.field "M" (Json.between 0 2000)
+  return { claim with table := answers.toList.take claim.upper.floor.toNat, mainFrom }
+
 /-- A cell that lists several replies makes another game, which has no definition here. -/
 def readCell (json : Json) : Reading String := do
   if let .list replies := json then
@@ -104,6 +115,7 @@ def readCovering (p : Json) : Reading Problem := do
 def readProblem (p : Json) : Reading Problem := do
   match ← p.field "game" Json.asText with
   | "liar" => readLiar p
+  | "spencer" => readSpencer p
   | "table" => readListed p ["questions", "rows", "objects", "win"] readTable
   | "number" => readListed p ["n"] fun p => .number <$> p.field "n" (Json.between 1 32768)
   | "bits" => readListed p ["n"] fun p => .bits <$> p.field "n" (Json.between 1 24)
@@ -118,9 +130,11 @@ def readClaim (file : Json) : Reading Claim := do
   let .index 1 ← file.get "format" | reject "this checker reads certificates with \"format\": 1"
   file.only ["format", "problem", "claim", "strategy", "adversary"]
   let problem ← file.field "problem" readProblem
-  file.field "claim" fun claim => do
+  let claim : Claim ← file.field "claim" fun claim => do
     claim.only ["lower", "upper"]
-    return ⟨problem, ← claim.field "lower" Json.fraction, ← claim.field "upper" Json.fraction⟩
+    let lower ← claim.field "lower" Json.fraction
+    return { problem, lower, upper := ← claim.field "upper" Json.fraction }
+  if problem matches .spencer _ then file.field "strategy" (withTable claim) else pure claim
 
 def Rules.words : Rules → String
   | .number n => s!"higher or lower on 1..{n}"
@@ -145,6 +159,7 @@ def Problem.words : Problem → String
   | .liar n lies => s!"the fewest questions for {n} numbers and {lies} lies"
   | .liarPosition counts => s!"the fewest questions in the liar game from {counts}"
   | .liarNumbers q lies => s!"the most numbers for {q} questions and {lies} lies"
+  | .spencer lies => s!"the least q from which Spencer's test is exact for {lies} lies"
   | .adaptive rules stop measure => adaptiveWords rules stop measure
   | .opening q rules stop measure =>
     s!"{adaptiveWords rules stop measure}, starting with question {q}, counted from 0"
@@ -153,6 +168,10 @@ def Problem.words : Problem → String
     s!"the fewest words of length {n} in base {base} that cover all within {radius}"
 
 def Claim.words (claim : Claim) : String :=
-  s!"from {claim.lower} to {claim.upper}: {claim.problem.words}"
+  s!"from {claim.lower} to {claim.upper}: {claim.problem.words}" ++
+    if claim.problem matches .spencer _ then
+      s!"; the most numbers for q = 0, 1, ... below it are {claim.table}" ++
+        s!"; his Main Theorem holds from q = {claim.mainFrom}"
+    else ""
 
 end Carole

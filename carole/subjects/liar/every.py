@@ -1,0 +1,163 @@
+"""The liar game with `k` lies for every number of questions `q`: posing it, and its words."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from carole.core.options import RunOptions
+from carole.core.result import Result
+from carole.core.run import Job, Outcome, Resources
+from carole.core.subject import Saved
+from carole.exact.liar import largest_passing
+from carole.proofs.theorems.entry import runs
+from carole.search.liar.every import EverySolver
+from carole.search.liar.solver import Target
+from carole.subjects.liar.solving import SUBSETS, describe_rules
+from carole.support.errors import InputError
+from carole.support.wording import plural
+
+MOST_LIES = 9  # With more, some games of about 5k + 4 questions are out of reach.
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class EveryResult(Result):
+    """Its value is q_0, the least q >= k from which Spencer's test is exact."""
+
+    table: list[int | None]  # ans_k(q) for q below the lower bound on q_0; None where it is open
+    constants: dict[str, int] | None  # R, L, M and Q, once they are found
+    open: list[int] | None  # the q that a stopped search left; None if that is all of them
+
+    @property
+    def latex(self) -> str:
+        """The formula for ans_k(q) from q_0 on."""
+        from carole.exact.liar_formulas import latex_of  # It loads sympy.
+
+        return latex_of(int(self.problem["lies"]))
+
+    def as_dict(self) -> dict[str, Any]:
+        return super().as_dict() | self._json("table", "latex", "constants", "open")
+
+
+def pose_every(k: int, options: RunOptions) -> Job[EveryResult]:
+    """The theorem for k lies. All that is shown beside a certificate is read from it."""
+    if k > MOST_LIES:
+        raise InputError(
+            f"--questions all is for at most {MOST_LIES} lies. With {k}, the games of about "
+            f"{5 * k + 4} questions are out of reach."
+        )
+    stated = {"game": "spencer", "questions": "all", "lies": str(k)}
+
+    def start(resources: Resources) -> EverySolver:
+        return EverySolver(k, options.proof, resources.memory, resources.cores, resources.clock)
+
+    def report(solver: EverySolver, outcome: Outcome) -> EveryResult:
+        if outcome.strategy is not None:
+            answers, constants = read_strategy(outcome.strategy)
+        elif solver.constants is None:
+            answers, constants = {}, None
+        else:
+            answers = solver.answers
+            constants = {name: getattr(solver.constants, name) for name in "RLMQ"}
+        bare = Result(
+            **outcome.attributes(whole=not outcome.stopped),
+            problem=stated,
+            rules=rules_of(k),
+            _headline="",
+        )
+        return with_answers(bare, answers, constants)
+
+    return Job(start, report, options, stated.copy)
+
+
+def rules_of(k: int) -> str:
+    """The rules in words."""
+    return describe_rules(Target((1, *[0] * k), questions=0), SUBSETS)
+
+
+def read_strategy(strategy: dict[str, Any]) -> tuple[dict[int, int], dict[str, int]]:
+    """The answers and the constants in a certificate."""
+    answers = dict(enumerate(map(int, strategy["answers"])))
+    return answers, {name: int(strategy[name]) for name in "RLM"} | {"Q": len(answers)}
+
+
+def with_answers(
+    bare: Result, answers: dict[int, int], constants: dict[str, int] | None
+) -> EveryResult:
+    """Add the table, the formula and the words to the bounds on q_0."""
+    k = int(bare.problem["lies"])
+    first = int(bare.lower)
+    table = [answers.get(q) for q in range(first)]
+    unsolved = None if constants is None else [q for q in range(constants["Q"]) if q not in answers]
+    setting = f"With {plural(k, 'lie')}"
+    if constants is None:
+        headline = f"{setting}, every q is open: the search stopped before it had its constants."
+    elif unsolved:
+        headline = f"{setting}, Spencer's test is exact from q = {bare.upper} on."
+        headline += f" Still open: q = {runs(unsolved)}."
+    else:
+        sooner = "and no sooner" if first > k else "that is, wherever it is defined"
+        headline = f"{setting}, Spencer's test is exact from q = {first} on, {sooner}."
+    details = []
+    if constants is not None:
+        details = describe_answers(k, [answers.get(q) for q in range(int(bare.upper or 0))])
+        details.append(main_theorem(k, constants["M"]))
+    return bare._as(
+        EveryResult,
+        _headline=headline,
+        _details=details,
+        table=table,
+        constants=constants,
+        open=unsolved,
+    )
+
+
+def describe_answers(k: int, table: list[int | None]) -> list[str]:
+    """A line for each run of equal answers, and then the formula."""
+    lines = [f"The most numbers for q questions, ans_{k}(q):"]
+    for answer, group in groupby(range(len(table)), table.__getitem__):
+        lines.append(f"  q = {runs([*group])}: {'open' if answer is None else answer}")
+    if k == 0:
+        return [*lines, f"  q >= {len(table)}: 2^q"]
+    return [
+        *lines,
+        f"  q >= {len(table)}: n = floor(2^q / C(q, <={k})) if V_{k} <= 2^(q-{k}), and else n - 1.",
+        f"Here V_0 = n C(q, <={k}), and V_i is the least integer >= V_(i-1) / 2 that is congruent",
+        f"to n C(q-i, <={k}) modulo the gcd of C(q-i, {k}), ..., C(q-i, {k + 1}-i).",
+    ]
+
+
+def main_theorem(k: int, start: int) -> str:
+    """Spencer's Main Theorem, with its constants."""
+    return (
+        f"For q >= {start}, Paul wins any position of weight at most 2^q "
+        f"with at least {2**k - 1} C(q, <={k}) pennies."
+    )
+
+
+def describe(saved: Saved) -> Result:
+    """The result that a saved certificate is the evidence for."""
+    bare = saved.result("", rules_of(int(saved.problem["lies"])))
+    worded = with_answers(bare, *read_strategy(saved.parts["strategy"]))
+    return replace(bare, _headline=worded._headline)
+
+
+def argument(saved: Saved) -> list[str]:
+    """The proof in outline, with this certificate's constants."""
+    k = int(saved.problem["lies"])
+    first = int(saved.claim.lower)
+    answers, constants = read_strategy(saved.parts["strategy"])
+    base = ", ".join(saved.parts["strategy"]["base"])
+    paragraphs = [
+        "Paul loses with any n that fails the test, since Carole can give the heavier reply.",
+        f"{main_theorem(k, constants['M'])} He halves the other chips, and evens out the weights "
+        f"with pennies. With {plural(constants['R'], 'question')} left, the position is no harder "
+        f"than ({base}), pennies aside, and the certificate has a strategy for that.",
+        f"For q >= {constants['Q']} and an n that passes, he can reach such a position in "
+        f"{plural(k, 'move')}. Each smaller q has a strategy and an adversary of its own.",
+    ]
+    if first > k:
+        paragraphs.append(
+            f"The test is wrong at q = {first - 1}: it passes {largest_passing(first - 1, k)} "
+            f"numbers, but Paul loses with {answers[first - 1] + 1}."
+        )
+    return paragraphs

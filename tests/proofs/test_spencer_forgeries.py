@@ -1,0 +1,91 @@
+"""Certificates for every number of questions: both checkers reject each forgery."""
+
+import json
+from functools import cache
+
+import pytest
+
+import carole
+from carole.exact import liar
+from carole.proofs import checker, lean_runner
+from carole.proofs.checker import spencer
+from tests.proofs.test_lean import lean  # noqa: F401
+from tests.support.forging import GONE, altered
+
+
+@cache
+def genuine():
+    """For two lies: R = 8, L = 17, M = 19 and Q = 22."""
+    return json.loads(bytes(carole.spencer(questions="all", lies=2).certificate))
+
+
+def without_row(q):
+    return {f"{part} {q}": GONE for part in ("strategy answers", "strategy rows", "adversary")}
+
+
+FORGERIES = [
+    ({"strategy R": "18"}, "R <= L <= M"),
+    ({"strategy L": "20"}, "R <= L <= M"),
+    ({"strategy L": "16"}, r"condition \(a\)"),
+    ({"strategy R": "3"}, r"condition \(b\)"),
+    ({"strategy M": "17"}, r"condition \(b\)"),
+    ({"strategy base": ["1", "0", "0"], "strategy ending": []}, r"condition \(c\)"),
+    ({"strategy base": ["0", "9", "0"]}, r"condition \(c\)"),
+    ({"strategy base 0": "9"}, "ending: "),
+    ({"strategy base 2": GONE}, "base: expected 3 items"),
+    ({"strategy ending": []}, "ending: "),
+    ({"strategy M": "21"}, r"condition \(d\)"),
+    ({"strategy M": "2001"}, "over the limit"),
+    (without_row(21), "a row is missing for q = 21"),
+    (without_row(5), "a row is missing"),
+    ({"strategy rows 21": GONE}, "rows: expected 22 items"),
+    ({"adversary 21": GONE}, "adversary: expected 22 items"),
+    ({"claim lower": "12", "claim upper": "12"}, "the threshold 13"),
+    ({"claim lower": "14", "claim upper": "14"}, "the threshold 13"),
+    ({"claim lower": "12"}, "the threshold 13"),
+    ({"claim upper": "14"}, "the threshold 13"),
+    ({"strategy answers 11": "29"}, "row 11: "),
+    ({"strategy answers 11": "27"}, "row 11: adversary"),
+    ({"strategy answers 12": "51", "claim lower": "12", "claim upper": "12"}, "row 12: "),
+    ({"strategy answers 13": "87", "claim lower": "14", "claim upper": "14"}, "row 13: adversary"),
+    ({"strategy answers 20": "4969"}, "row 20: "),
+    ({"strategy rows 20": []}, "row 20: strategy"),
+    ({"adversary 12 reason": [0, "volume"]}, "row 12: adversary"),
+    ({"problem lies": "1"}, "base: expected 2 items"),
+    ({"problem questions": "13"}, "expected one of: all"),
+    ({"strategy Q": "22"}, "unknown key"),
+]
+
+
+def forged(changes):
+    return json.dumps(altered(genuine(), changes)).encode()
+
+
+@pytest.mark.parametrize(("changes", "reason"), FORGERIES, ids=str)
+def test_the_python_checker_rejects(changes, reason):
+    with pytest.raises(checker.Rejected, match=reason):
+        checker.check_text(forged(changes))
+
+
+@pytest.mark.parametrize("speed", ["if built", pytest.param("building", marks=pytest.mark.slow)])
+def test_the_lean_checker_rejects(speed, lean):  # noqa: F811
+    said = lean_runner.check(forged({}))
+    assert said.startswith("from 13 to 13: ")
+    assert "[1, 1, 1, 1, 1, 2, 2, 2, 4, 8, 16, 28, 50]" in said
+    for changes, _ in FORGERIES:
+        with pytest.raises(checker.Rejected):
+            lean_runner.check(forged(changes))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("lies", "first"), [*enumerate([0, 1, 13, 18, 23])])
+def test_lean_proves_the_threshold(lies, first, lean):  # noqa: F811
+    certificate = carole.spencer(questions="all", lies=lies).certificate
+    assert lean_runner.check(bytes(certificate)).startswith(f"from {first} to {first}: ")
+
+
+def test_the_checker_has_the_same_test_as_the_formulas():
+    for k in range(6):
+        for q in range(k, 40):
+            most = liar.largest_passing(q, k)
+            assert spencer.passes(most, q, k) and not spencer.passes(most + 1, q, k)
