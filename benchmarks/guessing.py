@@ -1,8 +1,6 @@
 """Bits, Mastermind and Wordle, beside programs written for one of them alone."""
 
-import json
 import os
-import random
 import re
 import resource
 import subprocess
@@ -13,11 +11,9 @@ from time import perf_counter
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import SHARED, rival_program
-from carole.proofs.checker import games, trees
 
 LISTS = [SHARED / "data" / f"wordle_{name}.txt" for name in ("answers", "guesses")]
 HEADINGS = ["Total", "Rival, s", "Search, s", "Times faster", "Proof, s", "MB", "Check, s"]
-SAMPLE = 100  # lemmas
 
 
 def run(*command: object) -> tuple[str, float]:
@@ -70,27 +66,15 @@ def salet(folder: Path) -> str:
     return table(["Game", *HEADINGS], [row("SALET first", result, seconds)])
 
 
-def checking_seconds(certificate: bytes) -> tuple[int, float]:
-    """The lemmas, and the time to check them all on one core, from a random sample."""
-    start, parsed = perf_counter(), json.loads(certificate)
-    game, lemmas = games.read_game(parsed["problem"], lambda: None), parsed["adversary"]
-    adversary = trees.Adversary(game, False, lambda: None)
-    sets = adversary.name_sets(lemmas, lambda text, where: [])
-    adversary.known = {(s, None): int(lemma[0]) for s, lemma in zip(sets, lemmas, strict=True)}
-    ready = perf_counter()
-    for i in random.Random(0).sample(range(len(lemmas)), SAMPLE):
-        adversary.every_total(sets[i], int(lemmas[i][0]), None, f"lemma {i}")
-    return len(lemmas), ready - start + (perf_counter() - ready) * len(lemmas) / SAMPLE
-
-
 def whole_wordle(folder: Path) -> str:
     start = perf_counter()
-    result = carole.wordle(LISTS[0], guesses=LISTS[1], minimize="mean", check=False, jobs=2)
-    elapsed, certificate = perf_counter() - start, bytes(result.certificate or b"")
-    lemmas, seconds = checking_seconds(certificate)
+    result = carole.wordle(LISTS[0], guesses=LISTS[1], minimize="mean", jobs=2)
+    elapsed = perf_counter() - start
+    agree(result.status, "proved")
     assert result.tree is not None
-    figures = (elapsed, result.seconds["search"], len(certificate) / 1e6, lemmas, seconds / 3600)
-    headings = ["First word", "Total", "Elapsed, s", "Search, s", "MB", "Lemmas", "Check, hours"]
+    size = len(bytes(result.certificate or b"")) / 1e6
+    figures = (elapsed, result.seconds["search"], size, result.seconds["check"])
+    headings = ["First word", "Total", "Elapsed, s", "Search, s", "MB", "Check, s"]
     return table(
         headings, [[result.tree.nodes[0]["question"], result.total, *map(figure, figures)]]
     )

@@ -1,5 +1,6 @@
 """The lower bounds that trees and fixed sets share: counting, and refuting a set cover."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 from heapq import heapify, heappop, heappush
@@ -35,6 +36,10 @@ class Shape:
             depth += 1
             room = self.best(room, 1)
         return depth
+
+    def fewest_needing(self, depth: int, most: int) -> int:
+        """The fewest objects that counting gives so great a worst case, or `most` if less."""
+        return bisect_left(range(most), depth, key=self.worst)
 
     def least_total(self, objects: int) -> int:
         """A bound on the sum of the depths of so many leaves.

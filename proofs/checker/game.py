@@ -65,6 +65,25 @@ class Game:
         """The questions, cheapest first."""
         return sorted(range(len(self.costs)), key=self.costs.__getitem__)
 
+    @cached_property
+    def most_replies(self) -> int:
+        """No question has more replies that leave candidates."""
+        return max(map(len, self.replies), default=0)
+
+    def replies_to(self, question: int) -> Sequence[int]:
+        """The reply of each secret, by index; or `most_replies` if it wins. None may overlap."""
+        row = [self.most_replies] * self.everyone.bit_length()
+        for reply, secrets in enumerate(self.replies[question]):
+            for secret in members(secrets):
+                row[secret] = reply
+        return row
+
+    def allowed(self, candidates: int, questions: list[int]) -> list[int]:
+        """Those of the questions that may be asked of these candidates."""
+        if self.first is not None and candidates == self.everyone:
+            return [question for question in questions if question == self.first]
+        return questions
+
     def kin(self, secret: int) -> int:
         """The secrets that share this one's object, itself included."""
         return self.forms.get(secret) or 1 << secret
@@ -116,8 +135,10 @@ class Game:
 
     def parts(self, candidates: int, question: int) -> list[int]:
         """The sets into which a question splits the candidates, less those where play is over."""
-        parts = filter(None, map(candidates.__and__, self.replies[question]))
-        return [part for part in parts if self.objects(part) > self.free]
+        if not self.free:
+            return [*filter(None, map(candidates.__and__, self.replies[question]))]
+        objects = self.objects
+        return [part for reply in self.replies[question] if objects(part := candidates & reply) > 1]
 
     def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
         """For each question, the numbers of objects in its parts, in any order. Some may be 0."""

@@ -4,13 +4,15 @@ The guessing games have thousands of questions. So they work on long integers th
 byte for each question, and they work nothing out before it is needed.
 """
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from itertools import permutations, product
+from functools import cache, cached_property, lru_cache
+from itertools import compress, permutations, product
 from math import perm
 from struct import Struct
 from typing import Any
 
+from . import lanes
 from .game import Game, members
 from .reading import Record, Rejected, Tick, choice, fields, short_digest, texts, whole
 from .table import table
@@ -56,13 +58,18 @@ class WordGame(Game):
         self.slots = cache(self.slots_of)
         self.by_question = Struct(f"{width}s" * count).unpack
         wins = [1 << guess for guess in range(count)] if naming else None
-        super().__init__(words, {i: (i, 1) for i in range(count)}, Lazy(count, self.sets), wins)
+        replies = Lazy(count, self.sets)
+        self.sets_of = replies.item
+        self.most_replies = width
+        super().__init__(words, {i: (i, 1) for i in range(count)}, replies, wins)
 
     def sets(self, question: int) -> list[int]:
         """For each reply to a question, the secrets that give it."""
         self.tick()
-        backwards = self.row(question)[::-1]
-        return [int(backwards.translate(mark), 2) for mark in self.marks]
+        planes = lanes.from_bytes(self.row(question), (self.width - 1).bit_length())
+        givers = dict(lanes.by_value(planes, self.everyone))
+        sets = [givers.get(reply, 0) for reply in range(self.width)]
+        return sets if self.free else [*sets[:-1], 0]
 
     def slots_of(self, secret: int) -> int:
         """A bit for each question and reply, the first highest: does the secret give it?"""
@@ -182,7 +189,11 @@ class Wordle(Game):
         self.tick = tick
         self.places = places
         self.having = cache(self.guesses_having)
+        self.marks = lru_cache(2**10)(self.marks_for)
         self.columns = [self.column(answer) for answer in answers]
+        self.most_replies = 3**length - naming  # All green comes last.
+        self.row = cache(self.row_of)
+        self.listed = lru_cache(1)(self.list_candidates)
         wins = [0] * len(guesses)
         for i, answer in enumerate(answers):
             wins[places[answer]] = 1 << i
@@ -210,34 +221,67 @@ class Wordle(Game):
             b"".join([b"\0\1" if g[place] == letter else b"\0\0" for g in self.guesses])
         )
 
-    def column(self, answer: str) -> str:
-        """The replies of an answer to all the guesses at once, in two bytes for each.
+    def marks_for(self, letter: str, held: tuple[bool, ...]) -> int:
+        """What a letter adds to the reply to each guess, if the answer has it in the places `held`.
 
         A letter is yellow while the answer has copies of it that are not green or yellow yet.
         """
-        self.tick()
         ones = int.from_bytes(b"\0\1" * len(self.guesses))
-        places = range(self.length)
-        green = [self.having(place, answer[place]) for place in places]
-        marks = [2 * lanes for lanes in green]
-        for letter in set(answer):
-            spare = sum(ones - green[place] for place in places if answer[place] == letter)
-            for place in places:
-                if answer[place] != letter:
-                    some = (spare + 15 * ones) >> 4  # 1 where spare, at most 8, is not 0
-                    yellow = self.having(place, letter) & some
-                    marks[place] += yellow
-                    spare -= yellow
-        code = sum(lanes * 3 ** (self.length - 1 - place) for place, lanes in enumerate(marks))
-        return int(code).to_bytes(2 * len(self.guesses)).decode("utf-16-be")
+        having = [self.having(place, letter) for place in range(self.length)]
+        spare = sum(ones - green for green in compress(having, held))
+        code = 0
+        for guessed, is_held in zip(having, held, strict=True):
+            if is_held:
+                mark = 2 * guessed
+            else:
+                some = (spare + 15 * ones) >> 4  # 1 where spare, at most 8, is not 0
+                mark = guessed & some
+                spare -= mark
+            code = 3 * code + mark
+        return code
+
+    def column(self, answer: str) -> str:
+        """The replies of an answer to all the guesses at once, in two bytes for each."""
+        self.tick()
+        code = sum(self.marks(letter, tuple(x == letter for x in answer)) for letter in set(answer))
+        return code.to_bytes(2 * len(self.guesses)).decode("utf-16-be")
+
+    @cached_property
+    def table(self) -> "array[int]":
+        """All the columns, one after another."""
+        table = array("H")
+        for column in self.columns:
+            table.frombytes(column.encode("utf-16")[2:])  # in native order, less the mark of that
+        return table
+
+    def row_of(self, question: int) -> Sequence[int]:
+        """The reply of each answer to a guess."""
+        return self.table[question :: len(self.guesses)]
+
+    def replies_to(self, question: int) -> Sequence[int]:
+        return self.row(question)
+
+    def list_candidates(self, candidates: int) -> list[tuple[int, int]]:
+        """Each candidate's index, and the set of it alone."""
+        return [(secret, 1 << secret) for secret in members(candidates)]
 
     def sets(self, question: int) -> list[int]:
         """For each reply to a question, the secrets that give it."""
         self.tick()
         sets = [0] * 3**self.length
-        for secret, column in enumerate(self.columns):
-            sets[ord(column[question])] |= 1 << secret
+        for secret, reply in enumerate(self.row(question)):
+            sets[reply] |= 1 << secret
         return sets if self.free else [*sets[:-1], 0]
+
+    def parts(self, candidates: int, question: int) -> list[int]:
+        """Go through the candidates, since the sets of all the guesses would fill the memory."""
+        row = self.row(question)
+        sets: dict[int, int] = {}
+        for secret, alone in self.listed(candidates):
+            reply = row[secret]
+            sets[reply] = sets[reply] | alone if reply in sets else alone
+        parts = [sets[reply] for reply in sorted(sets) if reply < self.most_replies]
+        return [part for part in parts if part.bit_count() > 1] if self.free else parts
 
     def winners(self, candidates: int) -> Iterable[int]:
         return [] if self.free else [self.places[self.answers[s]] for s in members(candidates)]

@@ -68,7 +68,8 @@ def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, job
     # The rules work in whole numbers, which are the claim's times this.
     scale = game.unit * (game.weight(game.everyone) if goal == "mean" else 1)
 
-    reached = Fraction(replay(game, goal, depth, certificate["strategy"], tick), scale)
+    cost = replay(game, goal, depth, certificate["strategy"], tick)
+    reached = Fraction(cost, scale)
     if reached != upper:
         taken = printed(reached)
         raise Rejected(f"claim: the upper bound is {upper}, but the strategy takes {taken}")
@@ -78,7 +79,7 @@ def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, job
         shown = fixed.lower_bound(game, adversary, ceil(lower * scale), tick)
     else:
         cap = None if depth is None else floor(depth * game.unit)
-        shown = trees.lower_bound(game, goal == "worst", adversary, cap, tick, jobs)
+        shown = trees.lower_bound(game, goal == "worst", adversary, cap, tick, jobs, cost)
     if Fraction(shown, scale) < lower:
         only = printed(Fraction(shown, scale))
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only {only}")

@@ -8,11 +8,12 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 # These limits keep a hostile file from using up the memory or the stack.
 MAX_BYTES = 512 * 2**20
@@ -30,6 +31,10 @@ SHORT_DIGEST = 16  # hexadecimal digits: few enough to compare by eye
 # Called now and then. It cannot make a check pass, only abandon it by raising.
 Tick = Callable[[], None]
 Record = dict[str, Any]  # a JSON object
+Item = TypeVar("Item")
+
+# It is told what fraction of a long check is done. Like a tick, it cannot make a check pass.
+watcher = ContextVar[Callable[[float], None]]("watcher", default=lambda done: None)
 
 
 class Rejected(Exception):
@@ -184,6 +189,14 @@ def short_digest(data: dict[str, Any]) -> str:
     return digest(data)[:SHORT_DIGEST]
 
 
+def reported(work: Sequence[Item], start: float = 0, end: float = 1) -> Iterator[Item]:
+    """Each item of some work, which takes the check from the fraction `start` to `end`."""
+    tell = watcher.get()
+    for i, item in enumerate(work):
+        tell(start + (end - start) * i / len(work))
+        yield item
+
+
 def case_steps(
     steps: list[Any], cases: list[Any], where: str, tick: Tick
 ) -> Iterator[tuple[Any, str]]:
@@ -191,7 +204,7 @@ def case_steps(
 
     `cases` is the caller's stack of open cases, which it changes as it goes.
     """
-    for i, step in enumerate(steps):
+    for i, step in enumerate(reported(steps)):
         tick()
         here = f"{where}, step {i}"
         if not cases:

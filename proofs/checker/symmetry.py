@@ -1,6 +1,6 @@
 """Symmetries. Each generator is tried on every reply of the game, and the rest are products."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -8,22 +8,35 @@ from .game import Game
 from .games import WordGame
 from .reading import HEX, Rejected, Tick, index, items
 
+BLOCK = 128  # columns that are read together, so that they stay in the processor's cache
+
 Symmetry = list[list[int]]  # permutations of the secrets and of their guesses, to apply in turn
+Moves = dict[int, tuple[int, ...]]  # from questions to some of their images
 
 
 def images(secrets: Iterable[int], symmetry: Symmetry) -> list[int]:
     """Where a symmetry takes each of some secrets."""
+    moved = (*secrets, 0, 0)  # With under two indexes, itemgetter would give no tuple.
     for permutation in symmetry:
-        secrets = [*map(permutation.__getitem__, secrets)]
-    return list(secrets)
+        moved = itemgetter(*moved)(permutation)
+    return list(moved[:-2])
 
 
-def orbit(question: int, symmetries: list[Symmetry]) -> set[int]:
-    """The questions to which products of the symmetries take this one."""
-    found = fresh = {question}
-    while fresh and symmetries:
-        fresh = {image for s in symmetries for image in images(fresh, s)} - found
-        found |= fresh
+def moves_of(questions: Sequence[int], symmetries: list[Symmetry]) -> Moves:
+    """For each of some questions, its image under each of the symmetries."""
+    columns = [images(questions, symmetry) for symmetry in symmetries]
+    return dict(zip(questions, zip(*columns, strict=True), strict=False))
+
+
+def orbit(question: int, moves: Moves) -> set[int]:
+    """The questions to which a series of moves takes this one."""
+    found = {question}
+    waiting = [question]
+    while waiting:
+        for image in moves.get(waiting.pop(), ()):
+            if image not in found:
+                found.add(image)
+                waiting.append(image)
     return found
 
 
@@ -35,11 +48,17 @@ def read_generator(game: Game, value: Any, where: str, tick: Tick) -> list[int]:
     permutation = [index(image, where, count) for image in items(value, where, count)]
     if len(set(permutation)) < count:
         raise Rejected(f"{where}: it is not a permutation")
-    rearranged = itemgetter(*permutation, 0)  # with one index it would give no tuple
-    for question, image in enumerate(permutation):
-        tick()
-        if bytes(rearranged(game.row(image)))[:count] != game.row(question):
-            raise Rejected(f"{where}: it changes a reply to question {question}")
+    # Guess and secret may change places. So once the rows are permuted, the column of a question's
+    # image has the replies of the secrets' images to it, and must be the question's own row.
+    rows = [game.row(image) for image in permutation]
+    preimages = sorted(range(count), key=permutation.__getitem__)
+    for start in range(0, count, BLOCK):
+        questions = preimages[start : start + BLOCK]
+        block = b"".join([row[start : start + BLOCK] for row in rows])
+        for column, question in enumerate(questions):
+            tick()
+            if block[column :: len(questions)] != game.row(question):
+                raise Rejected(f"{where}: it changes a reply to question {question}")
     return permutation
 
 

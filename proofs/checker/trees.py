@@ -5,20 +5,23 @@ kinds: `Adversary` for plain games, `Totals` for a mean with costs or weights, a
 a worst case with costs or with cells that allow several replies.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Iterator
+from contextvars import Context
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Any
 
 from .bounds import Shape, refute
-from .forking import in_shares
+from .forking import in_shares, without_collection
 from .game import Game, as_set, members
-from .reading import Rejected, Tick, fields, index, items, whole
-from .symmetry import Symmetry, images, orbit, read_symmetries
+from .reading import Rejected, Tick, fields, index, items, reported, whole
+from .survey import Lemma, Survey, shape_of, surveys
+from .symmetry import Symmetry, images, moves_of, orbit, read_symmetries
 
 WORTH_SHARING = 10**6  # lemmas times questions; a shorter check is not worth starting processes
 LEMMA_OVERHEAD = 20  # the work on a lemma that no question accounts for, counted in questions
-shape_of = cache(Shape)
+
+Claim = tuple[int, Lemma, list[Any]]  # a lemma's index, what it says, and its cover if it has one
 
 
 def is_mapping(lemma: list[Any]) -> bool:
@@ -40,41 +43,10 @@ def replay(game: Game, strategy: Any, tick: Tick) -> tuple[int, int]:
         cost = game.costs[index(question, f"strategy, step {i}", len(game.replies))]
         worst = max(worst, spent + cost)
         total += cost * game.weight(candidates)
-        parts = [candidates & reply for reply in reversed(game.replies[question])]
-        waiting += [(part, spent + cost) for part in parts if not game.finished(part)]
+        waiting += [(part, spent + cost) for part in reversed(game.parts(candidates, question))]
     if waiting:
         raise Rejected("strategy: it ends before every secret is found")
     return worst, total
-
-
-class Survey:
-    """How each question splits some candidates, and their shape."""
-
-    def __init__(self, game: Game, candidates: int) -> None:
-        self.game = game
-        self.candidates = candidates
-        self.sizes = game.sizes(candidates)
-        self.patterns = set(self.sizes)  # most questions share theirs with others
-        # A part of size 0 is no reply, and when knowing is enough, a part of size 1 ends play.
-        k = max([len(sizes) - sizes.count(0) for sizes in self.patterns], default=0)
-        b = k
-        if game.free:
-            b = max([len(s) - s.count(0) - s.count(1) for s in self.patterns], default=0)
-        for question in game.winners(candidates):  # The winning reply is not among the sizes.
-            k = max(k, len(self.sizes[question]) - self.sizes[question].count(0) + 1)
-        self.shape = shape_of(max(k, 2), max(b, 1), game.free)
-
-    def questions(self, doubt: Callable[[Sequence[int]], bool]) -> list[int]:
-        """The questions for which the sizes of the parts leave doubt."""
-        doubted = set(filter(doubt, self.patterns))
-        asked = range(len(self.sizes))
-        if self.game.first is not None and self.candidates == self.game.everyone:
-            asked = range(self.game.first, self.game.first + 1)
-        return [q for q in asked if self.sizes[q] in doubted] if doubted else []
-
-    def parts(self, question: int) -> list[int]:
-        """The parts that a question leaves, on which play goes on."""
-        return self.game.parts(self.candidates, question)
 
 
 class Adversary:
@@ -84,79 +56,99 @@ class Adversary:
         self.game = game
         self.worst = worst
         self.tick = tick
+        self.special = game.heavy | game.related  # the secrets that are no object of weight 1
         self.known: dict[tuple[int, int | None], int] = {}  # by candidates and limit on depth
         self.images: dict[int, int] = {}  # of sets under symmetries
         self.keeping: dict[int, list[Symmetry]] = {}  # by the set that they keep
 
+    def cited(self, candidates: int, depth: int | None) -> int:
+        """The best bound on a set from the lemmas checked so far, on it or on its image."""
+        best = self.known.get((candidates, None), 0)
+        if depth is not None:
+            best = max(best, self.known.get((candidates, depth), 0))
+        if self.images and (image := self.images.get(candidates)):
+            best = max(best, self.known.get((image, None), 0), self.known.get((image, depth), 0))
+        return best
+
     def bound(self, candidates: int, depth: int | None, shape: Shape) -> int:
         """The best bound on an unfinished set from counting and from the lemmas checked so far."""
         objects = self.game.objects(candidates)
-        cited = 0
-        image = self.images.get(candidates)
-        for key in (candidates,) if image is None else (candidates, image):
-            cited = max(cited, self.known.get((key, None), 0))
-            if depth is not None:
-                cited = max(cited, self.known.get((key, depth), 0))
-        if self.worst:
-            return max(cited, shape.worst(objects))
-        if not candidates & (self.game.heavy | self.game.related):
-            return max(cited, shape.total(objects))
-        weights = self.game.object_weights(candidates)
-        return max(cited, shape.total(objects) + sum(weights) - objects, shape.huffman(weights))
+        cited = self.cited(candidates, depth)
+        counted = shape.worst(objects) if self.worst else shape.total(objects)
+        if not self.worst and candidates & self.special:
+            weights = self.game.object_weights(candidates)
+            counted = max(counted + sum(weights) - objects, shape.huffman(weights))
+        return cited if cited > counted else counted
 
-    def unanswered(self, survey: Survey, asked: list[int], test: Callable[..., bool]) -> list[int]:
+    def unanswered(self, candidates: int, asked: list[int], test: Callable[..., bool]) -> list[int]:
         """The questions that fail the test on their parts, and are no image of one that passes."""
-        symmetries = self.keeping.get(survey.candidates, [])
+        moves = moves_of(asked, self.keeping[candidates]) if candidates in self.keeping else None
         passed = set[int]()
+        failed = []
         for question in asked:
             if question not in passed:
-                parts = survey.parts(question)
+                parts = self.game.parts(candidates, question)
                 # A best strategy needs no question that changes nothing.
-                if survey.candidates in parts or test(parts):
-                    passed |= orbit(question, symmetries)
-        return [question for question in asked if question not in passed]
+                if not (test(parts) or candidates in parts):
+                    failed.append(question)
+                elif moves:
+                    passed |= orbit(question, moves)
+        return [question for question in failed if question not in passed]
 
-    def every_worst(self, candidates: int, bound: int, where: str) -> None:
-        """Check that whatever is asked first, some part holds a set that needs bound - 1 more."""
-        survey = Survey(self.game, candidates)
-        shape = survey.shape
-        questions = range(len(survey.sizes))
+    def every_worst(self, lemma: Lemma, shape: Shape, asked: list[int]) -> str | None:
+        """Whatever is asked first, some part must hold a set that needs bound - 1 more."""
+        candidates, bound, _ = lemma
 
         def is_hard(part: int) -> bool:
             return self.bound(part, None, shape) >= bound - 1
 
-        asked = survey.questions(lambda sizes: shape.worst(max(sizes)) < bound - 1)
-        left = self.unanswered(survey, asked, lambda parts: any(map(is_hard, parts)))
+        left = self.unanswered(candidates, asked, lambda ps: bound == 1 or any(map(is_hard, ps)))
         if left:
             # A part is also hard if it includes a hard part of another question.
-            parts = {p for ps in map(survey.parts, questions) if candidates not in ps for p in ps}
+            splits = (self.game.parts(candidates, q) for q in range(len(self.game.replies)))
+            parts = {part for split in splits if candidates not in split for part in split}
             hard = list(filter(is_hard, parts))
 
             def holds_hard_set(parts: list[int]) -> bool:
                 return any(subset & part == subset for part in parts for subset in hard)
 
-            left = self.unanswered(survey, left, holds_hard_set)
-        if left:
-            raise Rejected(f"{where}: it claims {bound}, but question {left[0]} may do better")
+            left = self.unanswered(candidates, left, holds_hard_set)
+        return f"question {left[0]} may do better" if left else None
 
-    def every_total(self, candidates: int, bound: int, depth: int | None, where: str) -> None:
-        """Check that whatever is asked first, the total is at least `bound`."""
-        survey = Survey(self.game, candidates)
+    def every_total(self, lemma: Lemma, shape: Shape, asked: list[int]) -> str | None:
+        """Whatever is asked first, the total must reach the bound, or the depth be exceeded."""
+        candidates, bound, depth = lemma
         weight = self.game.weight(candidates)
-        shape = survey.shape
         below = None if depth is None else depth - 1
-
-        def doubt(sizes: Sequence[int]) -> bool:
-            fits = below is None or shape.worst(max(sizes)) <= below
-            return fits and weight + sum(map(shape.total, sizes)) < bound
+        objects = self.game.objects
 
         def cost(parts: list[int]) -> int:
             return weight + sum([self.bound(part, below, shape) for part in parts])
 
-        left = self.unanswered(survey, survey.questions(doubt), lambda parts: cost(parts) >= bound)
+        def passes(parts: list[int]) -> bool:
+            if below is not None and shape.worst(max(map(objects, parts), default=0)) > below:
+                return True
+            # Some of the bounds that make up the cost are usually enough, and quicker to find.
+            counted = [*map(shape.total, map(objects, parts))]
+            shown = weight + sum(counted)
+            for i, least in enumerate(counted):
+                if shown >= bound:
+                    return True
+                if (cited := self.cited(parts[i], below)) > least:
+                    shown += cited - least
+            return shown >= bound or cost(parts) >= bound
+
+        left = self.unanswered(candidates, asked, passes)
         if left:
-            shown = cost(survey.parts(left[0]))
-            raise Rejected(f"{where}: it claims {bound}, but question {left[0]} shows {shown}")
+            return f"question {left[0]} shows {cost(self.game.parts(candidates, left[0]))}"
+        return None
+
+    def faults(self, lemmas: list[Lemma]) -> Iterator[str | None]:
+        """For each lemma by every question: what is wrong with it, given those known by then."""
+        rule = self.every_worst if self.worst else self.every_total
+        found = surveys(self.game, self.worst, lemmas, self.tick)
+        for lemma, (shape, doubted) in zip(lemmas, found, strict=True):
+            yield rule(lemma, shape, self.game.allowed(lemma.candidates, doubted))
 
     def same_replies(self, candidates: int, bound: int, cover: Any, where: str) -> None:
         """Check that if the replies are settled beforehand, fewer than `bound` questions fail."""
@@ -176,7 +168,8 @@ class Adversary:
         picks = max(0, bound - Survey(game, candidates).shape.worst(spare + 1))
         if spare < game.free:
             raise Rejected(f"{where}: play is over with one object left, so one must be spared")
-        refute(sets, len(secrets), picks, spare, cover["steps"], where, self.tick)
+        # An empty context has no watcher, which would take these steps for the whole check.
+        Context().run(refute, sets, len(secrets), picks, spare, cover["steps"], where, self.tick)
 
     def name_sets(self, lemmas: list[Any], symmetry: Callable[[Any, str], Symmetry]) -> list[int]:
         """The set that each lemma or mapping names. Mappings are recorded on the way."""
@@ -206,32 +199,38 @@ class Adversary:
                     self.images[candidates] = sets[i]
         return sets
 
-    def check_share(self, lemmas: list[Any], sets: list[int], share: int, shares: int) -> None:
-        """Check every `shares`-th lemma from last to first, taking those after it on trust.
+    def read_claims(self, lemmas: list[Any], sets: list[int]) -> list[Claim]:
+        """What each lemma says, from last to first."""
+        claims = []
+        for i in reversed(range(len(lemmas))):
+            if not is_mapping(lemmas[i]):
+                where = f"lemma {i}"
+                bound = whole(lemmas[i][0], where)
+                more = lemmas[i][4:]  # a cover for a worst case, or a depth for a total
+                if bound == 0:
+                    raise Rejected(f"{where}: its bound must be positive")
+                depth = whole(more.pop(), f"{where}, depth") if more and not self.worst else None
+                claims.append((i, Lemma(sets[i], bound, depth), more))
+        return claims
 
-        A lemma rests only on later ones, so all of them hold once every share has been checked.
+    def check_share(self, claims: list[Claim], share: int, shares: int) -> None:
+        """Check every `shares`-th claim, taking those before it on trust.
+
+        A claim rests only on those before it, so all hold once every share has been checked.
         """
         self.known = {}
-        claims = [i for i, lemma in enumerate(lemmas) if not is_mapping(lemma)]
-        for turn, i in enumerate(reversed(claims)):
+        faults = self.faults([lemma for _, lemma, covers in claims[share::shares] if not covers])
+        for turn, (i, (candidates, bound, depth), covers) in enumerate(claims):
             self.tick()
-            where = f"lemma {i}"
-            bound = whole(lemmas[i][0], where)
-            more = lemmas[i][4:]  # a cover for a worst case, or a depth for a total
-            if bound == 0:
-                raise Rejected(f"{where}: its bound must be positive")
-            limit = whole(more[0], f"{where}, depth") if more and not self.worst else None
             if turn % shares == share:
-                if not self.worst:
-                    self.every_total(sets[i], bound, limit, where)
-                elif more:
-                    self.same_replies(sets[i], bound, more[0], f"{where}, cover")
-                else:
-                    self.every_worst(sets[i], bound, where)
-            self.known[sets[i], limit] = max(bound, self.known.get((sets[i], limit), 0))
+                if covers:
+                    self.same_replies(candidates, bound, covers[0], f"lemma {i}, cover")
+                elif fault := next(faults):
+                    raise Rejected(f"lemma {i}: it claims {bound}, but {fault}")
+            self.known[candidates, depth] = max(bound, self.known.get((candidates, depth), 0))
 
-    def check(self, adversary: Any, depth: int | None, jobs: int = 1) -> int:
-        """Check the lemmas, and return the bound on the whole game."""
+    def check(self, adversary: Any, depth: int | None, jobs: int = 1, reached: int = -1) -> int:
+        """Check the lemmas, and return the bound on the whole game. A strategy costs `reached`."""
         game = self.game
         lemmas, generators, levels = adversary, [], []
         if type(adversary) is dict:
@@ -240,8 +239,13 @@ class Adversary:
         symmetry = read_symmetries(game, generators, levels, self.tick)
         sets = self.name_sets(items(lemmas, "adversary"), symmetry)
         long = len(sets) * (len(game.replies) + LEMMA_OVERHEAD) > WORTH_SHARING
-        in_shares(partial(self.check_share, lemmas, sets), jobs if long else 1, self.tick)
-        return 0 if game.finished(game.everyone) else self.whole_game(depth)
+        claims = self.read_claims(lemmas, sets)
+        in_shares(partial(self.check_share, claims), jobs if long else 1, self.tick)
+        if game.finished(game.everyone):
+            return 0
+        cited = self.cited(game.everyone, depth)
+        # Counting on all the secrets is slow, and cannot beat a bound that a strategy reaches.
+        return cited if cited == reached else self.whole_game(depth)
 
     def whole_game(self, depth: int | None) -> int:
         """The best bound on all the secrets."""
@@ -292,15 +296,16 @@ class Prices:
 class Totals(Adversary):
     """Lemmas on a total with costs or weights. Bounds and depths are in units of cost."""
 
-    def cited(self, candidates: int, depth: int | None) -> int:
-        """The best bound on a set from the lemmas checked so far."""
-        return max(self.known.get((candidates, limit), 0) for limit in {None, depth})
-
     def whole_game(self, depth: int | None) -> int:
         everyone = self.game.everyone
         return max(Prices(self.game, everyone).total(everyone, None), self.cited(everyone, depth))
 
-    def every_total(self, candidates: int, bound: int, depth: int | None, where: str) -> None:
+    def faults(self, lemmas: list[Lemma]) -> Iterator[str | None]:
+        return map(self.every_useful, reported(lemmas))
+
+    def every_useful(self, lemma: Lemma) -> str | None:
+        """After each useful question, the total must reach the bound, or the depth be exceeded."""
+        candidates, bound, depth = lemma
         game = self.game
         prices = Prices(self.game, candidates)
         weight = game.weight(candidates)
@@ -310,12 +315,15 @@ class Totals(Adversary):
             below = None if depth is None else depth - cost
             if below is not None and max([0, *(prices.worst(p, question) for p in parts)]) > below:
                 continue
-            shown = weight * cost
-            for part in parts:
+            # Start from the lemmas, and count only while better bounds are needed.
+            cited = [self.cited(part, below) for part in parts]
+            shown = weight * cost + sum(cited)
+            for least, part in sorted(zip(cited, parts, strict=True)):
                 if shown < bound:
-                    shown += max(self.cited(part, below), prices.total(part, question))
+                    shown += max(0, prices.total(part, question) - least)
             if shown < bound:
-                raise Rejected(f"{where}: it claims {bound}, but question {question} shows {shown}")
+                return f"question {question} shows {shown}"
+        return None
 
 
 def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:
@@ -335,7 +343,7 @@ def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:
     def cheaper(limit: int) -> int:
         return as_set([question for question, cost in enumerate(game.costs) if cost < limit])
 
-    for i, lemma in enumerate(items(lemmas, "adversary")):
+    for i, lemma in enumerate(reported(items(lemmas, "adversary"))):
         tick()
         where = f"lemma {i}"
         bound, secrets, cited = items(lemma, where, 3)
@@ -364,11 +372,18 @@ def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:
 
 
 def lower_bound(
-    game: Game, worst: bool, adversary: Any, depth: int | None, tick: Tick, jobs: int = 1
+    game: Game,
+    worst: bool,
+    adversary: Any,
+    depth: int | None,
+    tick: Tick,
+    jobs: int = 1,
+    reached: int = -1,
 ) -> int:
     """Check an adversary by the rules that the game calls for, and return its bound."""
     if worst and (game.priced or game.overlapping):
         return check_cores(game, adversary, tick)
     # Weights make no difference to a worst case.
     rules = Totals if not worst and (game.priced or game.weighted) else Adversary
-    return rules(game, worst, tick).check(adversary, depth, jobs)
+    with without_collection():
+        return rules(game, worst, tick).check(adversary, depth, jobs, reached)

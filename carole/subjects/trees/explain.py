@@ -18,8 +18,9 @@ from carole.drawing.figure import counted, join_names
 from carole.proofs.checker.bounds import Shape
 from carole.proofs.checker.game import Game as Rules
 from carole.proofs.checker.game import as_set
-from carole.proofs.checker.symmetry import orbit, read_symmetries
-from carole.proofs.checker.trees import Adversary, Prices, Survey, is_mapping
+from carole.proofs.checker.survey import Survey
+from carole.proofs.checker.symmetry import moves_of, orbit, read_symmetries
+from carole.proofs.checker.trees import Adversary, Prices, is_mapping
 from carole.subjects.trees.saved import SavedGame
 from carole.support.wording import plural, with_decimals
 
@@ -178,13 +179,14 @@ class Retelling:
     def questions(self, survey: Survey, passes: Callable[[int], bool]) -> dict[int, int]:
         """From each orbit of useful questions, one that passes, with the size of the orbit."""
         symmetries = self.adversary.keeping.get(survey.candidates, [])
+        moves = moves_of(range(len(survey.sizes)), symmetries)
         objects = self.rules.objects(survey.candidates)
         seen: set[int] = set()
         found = {}
         for q in survey.questions(lambda sizes: True):
             useful = max(survey.sizes[q]) < objects or survey.candidates not in survey.parts(q)
             if useful and q not in seen:
-                alike = orbit(q, symmetries)
+                alike = orbit(q, moves)
                 seen |= alike
                 found[next(filter(passes, sorted(alike)), q)] = len(alike)
         return found
