@@ -7,6 +7,7 @@ so a search that solved another problem has written a certificate that the check
 from typing import Any
 
 from carole.proofs import checker
+from carole.proofs.watching import check_on
 from carole.search.solver import Evidence, compact
 from carole.support.clock import Clock
 from carole.support.numbers import Exact
@@ -56,6 +57,6 @@ def judge(
 def accepted(certificate: bytes, clock: Clock, jobs: int = 1) -> checker.Claim:
     """Run the checker on a certificate that carole has just written, and return its claim."""
     try:
-        return checker.check_text(certificate, clock.tick, jobs)
+        return check_on(clock, certificate, jobs)
     except checker.Rejected as reason:
         raise InternalError(f"the checker rejected the search's own proof: {reason}") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from carole.cli.console import Exit, command_line, complain, reporter
+from carole.cli.early import answering_early
 from carole.core.command import Command, call
 from carole.core.options import OutputOptions
 from carole.core.result import Interrupted, Result
@@ -58,7 +59,8 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
     """Answer a question that has no range, save the files, and print the result."""
     try:
         # This is the public function, such as `carole.liar`, which poses the job and runs it.
-        result = question.function(*question.arguments, **question.keywords)
+        with answering_early(outputs.certificate):
+            result = question.function(*question.arguments, **question.keywords)
         status = Exit.BOUNDS if result.status == "bounds" else Exit.ANSWERED
     except Interrupted as interruption:
         result = interruption.result

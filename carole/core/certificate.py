@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from carole.proofs import checker
+from carole.proofs.watching import check_on
+from carole.support.clock import Clock
 from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
 from carole.support.wording import shown
@@ -54,7 +56,9 @@ def load(path: PathLike | Certificate, max_size: int | None = None) -> Certifica
 
 def verify(certificate: Certificate, jobs: int = 1) -> checker.Claim:
     """The claim of a certificate. Raises Rejected unless the checker accepts it."""
+    clock = Clock()
     try:
-        return checker.check_text(bytes(certificate), jobs=jobs)
+        with clock.running(catch_interrupts=False):
+            return check_on(clock, bytes(certificate), jobs)
     except MemoryError:
         raise InputError(f"{certificate}: there is not enough memory to check it.") from None

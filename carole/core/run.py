@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -27,6 +28,11 @@ GRACE = 0.4  # seconds to gather and check what has been reached, however late i
 
 Answer = TypeVar("Answer", bound=Result, covariant=True)
 Other = TypeVar("Other", bound=Result)
+
+# It is given a certificate that settles a problem, and the value, before their check starts.
+before_check = ContextVar[Callable[[Certificate, Exact], None]](
+    "before_check", default=lambda certificate, value: None
+)
 
 
 @dataclass
@@ -210,8 +216,9 @@ def certify(
             outcome.certificate = certificate
             outcome.strategy = strategy
         if check:
-            with clock.phase("check", lambda: "checking the proof"):
-                claim = accepted(bytes(certificate), clock, resources.cores)
+            if outcome.certificate is certificate and evidence.lower == evidence.upper:
+                before_check.get()(certificate, evidence.upper)
+            claim = accepted(bytes(certificate), clock, resources.cores)
             outcome.status = judge(problem, outcome.lower, outcome.upper, claim)
             outcome.checked = claim
             outcome.certificate = certificate
