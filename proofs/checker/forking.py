@@ -1,29 +1,15 @@
 """Running independent checks on several cores, where the system can copy a process."""
 
-import gc
 import os
 import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from .reading import Tick
 
 ACCEPTED = 42  # an exit status that nothing gives by accident
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Pause the search for cyclic garbage, which would copy every lemma into each process."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def in_shares(check: Callable[[int, int], None], jobs: int, tick: Tick) -> None:

@@ -4,11 +4,13 @@ A function that takes a `value` and a `where` returns the value if it is of the 
 it raises Rejected, with `where` to say which part of the file is at fault.
 """
 
+import gc
 import gzip
 import json
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from hashlib import sha256
@@ -76,6 +78,19 @@ def outline(data: bytes | bytearray) -> bytes:
     return b"".join(outside)
 
 
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the search for cyclic garbage, which would go through a long proof many times."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@without_collection()
 def parse(data: bytes, tick: Tick) -> Any:
     """The value of some JSON that has no repeated key, and no bare numbers but small naturals."""
 

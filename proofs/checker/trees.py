@@ -12,9 +12,9 @@ from itertools import accumulate
 from typing import Any
 
 from .bounds import Shape, refute
-from .forking import in_shares, without_collection
+from .forking import in_shares
 from .game import Game, as_set, members
-from .reading import Rejected, Tick, fields, index, items, reported, whole
+from .reading import Rejected, Tick, fields, index, items, reported, whole, without_collection
 from .survey import Lemma, Survey, shape_of, surveys
 from .symmetry import Symmetry, images, moves_of, orbit, read_symmetries
 
@@ -121,6 +121,9 @@ class Adversary:
         weight = self.game.weight(candidates)
         below = None if depth is None else depth - 1
         objects = self.game.objects
+        total = shape.total
+        known = self.known.get
+        mapped = self.images
 
         def cost(parts: list[int]) -> int:
             return weight + sum([self.bound(part, below, shape) for part in parts])
@@ -128,14 +131,14 @@ class Adversary:
         def passes(parts: list[int]) -> bool:
             if below is not None and shape.worst(max(map(objects, parts), default=0)) > below:
                 return True
-            # Some of the bounds that make up the cost are usually enough, and quicker to find.
-            counted = [*map(shape.total, map(objects, parts))]
-            shown = weight + sum(counted)
-            for i, least in enumerate(counted):
-                if shown >= bound:
-                    return True
-                if (cited := self.cited(parts[i], below)) > least:
-                    shown += cited - least
+            # Two sums that never exceed the cost are mostly enough, and are quicker to find.
+            if len(parts) > 2 and weight + sum(map(total, map(objects, parts))) >= bound:
+                return True
+            shown = weight
+            for part in parts:
+                least = total(objects(part))
+                cited = known((mapped.get(part, part) if mapped else part, below), 0)
+                shown += cited if cited > least else least
             return shown >= bound or cost(parts) >= bound
 
         left = self.unanswered(candidates, asked, passes)
