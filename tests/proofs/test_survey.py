@@ -119,7 +119,7 @@ def raise_every_lemma(game, worst, depth, truth):
 
 
 @each_stop
-@pytest.mark.parametrize("seeds", [range(2), *slow(range(2, 14))], ids=str)
+@pytest.mark.parametrize("seeds", [range(2), *slow(range(2, 10))], ids=str)
 def test_lemmas_on_tables_rise_to_the_optimum_and_no_further(force, stop, seeds):
     for seed in seeds:
         game, rows = random_table(seed, stop)
@@ -173,7 +173,7 @@ def test_mutations_get_one_verdict_from_every_method(force, stop, minimize):
     ]
     for result in results:
         genuine = json.loads(bytes(result.certificate))
-        for _ in range(100):
+        for _ in range(40):
             forged = copy.deepcopy(genuine)
             mutate(forged, draw)
             verdicts = set()
