@@ -101,5 +101,5 @@ def check(certificate: Record, tick: Tick) -> str:
         f"The liar game with up to {k} of the replies false, for every number of questions q. "
         f"Spencer's Main Theorem holds from q = {start}. The most numbers for q = 0, 1, ... are "
         f"{answers[:first]}, and then the most that pass his test. "
-        f"The least q >= {k} from which the test is exact"
+        f"The test is exact from some q >= {k} on, and the least such q"
     )
