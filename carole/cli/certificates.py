@@ -81,6 +81,8 @@ def verify(
             if found.checker == "different":
                 say(f"{printable(file)}: {FOREIGN_CHECKER}")
             say(f"{printable(file)}: {found}{about(options, claims)}")
+            if reading_then := earlier_reading(claims):
+                say(f"{printable(file)}: {reading_then}")
         else:
             record |= {"accepted": True, **stated(found)}
             claims = [found]
@@ -88,6 +90,7 @@ def verify(
         record |= compared(options)
         if options.table is not None:
             record["literal"] = taken_literally(claims)
+            record["reading"] = "earlier" if earlier_reading(claims) else "current"
         if options.lean:
             record["lean"] = True
     if as_json:
@@ -116,6 +119,11 @@ def audited(audit: "FolderAudit") -> dict[str, Any]:
 
 def taken_literally(claims: Collection["Claim"]) -> bool:
     return any(claim.problem.get("objects") == "rows" for claim in claims)
+
+
+def earlier_reading(claims: Collection["Claim"]) -> str:
+    """The sentences which say that a claim is about the first release's reading, if one is."""
+    return max((getattr(claim, "reading", "") for claim in claims), default="")
 
 
 def about(options: VerifyOptions, claims: Collection["Claim"]) -> str:

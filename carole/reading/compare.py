@@ -5,12 +5,12 @@ The order of rows, columns and words makes no difference to a claim, so it makes
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from carole.reading.table import Table
-from carole.reading.text import fold, listing
+from carole.reading.text import listing, reply_key
 from carole.support.wording import plural, shown
 
 # A problem with any other key has a rule that a table cannot state.
@@ -29,16 +29,51 @@ def difference(table: Table, problem: dict[str, Any]) -> str | None:
     for noun, numbers in (("weights", table.weights), ("costs", table.costs)):
         if (noun in problem) != (numbers is not None):
             return f"it has {noun}. See --{noun}" if noun in problem else f"it has no {noun}"
-    theirs, ours = Counter(problem["questions"]), Counter(table.questions)
+    questions = respelt(table, problem["questions"])
+    theirs, ours = Counter(questions), Counter(table.questions)
     if lacking := list(ours - theirs):
         return f"it lacks {plural(len(lacking), 'question')}: {listing(lacking)}. See --ignore"
     if added := list(theirs - ours):
         return f"it has {plural(len(added), 'question')} more: {listing(added)}"
-    places = {question: place for place, question in enumerate(problem["questions"], 1)}
+    places = {question: place for place, question in enumerate(questions, 1)}
     for question, cost in zip(table.questions, table.costs or (), strict=False):
         if (stated := Fraction(problem["costs"][places[question] - 1])) != cost:
             return f"it gives {shown(question)} a cost of {stated}, and the table {cost}"
     return cell_difference(table, problem, places)
+
+
+def respelt(table: Table, questions: list[str]) -> list[str]:
+    """The questions as the table spells them. A two-way one has its states' first spellings."""
+    own = {*table.questions}
+    asked = zip(table.questions, table.keys, table.origins, strict=True)
+    spellings = {key(text): text for text, key, origin in asked if origin.sides and key is not str}
+    return [q if q in own else spellings.get(reply_key(q), q) for q in questions]
+
+
+def change_of_reading(earlier: Table, table: Table | None) -> str:
+    """Sentences on how the first release read a table, where today's reading differs or fails."""
+    opening = "The table is read as carole's first release read it"
+    advice = "A key made that way may be wrong for real specimens; carole tree makes a new one."
+    if table is None:
+        return f"{opening}: today it needs more options. {advice}"
+    if earlier.names != table.names:
+        return f"{opening}, with the names from another column. {advice}"
+    before = {character.name: character for character in earlier.characters}
+    changed = [c for c in table.characters if c != before.get(c.name)]
+    if measured := [c.name for c in changed if not c.states]:
+        how = f"as lists of replies (--lists), and not as measurements: {listing(measured)}"
+        return f"{opening}, with ranges {how}. {advice}"
+    columns = zip(earlier.columns, table.columns, earlier.questions, strict=False)
+    recoded = [name for then, now, name in columns if shape(then) != shape(now)]
+    if recoded:
+        return f"{opening}, with each code or dash a reply of its own: {listing(recoded)}. {advice}"
+    return f"{opening}, which differs only in what some replies or questions are called."
+
+
+def shape(column: Iterable[tuple[str, ...]]) -> list[list[int]]:
+    """A column with its replies numbered in place of their names."""
+    numbers: dict[str, int] = {}
+    return [[numbers.setdefault(reply, len(numbers)) for reply in cell] for cell in column]
 
 
 def cell_difference(table: Table, problem: dict[str, Any], places: dict[str, int]) -> str | None:
@@ -46,8 +81,8 @@ def cell_difference(table: Table, problem: dict[str, Any], places: dict[str, int
     rows = [[(c,) if isinstance(c, str) else tuple(c) for c in row] for row in problem["rows"]]
     columns = [[row[places[q]] for row in rows] for q in table.questions]
     weights = [*map(Fraction, problem.get("weights", ()))]
-    claimed = rows_of([row[0] for row in problem["rows"]], weights, columns, table.literal)
-    actual = rows_of(table.names, table.weights, table.columns, table.literal)
+    claimed = rows_of([row[0] for row in problem["rows"]], weights, columns, table.keys)
+    actual = rows_of(table.names, table.weights, table.columns, table.keys)
     if found := row_difference(table, claimed, actual):
         return found
     for question, replies, column in zip(table.questions, table.replies, columns, strict=True):
@@ -77,17 +112,17 @@ def rows_of(
     names: Sequence[str],
     weights: Sequence[Fraction] | None,
     columns: Iterable[Iterable[tuple[str, ...]]],
-    literal: bool,
+    keys: Iterable[Callable[[str], str]],
 ) -> Counter[Row]:
-    """The rows in a form that ignores their order and, unless `literal`, the replies' capitals."""
+    """The rows in a form that ignores their order, and has each column's replies by their keys."""
 
-    def sets(column: Iterable[tuple[str, ...]]) -> list[frozenset[str]]:
+    def sets(column: Iterable[tuple[str, ...]], key: Callable[[str], str]) -> list[frozenset[str]]:
         cells = list(column)
-        found = {cell: frozenset(map(str if literal else fold, cell)) for cell in {*cells}}
+        found = {cell: frozenset(map(key, cell)) for cell in {*cells}}
         return [found[cell] for cell in cells]
 
     weights = weights or [Fraction(1)] * len(names)
-    return Counter(zip(names, weights, zip(*map(sets, columns), strict=True), strict=True))
+    return Counter(zip(names, weights, zip(*map(sets, columns, keys), strict=True), strict=True))
 
 
 def row_difference(table: Table, claimed: Counter[Row], actual: Counter[Row]) -> str | None:

@@ -7,6 +7,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -91,6 +92,22 @@ class Source:
             stop = self.text.find("\n", start) + 1 or len(self.text)
             yield self.text[start:stop]
             start = stop
+
+
+@contextmanager
+def rereading(contents: Mapping[str, bytes], quietly: bool) -> Iterator[None]:
+    """Within this, the files with these names have these contents, and perhaps give no warning."""
+
+    def wanted(_: logging.LogRecord) -> bool:
+        return not quietly
+
+    token = already_read.set({**already_read.get({}), **contents})
+    logging.getLogger("carole").addFilter(wanted)
+    try:
+        yield
+    finally:
+        logging.getLogger("carole").removeFilter(wanted)
+        already_read.reset(token)
 
 
 def read_source(path: PathLike, encoding: str | None = None) -> Source:

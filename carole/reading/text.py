@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from fnmatch import fnmatchcase
 
 from carole.reading.source import Source
 from carole.support.wording import shown
@@ -12,6 +13,7 @@ from carole.support.wording import shown
 INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212_", "''\"\"--- ")
+HYPHENS = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212\uff0d"), "-")
 SYNONYMS = dict.fromkeys(("y", "true"), "yes") | dict.fromkeys(("n", "false"), "no")
 
 
@@ -25,6 +27,16 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which texts are compared: tidy, and without capitals."""
     return tidy(text).casefold()
+
+
+def with_hyphens(text: str) -> str:
+    """The text with a hyphen for each dash or minus sign."""
+    return text if text.isascii() else text.translate(HYPHENS)
+
+
+def reply_key(text: str) -> str:
+    """The form in which replies are compared: folded, and with one kind of dash."""
+    return with_hyphens(fold(text))
 
 
 def gist(text: str) -> str:
@@ -87,6 +99,24 @@ def choose(
     close = close or difflib.get_close_matches(label[:100], [name[:100] for name in names], 1)
     hint = f"Is it {shown(close[0])}?" if close else f"There are: {listing(names)}."
     raise source.error(f"{option}: there is no {kind} {shown(label)}. {hint}")
+
+
+def select(
+    source: Source, option: str, label: str, kind: str, names: Sequence[str], numbers: Sequence[int]
+) -> list[int]:
+    """The places of all that an option names. Commas part several, and * matches any text."""
+
+    def named(part: str) -> list[int]:
+        if (found := matches(part, names, numbers)) or "*" not in part:
+            return found
+        pattern = fold(part).replace("[", "[[]").replace("?", "[?]")
+        return [i for i, name in enumerate(names) if fnmatchcase(fold(name), pattern)]
+
+    return named(label) or [
+        place
+        for part in label.split(",")
+        for place in named(part) or [choose(source, option, part, kind, names, numbers)]
+    ]
 
 
 def choose_sheet(source: Source, label: str | None, kind: str, names: Sequence[str]) -> int:

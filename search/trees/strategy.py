@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from carole.search.games.game import Game, Indexes, Kinds
+from carole.support.characters import Origin
 from carole.support.clock import Clock
 
 if TYPE_CHECKING:
@@ -96,13 +97,37 @@ class Strategy:
                 tree.add_node(i, secrets=game.names(node.secrets.tolist()))
             else:
                 tree.add_node(i, question=game.questions[node.question])
+                tree.nodes[i].update(node_attributes(origin_of(game, node.question)))
                 if game.costs:
                     tree.nodes[i]["cost"] = Fraction(game.cost(node.question), game.unit)
             if node.parent is not None:
                 asked = self.nodes[node.parent].question
                 assert asked is not None
-                tree.add_edge(node.parent, i, reply=game.replies[asked][node.reply])
+                reply = game.replies[asked][node.reply]
+                more = edge_attributes(origin_of(game, asked), str(reply))
+                tree.add_edge(node.parent, i, reply=reply, **more)
         return tree
+
+
+def origin_of(game: Game, question: int) -> Origin | None:
+    """What a question asks of a column, if it comes from a user's table."""
+    return game.origins[question] if question < len(game.origins) else None
+
+
+def node_attributes(origin: Origin | None) -> dict[str, object]:
+    """What the graph says of a cut or a two-way question, beside its text."""
+    if origin and origin.cut is not None:
+        return {"column": origin.character.name, "cut": origin.cut}
+    return {"column": origin.character.name} if origin and origin.sides else {}
+
+
+def edge_attributes(origin: Origin | None, reply: str) -> dict[str, object]:
+    """Likewise, of a reply to one."""
+    if origin and origin.cut is not None:
+        return {"below": reply == origin.replies[0]}
+    if origin and origin.sides:
+        return {"states": list(origin.sides[origin.replies.index(reply)])}
+    return {}
 
 
 def play_out(

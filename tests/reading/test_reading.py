@@ -80,7 +80,7 @@ def test_how_a_file_was_saved_changes_nothing(read, content):
         (CLEAN + 'cat,",no\ndog,",yes\n', "row 5: a quoted cell runs over several lines"),
         ("p,q,r\n0,0,1\n0,1,1\n1,0,0\n", "Is the column of names missing?"),
         (CLEAN + "Cost,1,2\n", "'Cost' is taken for an object. See --costs"),
-        ("id,name,q\n1,ant,0\n2,bee,0\n3,cat,1\n", 'column "name": every row has its own'),
+        ("name,id,q\nant,1,0\nbee,2,0\ncat,3,1\n", 'column "id": every row has its own'),
         ("legs,kind\n6,ant\n6,bee\n4,cat\n4,dog\n2,hen\n", "If the names are under 'kind'"),
         ("n,mm\n" + "".join(f"o{i},{i % 18}.5\n" for i in range(20)), "tells nearly all"),
         (CLEAN + "Total,14,\n", "row 5: 'Total' is taken for a total, and left out"),

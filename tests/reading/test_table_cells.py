@@ -190,7 +190,8 @@ def test_the_result_says_what_was_understood(run, write):
 def test_real_tables(name, rows, questions, overlaps):
     table = described(SHARED / "data" / f"{name}.csv")
     assert (len(table.names), len(table.questions)) == (rows, questions)
-    assert (bool(table.overlap), table.notes) == (overlaps, ())
+    assert bool(table.overlap) == overlaps
+    assert ["mostly unscored" in note for note in table.notes] == [True] * (name == "soybean")
     if name in ("sponge", "soybean"):  # their slashes are within words
         written = described(SHARED / "data" / f"{name}.csv", literal=True).replies
         assert [{*r} for r in table.replies] == [{x.strip() for x in r} - {"?"} for r in written]

@@ -197,8 +197,8 @@ def test_cells_of_nexus(read):
     assert read(text) == [
         ["name", "it's", "character 2"],
         ["Aus (Bus) cus", {"red/brown", "variable"}, "same"],
-        ["b_c", {"red/brown", "variable", ""}, "Same (2)"],
-        ["d", "", {"same", "Same (2)"}],
+        ["b_c", {"red/brown", "variable", "not applicable"}, "Same (2)"],
+        ["d", "not applicable", {"same", "Same (2)"}],
     ]
     assert read(text, ignore=1)[0] == ["name", "character 2"]
     assert read(text, literal=True)[1][1] == "red/brown; variable"

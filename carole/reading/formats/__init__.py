@@ -14,6 +14,14 @@ from carole.support.errors import InputError
 
 FENCE = re.compile(r"\s*```\w*\n")  # around a table that was pasted from Markdown
 MARKUP = re.compile(r"\s*(<\?xml|<html|<!doctype|<table|\{\\rtf)", re.IGNORECASE)
+FOREIGN = {  # formats of other programs for keys and matrices, by a line that gives them away
+    name: re.compile(line, re.MULTILINE)
+    for name, line in {
+        "DELTA": r"^ *\*(ITEM DESCRIPTIONS|CHARACTER (LIST|TYPES)|NUMBER OF CHARACTERS)\b",
+        "TNT": r"(?i)(^|; *)xread *($|'|[0-9]+ +[0-9])",
+    }.items()
+}
+OPENING = 100_000  # letters in which such a line is sought
 
 
 def describe(table: object, settings: Settings) -> Table:
@@ -43,9 +51,12 @@ def read_grid(table: object, settings: Settings) -> Grid:
     if MARKUP.match(source.text):
         raise source.error("this is a web page or a document. Save the table as CSV or xlsx.")
     if nexus.recognises(source):
-        return nexus.read(source, settings.sheet, settings.literal)
+        return nexus.read(source, settings)
     if records.recognises(source):
         return records.read_json(source, settings.sheet)
+    for name, line in FOREIGN.items():
+        if line.search(source.text, 0, OPENING):
+            raise source.error(f"this is in the {name} format. Export it as NEXUS, and read that.")
     read = question_list.read if question_list.recognises(source) else separated.read
     return read(sheetless(source, settings), settings.literal)
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from carole.reading.settings import Settings
@@ -30,6 +30,9 @@ class Grid:
     workbook: bool = False
     names: int = 0  # the column that has the names, unless the user says otherwise
     first: int = 1  # the number of its first column
+    # If the file declares its states: those of each column in their order, by its number.
+    states: Mapping[int, list[str]] = field(default_factory=dict)
+    excluded: frozenset[int] = frozenset()  # the columns that the file says not to use
 
 
 @dataclass(frozen=True)

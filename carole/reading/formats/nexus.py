@@ -5,11 +5,14 @@ The text is cut into tokens; commands fill in blocks; and one block's matrix bec
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import count, repeat
 from string import digits
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, cast
 
 from carole.reading.formats.grid import Grid
+from carole.reading.settings import Settings
 from carole.reading.source import Source
 from carole.reading.table.cells import written
 from carole.reading.text import choose_sheet, distinct, fold
@@ -25,6 +28,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 BRACKET = re.compile(r"[\[\]]")
+WITHIN_WORD = re.compile(r"""(?<=[^\s\[\](){}/,;='"])(?:\[[^\[\]\n]*\])+(?=[^\s\[\](){}/,;='"])""")
 
 
 class Token(NamedTuple):
@@ -46,8 +50,11 @@ class Token(NamedTuple):
         return self.text if self.quoted else self.text.replace("_", " ")
 
 
-def scan(source: Source) -> Iterator[Token]:
-    """The tokens of a file, without its comments, which may be nested."""
+def scan(source: Source, whole_words: bool) -> Iterator[Token]:
+    """The tokens of a file, without its comments, which may be nested.
+
+    With `whole_words`, a comment within a word does not end it.
+    """
     text = source.text
     at = 0
     line = 1
@@ -70,6 +77,10 @@ def scan(source: Source) -> Iterator[Token]:
             raise source.error(f"this {stray} has no partner.", line)
         else:
             word = plain or quoted[1:-1].replace("''", "'")
+            while whole_words and plain and (inner := WITHIN_WORD.match(text, at)):
+                rest = cast(re.Match[str], TOKEN.match(text, inner.end()))
+                word += rest[4]
+                at = rest.end()
             yield Token(word, line, plain is None, not spaced)
             line += word.count("\n")
             spaced = False
@@ -78,9 +89,9 @@ def scan(source: Source) -> Iterator[Token]:
 class Tokens:
     """A cursor over the tokens. `ahead` is the next, whose text is empty at the end of the file."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, whole_words: bool) -> None:
         self.source = source
-        self.stream = scan(source)
+        self.stream = scan(source, whole_words)
         self.ahead = next(self.stream, Token("", 1))
 
     def take(self) -> Token:
@@ -123,7 +134,21 @@ States = tuple[str, ...]  # symbols; "?" is missing, and "" a gap
 MATCH: States = ()  # the same as the first taxon
 CLOSERS = {"(": ")", "{": "}"}
 BASES = "R=AG Y=CT M=AC K=GT S=CG W=AT H=ACT B=CGT V=ACG D=AGT N=ACGT X=ACGT"
+RUN = re.compile(r"([0-9]{1,12})(?: ?- ?([0-9]{1,12}|\.)(?: ?\\ ?([1-9][0-9]{0,11}))?)?")
+PART = re.compile(r"(\w+) ?:([^a-z:]*)")  # of a mixed matrix: a DATATYPE, and its characters
 EQUATE = re.compile(r"(\S)\s*=\s*([({][^)}]*[)}]|\S)")
+
+
+def runs(text: str, last: int) -> list[range]:
+    r"""The characters in a list of them. A point is the last.
+
+    >>> [list(run) for run in runs(r"1 3 - 4 6-.\2", 9)]
+    [[1], [3, 4], [6, 8]]
+    """
+    return [
+        range(int(start), 1 + (last if end == "." else min(int(end or start), last)), int(by or 1))
+        for start, end, by in RUN.findall(text)
+    ]
 
 
 class Format:
@@ -144,7 +169,7 @@ class Format:
         self.case = str if "respectcase" in self.flags else str.upper
         if options.get("labels", "").lower() == "no":
             self.flags.add("nolabels")
-        own, equates = self.KINDS[options.get("datatype", "standard").lower()]
+        own, equates = self.KINDS.get(options.get("datatype", "standard").lower(), ("", ""))
         declared = re.sub(
             r"(\w) ?~ ?(\w)",
             lambda run: "".join(map(chr, range(ord(run[1]), ord(run[2]) + 1))),
@@ -157,6 +182,8 @@ class Format:
         for equate in equates.split():
             self.meanings.setdefault(equate[0], tuple(equate[2:]))
         self.meanings = {"?": ("?",), "-": ("",)} | self.meanings
+        if "matchchar" not in options:
+            self.meanings.setdefault(".", MATCH)
         for option, meaning in (("missing", ("?",)), ("gap", ("",)), ("matchchar", MATCH)):
             if option in options:
                 self.meanings[self.case(options[option])] = meaning
@@ -164,6 +191,7 @@ class Format:
             parts = [self.meanings.get(self.case(c)) for c in re.sub(r"[(){}, ]", "", value)]
             if parts and all(parts):
                 self.meanings[self.case(letter)] = tuple(s for part in parts for s in part or ())
+        self.parts: dict[int, Format] = {}  # of a mixed matrix, by the character's number
 
 
 @dataclass(frozen=True)
@@ -210,7 +238,8 @@ def read_matrix(
         while tokens.ahead.word != ";" and (
             tokens.ahead.line == line if interleaved else len(row) < width
         ):
-            row += read_states(tokens, form, labels.get(1 + (r if turned else len(row)), []), name)
+            characters = repeat(1 + r) if turned else count(1 + len(row))
+            row += read_states(tokens, form, characters, labels, name)
         if len(row) > width or (tokens.ahead is start and "nolabels" in form.flags):
             raise tokens.source.error(f"{shown(name)} has more than {counts[1]}, {width}.", line)
         turn += 1
@@ -246,18 +275,22 @@ def name_taxa(tokens: Tokens, names: list[str], lines: list[int], taxa: list[str
     return found
 
 
-def read_states(tokens: Tokens, form: Format, labels: list[str], name: str) -> list[States]:
-    """The cells in the next word, or the one in the next brackets."""
+def read_states(
+    tokens: Tokens, form: Format, characters: Iterator[int], labels: dict[int, list[str]], name: str
+) -> list[States]:
+    """The cells in the next word, or the one in the next brackets, of these `characters`."""
 
-    def word() -> Iterator[States]:
+    def word(numbers: Iterator[int]) -> Iterator[States]:
         token = tokens.take()
         whole = "tokens" in form.flags
-        names = [*map(fold, labels[: len(form.symbols)])] if whole else []
-        if whole and fold(token.label) in names:
-            yield (form.symbols[names.index(fold(token.label))],)
-            return
-        for letter in [token.text] if whole or token.quoted else token.text:
-            if (states := form.meanings.get(form.case(letter))) is None:
+        letters = [token.text] if whole or token.quoted else token.text
+        for letter, number in zip(letters, numbers, strict=False):
+            own = form.parts.get(number, form)
+            names = [*map(fold, labels.get(number, [])[: len(own.symbols)])] if whole else ()
+            if whole and fold(token.label) in names:
+                yield (own.symbols[names.index(fold(token.label))],)
+                return
+            if (states := own.meanings.get(form.case(letter))) is None:
                 raise tokens.source.error(
                     f"{shown(letter)} is not a state, in the row of {shown(name)}. "
                     "Check NCHAR and SYMBOLS, and quote a name that has a space.",
@@ -266,14 +299,15 @@ def read_states(tokens: Tokens, form: Format, labels: list[str], name: str) -> l
             yield states
 
     if (closer := CLOSERS.get(tokens.ahead.word)) is None:
-        return list(word())
+        return list(word(characters))
+    same = repeat(next(characters))
     line = tokens.take().line
     found = list[States]()
     while not tokens.skip(closer):
         if not (tokens.skip(",") or tokens.skip("/")):
             if tokens.ahead.word in MARKS:
                 raise tokens.source.error(f"a set of states is not closed with {closer}.", line)
-            found += word()
+            found += word(same)
     if not found or MATCH in found:
         raise tokens.source.error("a set of states is empty, or holds MATCHCHAR.", line)
     return [tuple(dict.fromkeys(state for states in found for state in states))]
@@ -281,6 +315,7 @@ def read_states(tokens: Tokens, form: Format, labels: list[str], name: str) -> l
 
 # Blocks and their commands.
 
+LONGEST_SET = 100_000  # letters; sets that are made of sets could double again and again
 IDLE_COMMANDS = {"options", "blockid", "ids"}
 OTHER_MEANINGS = {"items": "states", "statesformat": "statespresent"}  # the only values read
 
@@ -297,7 +332,9 @@ class Block:
     characters: dict[int, str] = field(default_factory=dict)  # labels, by number from 1
     states: dict[int, list[str]] = field(default_factory=dict)
     matrix: Matrix | None = None
-    refusal: str | None = None  # why its matrix cannot be read
+    fault: InputError | None = None  # why its matrix cannot be read
+    excluded: str = ""  # the characters of its default EXSET, as a list of runs
+    sets: dict[str, str] = field(default_factory=dict)  # of CHARSET, likewise, by name
 
 
 def recognises(source: Source) -> bool:
@@ -306,36 +343,57 @@ def recognises(source: Source) -> bool:
     return bool(re.match(opening, source.text, re.IGNORECASE))
 
 
-def read(source: Source, label: str | None, literal: bool) -> Grid:
-    """The grid of the matrix that `label` names, or else of the first."""
+def read(source: Source, settings: Settings) -> Grid:
+    """The grid of the matrix that --sheet names, or else of the first."""
     source = replace(source, axes=("line", "character"))
-    blocks = [block for block in read_blocks(Tokens(source)) if block.matrix or block.refusal]
+    # The standard says that a comment does not end a word, but some files use one as a space.
+    if not settings.earlier and WITHIN_WORD.search(source.text):
+        with suppress(InputError):
+            return read_grid(Tokens(source, whole_words=True), settings)
+    return read_grid(Tokens(source, whole_words=False), settings)
+
+
+def read_grid(tokens: Tokens, settings: Settings) -> Grid:
+    source = tokens.source
+    blocks = [block for block in read_blocks(tokens) if block.matrix or block.fault]
     if not blocks:
         raise source.error("there is no MATRIX in a DATA or CHARACTERS block.")
     titles = [block.title or f"matrix {n}" for n, block in enumerate(blocks, 1)]
-    block = blocks[choose_sheet(source, label, "matrix", titles)]
-    if block.matrix is None:
-        raise source.error(f"{block.refusal} Each character must have discrete states.")
-    matrix = block.matrix
-    count = block.sizes["nchar"]
+    block = blocks[choose_sheet(source, settings.sheet, "matrix", titles)]
+    if block.fault:
+        raise block.fault
+    matrix = cast(Matrix, block.matrix)
+    width = block.sizes["nchar"]
     last = max([0, *block.characters, *block.states])
-    if last > count:
-        raise source.error(f"character {last} has labels, but NCHAR is {count}.")
+    if last > width:
+        raise source.error(f"character {last} has labels, but NCHAR is {width}.")
     headings = [
-        block.characters.get(c, "").strip() or f"character {c}" for c in range(1, count + 1)
+        block.characters.get(c, "").strip() or f"character {c}" for c in range(1, width + 1)
     ]
-    columns = [
-        as_cells(column, block.states.get(c, []), matrix.format, literal)
-        for c, column in enumerate(zip(*matrix.rows, strict=True), 1)
-    ]
+    columns = []
+    states = {}
+    for c, column in enumerate(zip(*matrix.rows, strict=True), 1):
+        form = matrix.format.parts.get(c, matrix.format)
+        cells, states[c] = as_cells(column, block.states.get(c, []), form, settings.literal)
+        columns.append(cells)
     rows = zip(matrix.lines, map(list, zip(matrix.taxa, *columns, strict=True)), strict=True)
-    return Grid(replace(source, text=""), [(0, ["taxon", *headings]), *rows], framed=True, first=0)
+    return Grid(
+        replace(source, text=""),
+        [(0, ["taxon", *headings]), *rows],
+        framed=True,
+        first=0,
+        states=states,
+        excluded=frozenset(c for run in runs(block.excluded, width) for c in run),
+    )
 
 
 def as_cells(
     column: tuple[tuple[str, ...], ...], labels: list[str], form: Format, literal: bool
-) -> list[str]:
-    """States by their labels. No two states may come out as one reply, or as the gap's blank."""
+) -> tuple[list[str], list[str]]:
+    """The cells with states by their labels, and those labels in the order of the symbols.
+
+    No two states may come out as one reply, or as the gap's blank.
+    """
     labelled = {s: label.strip() for s, label in zip(form.symbols, labels, strict=False)}
     kinds = dict.fromkeys(column)
     states = [*{state: 0 for cell in kinds for state in cell if state not in ("?", "")}]
@@ -348,7 +406,8 @@ def as_cells(
         return "?" if "?" in cell else written(replies[state] for state in cell)
 
     texts = {cell: text(cell) for cell in kinds}
-    return [texts[cell] for cell in column]
+    in_order = [replies[symbol] for symbol in form.symbols if symbol in states]
+    return [texts[cell] for cell in column], in_order
 
 
 def read_blocks(tokens: Tokens) -> list[Block]:
@@ -356,18 +415,54 @@ def read_blocks(tokens: Tokens) -> list[Block]:
     blocks = [Block("")]
     tokens.skip("#nexus")
     while tokens.ahead.word:
-        if (command := tokens.take().word) == ";":
-            continue
-        if command == "begin":
-            blocks.append(Block(tokens.take().word))
-        elif command in ("end", "endblock"):
-            blocks.append(Block(""))
-        elif blocks[-1].kind in ("taxa", "data", "characters"):
-            read_command(tokens, command, blocks)
-        for _ in tokens.until():
-            pass
-        tokens.take()
+        try:
+            read_next(tokens, blocks)
+        except InputError as error:
+            # A fault in one matrix matters only if that one is chosen.
+            if blocks[-1].kind not in ("data", "characters"):
+                raise
+            blocks[-1].fault = blocks[-1].fault or error
     return blocks
+
+
+def read_next(tokens: Tokens, blocks: list[Block]) -> None:
+    """Read one command, or the rest of one that had a fault."""
+    if (command := tokens.take().word) == ";":
+        return
+    if command == "begin":
+        blocks.append(Block(tokens.take().word))
+    elif command in ("end", "endblock"):
+        blocks.append(Block(""))
+    elif command in ("charset", "exset"):
+        read_set(tokens, command, blocks)
+    elif blocks[-1].kind in ("taxa", "data", "characters") and not blocks[-1].fault:
+        read_command(tokens, command, blocks)
+    for _ in tokens.until():
+        pass
+    tokens.take()
+
+
+def read_set(tokens: Tokens, command: str, blocks: list[Block]) -> None:
+    """Note a CHARSET, or the EXSET that a star puts in force, with the matrix that it is about."""
+    head = [token.label for token in tokens.until("(", "=")]
+    options = [fold(token.label) for token in tokens.until(")")] if tokens.skip("(") else []
+    matrices = [block for block in blocks if block.matrix]
+    titled = [block for block in matrices if fold(block.title) in options]
+    if not matrices or not head:
+        return
+    block = (titled or matrices)[-1]
+    known = {fold(label): str(number) for number, label in block.characters.items()}
+    known |= {"all": "1-."} | block.sets
+    items = [token.label for token in tokens.until() if token.word not in (")", "=")]
+    if "vector" in options:
+        items = [str(number) for number, bit in enumerate("".join(items), 1) if bit == "1"]
+    listed = " ".join(
+        known.get(fold(item), "" if re.search("[a-zA-Z]", item) else item) for item in items
+    )
+    if command == "charset":
+        block.sets[fold(head[-1])] = listed[:LONGEST_SET]
+    elif head[0].startswith("*"):
+        block.excluded = listed
 
 
 def read_command(tokens: Tokens, command: str, blocks: list[Block]) -> None:
@@ -416,6 +511,9 @@ def read_options(tokens: Tokens) -> dict[str, str]:
             else:
                 parts = [tokens.take()]
             options[key.word] = " ".join(part.text for part in parts)
+            if options[key.word].lower() == "mixed" and tokens.skip("("):
+                options["mixed"] = " ".join(part.word for part in tokens.until(")"))
+                tokens.skip(")")
     return options
 
 
@@ -447,19 +545,26 @@ def read_state_labels(tokens: Tokens, block: Block, named: bool) -> None:
 
 
 def read_cells(tokens: Tokens, block: Block, taxa: Block) -> None:
-    """Read a block's MATRIX, or note why it cannot be read."""
-    kind = block.options.get("datatype", "standard").lower()
-    odd = [k for k, v in OTHER_MEANINGS.items() if block.options.get(k, v).lower() != v]
-    if odd or kind not in Format.KINDS:
-        option = odd[0] if odd else "datatype"
-        block.refusal = f"its {option.upper()} is {shown(block.options[option])}."
-        return
+    """Read a block's MATRIX."""
+    options = block.options
+    parts = PART.findall(options.get("mixed", ""))
+    kinds = [kind for kind, _ in parts] or [options.get("datatype", "standard")]
+    odd = [(k, options[k]) for k, v in OTHER_MEANINGS.items() if options.get(k, v).lower() != v]
+    odd += [("datatype", kind) for kind in kinds if kind.lower() not in Format.KINDS]
+    for option, value in odd:
+        refusal = f"its {option.upper()} is {shown(value)}."
+        raise tokens.source.error(f"{refusal} Each character must have discrete states.")
     if block.matrix is not None:
         raise tokens.error("a block has a second MATRIX.")
     known = block.taxa or (taxa.taxa if block.kind == "characters" else [])
-    count = block.sizes.get("ntax") or len(known)
-    if not count or "nchar" not in block.sizes:
+    height = block.sizes.get("ntax") or len(known)
+    if not height or "nchar" not in block.sizes:
         raise tokens.error("DIMENSIONS must give NTAX and NCHAR before the MATRIX.")
     width = block.sizes["nchar"]
-    tokens.source.require(rows=count, columns=width, cells=count * width)
-    block.matrix = read_matrix(tokens, Format(block.options), (count, width), known, block.states)
+    tokens.source.require(rows=height, columns=width, cells=height * width)
+    form = Format(options)
+    for kind, listed in parts:
+        symbols = options.get("symbols", "") if kind == "standard" else ""
+        part = Format(options | {"datatype": kind, "symbols": symbols})
+        form.parts |= {number: part for run in runs(listed, width) for number in run}
+    block.matrix = read_matrix(tokens, form, (height, width), known, block.states)

@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 from carole.reading.source import Source
 from carole.reading.table import Cell
-from carole.reading.text import fold, gist, listing, tidy
+from carole.reading.text import fold, listing, reply_key, tidy
 from carole.support.errors import InputError
 from carole.support.numbers import parse_number
 from carole.support.wording import shown
@@ -24,9 +26,82 @@ SLASH = re.compile(  # but not that of n/a, a date, a fraction, an address or a 
 COMPOUND = re.compile(  # an identifier, "with", or a unit after its number
     r"_|(?<=[ -])w/|^w/o?(?: |$)|\band/or\b|[0-9] ?[^\W\d]{1,4}/[^\W\d]", re.IGNORECASE
 )
-OTHER_JOINTS = re.compile(r"[,|/&+]|\b(?:or|and)\b")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
 WHOLE = re.compile(r"(-?[0-9]+)\.0+")
+
+
+Meanings = dict[str, list[str] | None]  # by a cell's text: the replies that it allows; None for any
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What a file's format and the user's options say about all its cells."""
+
+    unknown: frozenset[str] = frozenset()  # more codes for any reply, as keys; "" is a blank
+    splits: tuple[str, ...] = ()  # more separators of replies
+    separator: str | None = None  # of the cells in a text file
+    declared: bool = False  # the file lists its states, so each is one reply whatever it holds
+
+    def is_any(self, text: str) -> bool:
+        """Does it stand for any reply?"""
+        return is_any(text) or (bool(self.unknown) and reply_key(text) in self.unknown)
+
+    def parted(self, text: str) -> list[str]:
+        """The pieces between the user's separators. One that is a word must stand as a word."""
+        if not self.splits or self.declared or self.is_any(text):
+            return [text]
+        marks = (rf"\b{mark}\b" if mark.isalpha() else re.escape(mark) for mark in self.splits)
+        pieces = re.split("|".join(marks), text, flags=re.IGNORECASE)
+        return [piece.strip() for piece in pieces if piece.strip()] or [text]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column as it is written."""
+
+    source: Source
+    heading: str
+    cells: Sequence[str]  # [row]
+    numbers: Sequence[int]  # [row]: where the file has it
+    dialect: Dialect
+
+    @cached_property
+    def tidied(self) -> dict[str, str]:
+        """The text of each different cell."""
+        return {cell: tidy(cell) for cell in dict.fromkeys(self.cells)}
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The different texts in order, each with the first row that has it."""
+        first = dict(zip(reversed(self.cells), reversed(self.numbers), strict=True))
+        rows: dict[str, int] = {}
+        for cell, text in self.tidied.items():
+            rows.setdefault(text, first[cell])
+        return rows
+
+    def by_row(self, meaning: Callable[[str], Value]) -> tuple[Value, ...]:
+        """[row]: the meaning of its text."""
+        by_cell = {cell: meaning(text) for cell, text in self.tidied.items()}
+        return tuple(map(by_cell.__getitem__, self.cells))
+
+    def error(self, text: str, complaint: str) -> InputError:
+        """The error to raise about a cell."""
+        return self.source.error(f"{shown(text)} {complaint}", self.rows[text], self.heading)
+
+    def warn(self, message: str) -> None:
+        """Warn about the whole column."""
+        self.source.warn(message, None, self.heading)
+
+    def warn_of(self, doubts: Mapping[str, str]) -> None:
+        """Warn about some cells, each by its text."""
+        found = [(self.rows[text], f"{shown(text)} {doubt}") for text, doubt in doubts.items()]
+        self.source.warn_of(found, self.heading)
+
+    def allows_several(self, text: str) -> str:
+        """The sentence which says so of a cell."""
+        what = shown(text) if text else "the blank"
+        return f"{self.source.place(self.rows[text], self.heading)}: {what} allows several replies."
 
 
 @dataclass(frozen=True)
@@ -36,6 +111,7 @@ class Column:
     replies: tuple[str, ...]
     cells: tuple[Cell, ...]
     overlap: str | None = None  # a sentence that names a cell with several replies
+    unknown: tuple[bool, ...] = ()  # [row], if any row's cell is unknown
 
 
 def written(replies: Iterable[str]) -> str:
@@ -108,19 +184,26 @@ def slashed(text: str, alone: set[str]) -> list[str]:
     return items if words and (any(known) or not COMPOUND.search(text)) else [text]
 
 
-def meanings(texts: Iterable[str], blank_is_any: bool) -> dict[str, list[str] | None]:
-    """The replies that each of a column's tidy cells allows, as it spells them; None for any."""
-    exact = {text: quoted(text) for text in texts}
-    sizes = [len(bracketed(text) or ()) for text in exact if text and not is_any(text)]
+def meanings(cells: Cells) -> Meanings:
+    """The replies that each of a column's texts allows, as it spells them."""
+    dialect = cells.dialect
+    exact = {text: quoted(text) for text in cells.rows}
+    sizes = [len(bracketed(text) or ()) for text in exact if text and not dialect.is_any(text)]
     lists = all(sizes) or max(sizes) > 1
-    items = {text: found or listed(text, lists) for text, found in exact.items()}
+    items = {
+        text: found or [part for item in listed(text, lists) for part in dialect.parted(item)]
+        for text, found in exact.items()
+    }
     alone = {fold(item) for found in items.values() for item in found if "/" not in item}
-    result: dict[str, list[str] | None] = {}
+    result: Meanings = {}
     for text, found in items.items():
-        if not exact[text]:
+        if exact[text]:
+            unknown = any(reply_key(item) in dialect.unknown for item in found if item)
+        else:
+            whole = [text, *found]
             found = [reply for item in found for reply in slashed(item, alone)]
-        unknown = (not exact[text] and any(map(is_any, found))) or (blank_is_any and found == [""])
-        result[text] = None if unknown else found
+            unknown = any(dialect.is_any(item) for item in whole + found if item)
+        result[text] = None if unknown or (found == [""] and dialect.is_any("")) else found
     return result
 
 
@@ -131,36 +214,23 @@ def read_literally(cells: Sequence[str]) -> Column:
 
 
 def without_zeros(reply: str) -> str:
-    """The key of a reply in a workbook, where 4 and 4.0 are one even if stored as text."""
-    return whole[1] if (whole := WHOLE.fullmatch(reply)) else fold(reply)
+    """A reply in a workbook, where 4 and 4.0 are one even if stored as text."""
+    return whole[1] if (whole := WHOLE.fullmatch(reply)) else reply
 
 
-def read_column(
-    source: Source,
-    heading: str,
-    cells: Sequence[str],
-    numbers: Sequence[int],
-    blank_is_any: bool,
-    key: Callable[[str], str],
-) -> Column:
-    """A column's meaning. Replies with the same `key` are one, under their first spelling."""
-    tidied = {cell: tidy(cell) for cell in dict.fromkeys(cells)}
-    first_rows = dict(zip(reversed(cells), reversed(numbers), strict=True))
-    rows = {text: first_rows[cell] for cell, text in reversed(tidied.items())}
-    meant = meanings(tidied.values(), blank_is_any)
+def read_column(cells: Cells, meant: Meanings, key: Callable[[str], str]) -> Column:
+    """A column's replies. Those with the same `key` are one, under their first spelling."""
     places: dict[str, int] = {}  # of the replies, by key
     replies: list[str] = []
     respelt: dict[str, tuple[int, str]] = {}
-    reply_rows: dict[str, int] = {}
     for text, spellings in meant.items():
         for spelling in spellings or ():
             place = places.setdefault(key(spelling), len(replies))
             if place == len(replies):
                 replies.append(spelling)
-                reply_rows[spelling] = rows[text]
             elif replies[place] != spelling and spelling not in respelt:
                 note = f"{shown(spelling)} is read as {shown(replies[place])}."
-                respelt[spelling] = rows[text], note
+                respelt[spelling] = cells.rows[text], note
     everything = tuple(replies) or ("?",)
 
     def allowed(spellings: list[str] | None) -> Cell:
@@ -169,44 +239,15 @@ def read_column(
         return tuple(replies[place] for place in sorted({places[key(s)] for s in spellings}))
 
     cell_of = {text: allowed(spellings) for text, spellings in meant.items()}
-    source.warn_of(list(respelt.values()), heading)
-    source.warn_of(doubts(reply_rows), heading)
+    cells.source.warn_of(list(respelt.values()), cells.heading)
     # Of a column's cells with several replies, a slash is the one that may be meant otherwise.
-    source.warn_of(
-        [
-            (rows[text], f"{shown(text)} is read as any of {listing(cell)}.")
-            for text, cell in cell_of.items()
-            if len(cell) > 1 and meant[text] and "/" in text and not quoted(text)
-        ],
-        heading,
-    )
-    overlap = None
-    several = next((text for text, cell in cell_of.items() if len(cell) > 1), None)
-    if several is not None:
-        what = shown(several) if several else "the blank"
-        overlap = f"{source.place(rows[several], heading)}: {what} allows several replies."
-    by_cell = {cell: cell_of[text] for cell, text in tidied.items()}
-    return Column(everything, tuple(map(by_cell.__getitem__, cells)), overlap)
-
-
-def doubts(rows: dict[str, int]) -> list[tuple[int, str]]:
-    """Warnings about replies that may be meant as another, or as several. `rows` places them."""
-    found = []
-    gists = dict[str, str]()
-    known = {*map(fold, rows)} - {""}
-    for reply, row in rows.items():
-        pieces = [*map(tidy, OTHER_JOINTS.split(reply.strip("{}()")))]
-        like = gists.setdefault(gist(reply), reply)
-        recognised = len(known & {*map(fold, pieces)})
-        if like != reply:
-            doubt = f"{shown(reply)} and {shown(like)} are taken for different replies."
-            found.append((row, doubt))
-        elif SPREADSHEET_ERROR.fullmatch(reply):
-            found.append((row, f"{shown(reply)} looks like an error, but is taken for a reply."))
-        elif all(pieces) and 1 < len(pieces) <= 2 * recognised:
-            hint = f"For any of several, write {shown('; '.join(pieces))}."
-            found.append((row, f"{shown(reply)} is taken for one reply. {hint}"))
-    return found
+    several = [text for text, cell in cell_of.items() if len(cell) > 1]
+    slashes = [text for text in several if meant[text] and "/" in text and not quoted(text)]
+    hint = "--states keeps it whole."
+    cells.warn_of({t: f"is read as any of {listing(cell_of[t])}. {hint}" for t in slashes})
+    overlap = cells.allows_several(several[0]) if several else None
+    unknown = cells.by_row(lambda text: meant[text] is None) if None in meant.values() else ()
+    return Column(everything, cells.by_row(cell_of.__getitem__), overlap, unknown)
 
 
 # Weights and costs: exact numbers, as a spreadsheet writes them.

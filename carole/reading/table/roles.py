@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from carole.reading.formats.grid import FAULT, Grid, Sheet, lay_out
 from carole.reading.settings import Settings
 from carole.reading.table import Table
-from carole.reading.table.cells import (
-    Column,
-    read_amounts,
-    read_column,
-    read_literally,
-    without_zeros,
+from carole.reading.table.cells import Cells, Dialect, read_amounts
+from carole.reading.table.choices import (
+    columns_named,
+    dropped_rows,
+    questions_named,
+    roles_of,
+    rows_named,
+    stated_costs,
+    without_rows,
 )
+from carole.reading.table.columns import Reader
+from carole.reading.table.doubts import warn_if_turned
 from carole.reading.text import (
     NUMBER,
     choose,
@@ -24,70 +28,99 @@ from carole.reading.text import (
     gist,
     listing,
     matches,
+    reply_key,
     tidy,
 )
-from carole.support.characters import Character, Origin
 from carole.support.wording import shown
 
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean):?")
-IDENTIFIER = re.compile(r"(.*[ _.])?(id|name)|no\.?|nr\.?|#|index")
-TELLTALE_ROWS = 8  # with fewer, a question may well tell all by chance
+NAMES = re.compile(
+    r"((scientific|latin|botanical|common|english|full|species|taxon) ?)?names?"
+    r"|species|taxon|taxa|binomial|organism|strain|object"
+)
+RANK = re.compile(r"(sub)?(kingdom|phylum|class|order|family|tribe|genus|group)")
+SERIAL = re.compile(r"(.* )?id|no|nr|number|#|index")
 
 
 def interpret(grid: Grid, settings: Settings) -> Table:
     """The table that a grid of cells stands for."""
     sheet = lay_out(grid, settings)
     source = sheet.source
-    headings = sheet.headings
     named, weighed, ignored, asked = assign_columns(sheet, settings, grid.names)
+    unknown = {*map(reply_key, settings.unknown), *([""] if settings.blank == "unknown" else [])}
+    dialect = Dialect(frozenset(unknown), settings.split, grid.separator, bool(grid.states))
+    used = [named, *asked] + ([] if weighed is None else [weighed])
     if grid.workbook:
-        refuse_faults(sheet, [named, *asked] + ([] if weighed is None else [weighed]))
-    questions = name_questions(sheet, asked)
-    costs = None
-    if settings.costs is not None:
-        row = find_costs(sheet, named, settings.costs)
-        places = [source.place(sheet.row_numbers[row], question) for question in questions]
-        costs = read_amounts([sheet.columns[c][row] for c in asked], places, "cost", grid.separator)
-        sheet = without_row(sheet, row)
+        refuse_faults(without_rows(sheet, rows_named(sheet, named, settings)), used)
+    headings = name_questions(sheet, asked)
+    costs, sheet = take_costs(sheet, named, dict(zip(asked, headings, strict=True)), settings, grid)
     if not settings.literal and not grid.framed:
         sheet = without_total(sheet, named)
     if not sheet.row_numbers:
         raise source.error("there are headings, but no object below them.")
-    source.require(rows=len(sheet.row_numbers), columns=len(headings))
+    source.require(rows=len(sheet.row_numbers), columns=len(sheet.headings))
     source.require(cells=len(sheet.row_numbers) * len(asked))
+    dropped = dropped_rows(sheet, named, asked, settings, dialect)
+    left_out = [tidy(sheet.columns[named][row]) for row in sorted(dropped)]
+    sheet = without_rows(sheet, dropped)
+    if not sheet.row_numbers:
+        raise source.error("every object is left out.")
     names = read_names(sheet, named, asked, settings)
     weights = None if weighed is None else read_weights(sheet, weighed, grid.separator)
-    key = without_zeros if grid.workbook else fold
-    blank_is_any = settings.blank == "unknown"
-    columns = []
-    for c, question in zip(asked, questions, strict=True):
-        cells = sheet.columns[c]
-        if settings.literal:
-            column = read_literally(cells)
-        else:
-            column = read_column(source, question, cells, sheet.row_numbers, blank_is_any, key)
-        warn_of_telltale(sheet, question, column)
-        columns.append(column)
-    overlap = next((column.overlap for column in columns if column.overlap), None)
-    characters = [
-        Character(question, column.replies, column.cells)
-        for question, column in zip(questions, columns, strict=True)
+    if not settings.transpose:
+        warn_of_exclusions(grid, sheet, asked)
+        if not grid.states and settings.names is None:
+            warn_if_turned(sheet, named, asked)
+    reader = Reader(grid, settings)
+    columns = [
+        Cells(source, heading, sheet.columns[c], sheet.row_numbers, dialect)
+        for c, heading in zip(asked, headings, strict=True)
     ]
+    reader.read(columns, roles_of(grid, sheet, asked, settings))
+    questions = reader.asked
+    overlap = next((q.column.overlap for q in questions if q.column.overlap), None)
+    unasked = [sheet.headings[c] for c in ignored]
     return Table(
         source=source.name,
         names=names,
-        questions=tuple(questions),
-        replies=tuple(column.replies for column in columns),
-        columns=tuple(column.cells for column in columns),
-        characters=tuple(characters),
-        origins=tuple(Origin(character, character.states) for character in characters),
+        questions=tuple(distinct(q.text for q in questions)),
+        replies=tuple(q.column.replies for q in questions),
+        columns=tuple(q.column.cells for q in questions),
+        keys=tuple(q.key for q in questions),
+        characters=tuple(reader.characters),
+        origins=tuple(q.origin for q in questions),
         weights=weights,
-        costs=costs,
+        costs=tuple(costs[q.origin.character.name] for q in questions) if costs else None,
         literal=settings.literal,
         overlap=overlap,
-        rules=state_rules(settings, [headings[c] for c in ignored], overlap is not None),
+        rules=(*state_rules(settings, unasked, left_out, overlap is not None), *reader.rules()),
         notes=tuple(source.notes),
     )
+
+
+def take_costs(
+    sheet: Sheet, named: int, headings: dict[int, str], settings: Settings, grid: Grid
+) -> tuple[dict[str, Fraction], Sheet]:
+    """The cost of each column that is asked, if any is given; and the sheet without their row."""
+    costs = stated_costs(sheet, list(headings), settings)
+    if settings.costs is not None:
+        row = find_costs(sheet, named, settings.costs)
+        rest = [c for c in headings if c not in costs]
+        places = [sheet.source.place(sheet.row_numbers[row], headings[c]) for c in rest]
+        cells = [sheet.columns[c][row] for c in rest]
+        costs |= zip(rest, read_amounts(cells, places, "cost", grid.separator), strict=True)
+        sheet = without_rows(sheet, {row})
+    return {text: costs.get(c, Fraction(1)) for c, text in headings.items() if costs}, sheet
+
+
+def warn_of_exclusions(grid: Grid, sheet: Sheet, asked: list[int]) -> None:
+    """Warn of the characters that are asked, though the file excludes them."""
+    if found := [c for c in asked if sheet.column_numbers[c] in grid.excluded]:
+        listed = listing([sheet.headings[c] for c in found])
+        numbers = ",".join(str(sheet.column_numbers[c]) for c in found)
+        sheet.source.warn(
+            f"its EXSET excludes {listed}, which is not obeyed. Give --ignore {numbers}."
+        )
 
 
 def refuse_faults(sheet: Sheet, used: list[int]) -> None:
@@ -100,7 +133,9 @@ def refuse_faults(sheet: Sheet, used: list[int]) -> None:
                 raise sheet.source.error(cell[1:], number, heading)
 
 
-def state_rules(settings: Settings, ignored: list[str], overlaps: bool) -> tuple[str, ...]:
+def state_rules(
+    settings: Settings, ignored: list[str], dropped: list[str], overlaps: bool
+) -> tuple[str, ...]:
     """The sentences that tell, in a result, how the table was read."""
     rules = {
         "Each row is an object, and each cell one reply as written.": settings.literal,
@@ -108,6 +143,7 @@ def state_rules(settings: Settings, ignored: list[str], overlaps: bool) -> tuple
         "An object may give any reply that its cell allows.": overlaps,
         "A blank allows any reply.": settings.blank == "unknown",
         f"Not asked: {listing(ignored)}.": bool(ignored),
+        f"Left out: {listing(dropped)}.": bool(dropped),
     }
     return tuple(rule for rule, holds in rules.items() if holds)
 
@@ -123,20 +159,21 @@ def assign_columns(
     def column(option: str, label: str) -> int:
         return choose(source, option, label, source.axes[1], headings, numbers)
 
-    ignored: set[int] = set()
-    for label in settings.ignore:
-        for part in [label] if matches(label, headings, numbers) else label.split(","):
-            ignored.update(matches(part, headings, numbers) or [column("--ignore", part)])
+    ignored = {c for label in settings.ignore for c in columns_named(sheet, "--ignore", label)}
     weighed = None if settings.weights is None else column("--weights", settings.weights)
     counter = has_row_counter(sheet)
     if settings.names is not None:
         named = column("--names", settings.names)
     else:
-        free = (c for c in (named, *range(len(headings))) if c != weighed and c not in ignored)
-        named = next((c for c in free if c or not counter), -1)
-        if named < 0:
+        free = [c for c in (named, *range(len(headings))) if c != weighed and c not in ignored]
+        free = [c for c in free if c or not counter]
+        if not free:
             raise source.error("no column is left for the names.")
-        if named:
+        first = free[0]
+        named = first if settings.earlier or settings.literal else headed_as_names(sheet, free)
+        if named != first:
+            ignored |= displace(sheet, first, named)
+        elif named:
             source.warn("this is taken for the names. --names chooses.", None, headings[named])
     if named == weighed:
         raise source.error("--names and --weights name the same column.")
@@ -145,9 +182,58 @@ def assign_columns(
         source.warn(f"{source.axes[1]} {numbers[0]} only numbers the objects, so it is left out.")
         skipped.add(0)
     asked = [c for c in range(len(headings)) if c not in skipped]
+    if settings.only:
+        only = {
+            c for label in settings.only for c in questions_named(sheet, "--only", label, asked)
+        }
+        ignored |= {*asked} - only
+        asked = sorted(only)
     if not asked:
         raise source.error("there are no questions: no column is left beside the names.")
     return named, weighed, sorted(ignored - {named}), asked
+
+
+def plain_heading(sheet: Sheet, column: int) -> str:
+    return fold(re.sub("[_.]", " ", sheet.headings[column]))
+
+
+def headed_as_names(sheet: Sheet, free: list[int]) -> int:
+    """The first of these columns, unless a later one is headed as names are, and may be them."""
+    first = free[0]
+    heading = plain_heading(sheet, first)
+    if not heading or NAMES.fullmatch(heading):
+        return first
+    # Pets may have their own names first, and their species as a question.
+    names_nothing = RANK.fullmatch(heading) or SERIAL.fullmatch(heading)
+    least = 1 if names_nothing else len({*sheet.columns[first]})
+    for c in free:
+        if NAMES.fullmatch(plain_heading(sheet, c)):
+            texts = {*map(tidy, sheet.columns[c])}
+            if len(texts) >= least and "" not in texts and not all(map(NUMBER.fullmatch, texts)):
+                return c
+    return first
+
+
+def displace(sheet: Sheet, first: int, named: int) -> set[int]:
+    """Warn that the names are not in the first column. Return that one, if it is no question."""
+    heading = shown(sheet.headings[first])
+    serial = SERIAL.fullmatch(plain_heading(sheet, first))
+    fate = f"{heading} is left out" if serial else f"{heading} for a question"
+    hint = "--names chooses." if serial else "--names chooses, and --ignore leaves one out."
+    sheet.source.warn(
+        f"this is taken for the names, and {fate}. {hint}", None, sheet.headings[named]
+    )
+    owners: dict[str, str] = {}
+    for number, name, cell in zip(
+        sheet.row_numbers, sheet.columns[named], sheet.columns[first], strict=True
+    ):
+        if not serial and owners.setdefault(tidy(name), fold(cell)) != fold(cell):
+            doubt = (
+                f"the rows named {shown(name)} are taken for one object, but differ in {heading}."
+            )
+            sheet.source.warn(doubt, number)
+            break
+    return {first} if serial else set()
 
 
 def has_row_counter(sheet: Sheet) -> bool:
@@ -192,12 +278,6 @@ def find_costs(sheet: Sheet, named: int, label: str) -> int:
     return choose(sheet.source, "--costs", label, sheet.source.axes[0], labels, sheet.row_numbers)
 
 
-def without_row(sheet: Sheet, row: int) -> Sheet:
-    columns = [column[:row] + column[row + 1 :] for column in sheet.columns]
-    numbers = sheet.row_numbers[:row] + sheet.row_numbers[row + 1 :]
-    return replace(sheet, columns=columns, row_numbers=numbers)
-
-
 def without_total(sheet: Sheet, named: int) -> Sheet:
     """A last row is no object if it is called a total and holds only sums, or nothing."""
     if len(sheet.row_numbers) < 3:
@@ -209,7 +289,7 @@ def without_total(sheet: Sheet, named: int) -> Sheet:
     if not all(map(ends_in_sum, others)):
         return sheet
     sheet.source.warn(f"{shown(name)} is taken for a total, and left out.", sheet.row_numbers[-1])
-    return without_row(sheet, len(sheet.row_numbers) - 1)
+    return without_rows(sheet, {len(sheet.row_numbers) - 1})
 
 
 def ends_in_sum(column: Sequence[str]) -> bool:
@@ -273,16 +353,3 @@ def read_weights(sheet: Sheet, column: int, separator: str | None) -> tuple[Frac
     if not any(weights):
         raise sheet.source.error("every weight is 0.", None, heading)
     return weights
-
-
-def warn_of_telltale(sheet: Sheet, question: str, column: Column) -> None:
-    """Warn of an id or a measurement: it makes a key of one question, which is seldom wanted."""
-    rows = len(column.cells)
-    replies = len(column.replies)
-    labelled = IDENTIFIER.fullmatch(question.casefold()) and replies == rows > 2
-    if labelled or (rows >= TELLTALE_ROWS and 5 * replies > 4 * rows and not column.overlap):
-        doubt = "every row has its own reply, so this question alone tells all."
-        if replies < rows:
-            doubt = f"{rows:,} rows have {replies:,} replies, so this question tells nearly all."
-        hint = "If it is an id, a measurement or the names, see --ignore and --names."
-        sheet.source.warn(f"{doubt} {hint}", None, question)

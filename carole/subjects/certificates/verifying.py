@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -13,9 +15,10 @@ from carole.proofs import lean_runner
 from carole.proofs.checker import MAX_BYTES, Claim, Rejected
 from carole.proofs.checker.manifest import Audit, check_folder, is_table
 from carole.proofs.runnable import CHECKER, runnable_checker
-from carole.reading.compare import difference, wordle_difference
+from carole.reading.compare import change_of_reading, difference, wordle_difference
 from carole.reading.formats import describe
-from carole.reading.settings import Settings
+from carole.reading.settings import Settings, flag
+from carole.reading.source import read_bytes, rereading
 from carole.reading.table import Table
 from carole.reading.words import read_wordle_lists
 from carole.support.errors import InputError
@@ -29,6 +32,13 @@ class FolderAudit(Audit):
     """An audit that also says whether the folder's checker.pyz is the one this carole writes."""
 
     checker: Enclosed = "missing"
+
+
+@dataclass(frozen=True)
+class EarlierClaim(Claim):
+    """A claim about the user's table as the first release read it, and not as it is read today."""
+
+    reading: str = ""  # sentences that say so, with which its words end
 
 
 def enclosed_checker(path: str) -> Enclosed:
@@ -51,7 +61,7 @@ class Verifier:
     def __init__(self, options: VerifyOptions, reading: Settings) -> None:
         self.options = options
         self.reading = reading
-        self.tables: dict[bool, Table] = {}  # the user's table, read literally or not
+        self.tables: dict[Settings, Table] = {}  # the user's table, in each reading so far
         self.word_lists = None
         if options.table is None:
             require_no_reading(reading, has_word_lists=options.answers is not None)
@@ -67,8 +77,7 @@ class Verifier:
         if isinstance(source, str | os.PathLike) and is_table(os.fspath(source)):
             return self.audit(os.fspath(source), say)
         claim = self.check(bytes(certificates.load(source, self.reading.max_size)))
-        self.compare(claim)
-        return claim
+        return self.compare(claim)
 
     def check(self, data: bytes) -> Claim:
         """The claim that the checker accepts, and with --lean the verified checker too."""
@@ -87,30 +96,59 @@ class Verifier:
             raise
         except OSError as error:
             raise InputError(f"{error.filename or folder}: {error.strerror}.") from None
-        for claim in audit.claims.values():
-            self.compare(claim)
-        return FolderAudit(**vars(audit), checker=enclosed_checker(folder))
+        claims = {name: self.compare(claim) for name, claim in audit.claims.items()}
+        return FolderAudit(**vars(replace(audit, claims=claims)), checker=enclosed_checker(folder))
 
-    def compare(self, claim: Claim) -> None:
-        """Raise Rejected if the claim is not about the table or the word lists that were given."""
+    def compare(self, claim: Claim) -> Claim:
+        """The claim, if it is about the table or the word lists that were given. Else Rejected."""
         if self.options.table is not None:
-            # The claim says whether the table was read literally, so the user need not.
-            table = self.table(self.reading.literal or claim.problem.get("objects") == "rows")
-            if found := difference(table, claim.problem):
-                raise Rejected(f"it is sound, but not about {table.source}: {found}.")
+            claim = self.compare_table(claim)
         if self.word_lists and (found := wordle_difference(*self.word_lists, claim.problem)):
             raise Rejected(f"it is sound, but not about these word lists: {found}.")
+        return claim
 
-    def table(self, literal: bool) -> Table:
-        if literal not in self.tables:
-            settings = replace(self.reading, literal=literal)
-            self.tables[literal] = describe(self.options.table, settings)
-        return self.tables[literal]
+    def compare_table(self, claim: Claim) -> Claim:
+        """Hold the claim against today's reading of the table, and then the first release's."""
+        # The claim says whether the table was read literally, so the user need not.
+        literal = self.reading.literal or claim.problem.get("objects") == "rows"
+        settings = replace(self.reading, literal=literal)
+        table = None
+        failure: Exception
+        try:
+            table = self.table(settings)
+        except InputError as error:
+            failure = error
+        else:
+            if not (found := difference(table, claim.problem)):
+                return claim
+            failure = Rejected(f"it is sound, but not about {table.source}: {found}.")
+        if as_earlier := settings.as_earlier():
+            with suppress(InputError):
+                earlier = self.table(as_earlier)
+                if not difference(earlier, claim.problem):
+                    reading = change_of_reading(earlier, table)
+                    words = f"{claim} {reading}"
+                    return EarlierClaim(claim.problem, claim.lower, claim.upper, words, reading)
+        raise failure
+
+    @cached_property
+    def piped(self) -> dict[str, bytes]:
+        """The table by its name, if it comes through a pipe and so can be read only once."""
+        table = self.options.table
+        if not isinstance(table, str | os.PathLike) or (table != "-" and Path(table).is_file()):
+            return {}
+        return {os.fspath(table): read_bytes(table, self.reading.limits)[1]}
+
+    def table(self, settings: Settings) -> Table:
+        if settings not in self.tables:
+            with rereading(self.piped, quietly=settings.earlier):
+                self.tables[settings] = describe(self.options.table, settings)
+        return self.tables[settings]
 
 
 def require_no_reading(reading: Settings, has_word_lists: bool) -> None:
     """Refuse the options that serve only to read a table."""
     allowed = ["max_size", "encoding"] if has_word_lists else ["max_size"]
-    for option in fields(reading):
-        if option.name not in allowed and getattr(reading, option.name) != option.default:
-            raise InputError(f"--{option.name} says how to read a table, so it needs --table.")
+    for name in reading.given():
+        if name not in allowed:
+            raise InputError(f"{flag(name)} says how to read a table, so it needs --table.")
