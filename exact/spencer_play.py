@@ -91,7 +91,7 @@ def endgame_move(position: Sequence[int], j: int) -> Move:
 
 
 def paul_move(position: Sequence[int], j: int) -> Move | None:
-    """Paul's whole strategy, with j questions left after this one: a legal move, or None.
+    """Paul's strategy of section 2, with j questions left after this one: a legal move, or None.
 
     He imagines pennies until w_{j+1} = 2^(j+1), plays Fictitious Play until at most one non-penny
     is left, and then the Endgame. By the Main Theorem he never gets None, and so wins, if he
@@ -115,6 +115,71 @@ def paul_move(position: Sequence[int], j: int) -> Move | None:
     if not 0 <= move[-1] <= full[-1]:
         return None
     return (*move[:-1], min(move[-1], position[-1]))
+
+
+def opening_move(position: Sequence[int], j: int) -> Move | None:
+    """The opening of section 3, with j questions left after this one: a legal move, or None.
+
+    It is for the first k moves from (n, 0, ..., 0), when there are no pennies to balance with. Each
+    cell is halved, and then corrected by a few chips, so that Delta_j is 0 or the modulus A_j. No
+    move is more even, so after i moves the weight is at most V_i.
+
+    >>> opening_move((51, 0, 0), 12), opening_move((26, 25, 0), 11)
+    ((26, 0, 0), (13, 13, 0))
+
+    None means that j < k, or that a cell has too few chips for its correction.
+    """
+    check_position(position)
+    check_counts(j=j)
+    if not _is_opening(position):
+        raise InputError("The opening needs a position (x_0, ..., x_i, 0, ..., 0) with no pennies.")
+    k = len(position) - 1
+    if j < k:
+        return None
+    move = [x // 2 for x in position]
+    values = [comb(j, k - i) for i, x in enumerate(position) if x]
+    step = gcd(*values)
+    lacking = -delta(position, move, j) // step
+    for i, chips in enumerate(_small_solution(values, (lacking + 1) // 2 * step)):
+        move[i] += chips
+    return tuple(move) if all(0 <= v <= x for v, x in zip(move, position, strict=True)) else None
+
+
+def spencer_strategy(position: Sequence[int], q: int) -> Move | None:
+    """Spencer's whole strategy, with q questions left: his opening, and then `paul_move`.
+
+    Here q includes the question to be asked, as for any strategy that `carole.liar` grades. If q is
+    large enough for k, it wins from every start that passes the test. None is a breakdown.
+
+    >>> spencer_strategy((5, 0), 6), spencer_strategy((3, 7, 1763), 11)
+    ((3, 0), (2, 3, 864))
+    """
+    check_position(position)
+    check_counts(q=q)
+    if q == 0:
+        return None
+    opening = opening_move(position, q - 1) if _is_opening(position) else None
+    return opening or paul_move(position, q - 1)
+
+
+def _is_opening(position: Sequence[int]) -> bool:
+    """Whether the chips fill the first few cells, and not the last."""
+    filled = sum(map(bool, position))
+    return 0 < filled < len(position) and all(position[:filled])
+
+
+def _small_solution(values: list[int], total: int) -> Iterator[int]:
+    """Small whole numbers z_i for which the sum of z_i values[i] is a given multiple of the gcd."""
+    for i, value in enumerate(values[:-1]):
+        # What is left must be a multiple of the later values' gcd, which fixes z_i modulo `period`.
+        later = gcd(*values[i + 1 :])
+        common = gcd(value, later)
+        period = later // common
+        residue = total // common * pow(value // common, -1, period) % period
+        z = residue + period * round(Fraction(total - residue * value, period * value))
+        yield z
+        total -= z * value
+    yield total // values[-1]
 
 
 def carole_reply(position: Sequence[int], move: Sequence[int], j: int) -> bool:

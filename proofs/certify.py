@@ -31,13 +31,20 @@ def envelope(problem: Problem, evidence: Evidence) -> bytes:
 
 
 def judge(
-    problem: Problem | None, lower: Exact, upper: Exact | None, claim: checker.Claim | None
+    problem: Problem | None,
+    lower: Exact,
+    upper: Exact | None,
+    claim: checker.Claim | None,
+    at_most: int | None = None,
 ) -> str:
     """The status of the bounds that will be shown. Nothing else may say `proved`.
 
     `problem` is what the user asked, and `claim` what the checker accepted in this run, if any.
     The status is `bounds` if the two differ, `proved` if they meet and so do the claim's, and
     otherwise `computed`. Bounds may be tighter than the claim's, but never looser.
+
+    With `at_most`, the question is only whether the value is at most that. Bounds then need not
+    meet, but only lie on one side of it.
     """
     if upper is not None and lower > upper:
         raise InternalError(f"the search reports the impossible bounds {lower} and {upper}.")
@@ -47,11 +54,18 @@ def judge(
         if upper is None or lower < claim.lower or upper > claim.upper:
             reported = f"the search reports the bounds {lower} and {upper}"
             raise InternalError(f"{reported}, but the checker accepted this. {claim}")
-    if lower != upper:
+    if not settles(lower, upper, at_most):
         return "bounds"
-    if claim is not None and claim.lower == claim.upper:
+    if claim is not None and settles(claim.lower, claim.upper, at_most):
         return "proved"
     return "computed"
+
+
+def settles(lower: Exact, upper: Exact | None, at_most: int | None = None) -> bool:
+    """Whether bounds give the value or, with `at_most`, say whether it is at most that."""
+    if at_most is None:
+        return lower == upper
+    return lower > at_most or (upper is not None and upper <= at_most)
 
 
 def accepted(certificate: bytes, clock: Clock, jobs: int = 1) -> checker.Claim:

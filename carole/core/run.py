@@ -12,7 +12,7 @@ from carole.core.certificate import Certificate
 from carole.core.options import ResumableOptions, RunOptions, usable_cores
 from carole.core.result import Interrupted, Result
 from carole.proofs import checker
-from carole.proofs.certify import Problem, accepted, envelope, judge
+from carole.proofs.certify import Problem, accepted, envelope, judge, settles
 from carole.proofs.checker.reading import has_more_nodes
 from carole.search.solver import Solver, compact
 from carole.support.budget import limits
@@ -90,6 +90,7 @@ class Job(Generic[Answer]):
     # The user's problem, stated with no help from the solver. None if no certificate can state it.
     problem: Callable[[], Problem] | None = None
     rules: str = ""  # the same in words, by which a checkpoint says what it is for
+    at_most: int | None = None  # if given, all that is asked is whether the value is at most this
 
     def then(self, change: Callable[[Answer], Other]) -> "Job[Other]":
         """The same job with its result changed, also the result that Ctrl-C leaves."""
@@ -97,7 +98,7 @@ class Job(Generic[Answer]):
         def report(solver: Solver | None, outcome: Outcome) -> Other:
             return change(self.report(solver, outcome))
 
-        return Job(self.start, report, self.options, self.problem, self.rules)
+        return Job(self.start, report, self.options, self.problem, self.rules, self.at_most)
 
 
 def run(job: Job[Answer]) -> Answer:
@@ -115,7 +116,7 @@ def run(job: Job[Answer]) -> Answer:
         outcome = search(job, solver, clock)
         if job.problem is not None and job.options.proof:
             with suppress(Stop):
-                certify(job.problem, solver, outcome, resources, job.options.check)
+                certify(job.problem, solver, outcome, resources, job.options.check, job.at_most)
     outcome.interrupted = clock.interrupted
     outcome.seconds = dict(clock.seconds)
     clock.deadline = clock.next_report = inf  # A strategy may yet be built, when it is asked for.
@@ -133,13 +134,14 @@ def restore(job: Job[Answer], certificate: Certificate) -> Answer | None:
     Raises Rejected if the checker does not accept it.
     """
     parts = json.loads(bytes(certificate))
-    value = exact(parts["claim"]["lower"])
+    lower = exact(parts["claim"]["lower"])
+    upper = exact(parts["claim"]["upper"])
     problem = job.problem and job.problem()
-    if parts["problem"] != problem or exact(parts["claim"]["upper"]) != value:
+    if parts["problem"] != problem or not settles(lower, upper, job.at_most):
         return None
     claim = checker.check_text(bytes(certificate)) if job.options.check else None
-    status = judge(problem, value, value, claim)
-    outcome = Outcome(value, value, status, False, certificate, parts["strategy"], claim)
+    status = judge(problem, lower, upper, claim, job.at_most)
+    outcome = Outcome(lower, upper, status, False, certificate, parts["strategy"], claim)
     return job.report(None, outcome)
 
 
@@ -183,7 +185,7 @@ def search(job: Job[Result], solver: Solver, clock: Clock) -> Outcome:
                 solver.conclude()
     lower, upper = solver.bounds()
     # Nothing is checked yet, so the status is `computed` or `bounds`. `certify` may raise it.
-    return Outcome(lower, upper, judge(None, lower, upper, None), stopped)
+    return Outcome(lower, upper, judge(None, lower, upper, None, job.at_most), stopped)
 
 
 def certify(
@@ -192,6 +194,7 @@ def certify(
     outcome: Outcome,
     resources: Resources,
     check: bool,
+    at_most: int | None = None,
 ) -> None:
     """Put ever stronger certificates into the outcome, which is true whenever the clock stops.
 
@@ -219,7 +222,7 @@ def certify(
             if outcome.certificate is certificate and evidence.lower == evidence.upper:
                 before_check.get()(certificate, evidence.upper)
             claim = accepted(bytes(certificate), clock, resources.cores)
-            outcome.status = judge(problem, outcome.lower, outcome.upper, claim)
+            outcome.status = judge(problem, outcome.lower, outcome.upper, claim, at_most)
             outcome.checked = claim
             outcome.certificate = certificate
             outcome.strategy = strategy

@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections import defaultdict
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +17,9 @@ from carole.tabulating.cells import ENDS, EXACT, Answer, Cell, unanswered
 from carole.tabulating.question import Place, Question, as_texts, file_stem
 
 JOURNAL = "journal.jsonl"
+# A result that says who wins has a parameter that its certificate lacks, and a key for the claim.
+ALLOWED = "questions"
+FEWEST = "fewest"
 
 
 class Folder:
@@ -111,7 +116,7 @@ class Folder:
         """Save a cell's certificate, and enter the cell in the journal if it is finished."""
         name = file_stem(place)
         if answer.certificate is not None and answer.problem is not None:
-            self.tie(answer.problem, place)
+            self.tie(answer.problem, place, unstated_by(answer.cells))
             if not answer.kept:
                 write_file(self.path / f"{name}.json", answer.certificate)
             self.digests[name] = digest(answer.certificate)
@@ -127,10 +132,11 @@ class Folder:
             self.journal.write(f"{json.dumps(entry | {'sha256': digest(entry)})}\n".encode())
             self.journal.flush()
 
-    def tie(self, problem: dict[str, Any], place: Place) -> None:
+    def tie(self, problem: dict[str, Any], place: Place, unstated: Container[str]) -> None:
         """Note whether a certificate states its cell's parameters, as a user's game does not."""
+        stated = {name: value for name, value in place.items() if name not in unstated}
         try:
-            rest = without(problem, as_texts(place))
+            rest = without(problem, as_texts(stated))
         except Rejected:
             self.tied = False
         else:
@@ -148,9 +154,22 @@ class Folder:
             entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
         return entry
 
+    def verdict_entries(self, cells: list[Cell]) -> list[dict[str, Any]]:
+        """For a table of who wins: an entry for each start, with bounds on its fewest questions.
+
+        That is what the certificates claim, and it decides the cell for each number of questions.
+        """
+        starts = defaultdict(list)
+        for cell in cells:
+            entry = self.manifest_entry(cell)
+            entry["parameters"].pop(ALLOWED, None)
+            starts[str(entry["parameters"])].append((entry, cell._record.get(FEWEST)))
+        return [*map(strongest, starts.values())]
+
     def write_manifest(self, cells: list[Cell]) -> None:
         """Write what the checker audits: the question, and a line for each cell."""
-        entries = [*map(self.manifest_entry, cells)]
+        unstated = unstated_by(cells)
+        entries = self.verdict_entries(cells) if unstated else [*map(self.manifest_entry, cells)]
         head = {
             "format": 1,
             "command": self.command,
@@ -158,6 +177,7 @@ class Folder:
             "ranges": [
                 {"name": name, "first": str(r[0]), "last": str(r[-1]), "step": str(r.step)}
                 for name, r in self.question.ranges.items()
+                if name not in unstated
             ],
             "problem": self.shared if self.tied else None,
         }
@@ -166,3 +186,30 @@ class Folder:
         lines += ['"cells": [', ",\n".join(map(json.dumps, entries)), "]}", ""]
         os.fsync(self.journal.fileno())
         write_file(self.path / MANIFEST, ("{" + "\n".join(lines)).encode())
+
+
+def unstated_by(cells: list[Cell]) -> list[str]:
+    """The parameters that the certificates of these cells leave out on purpose."""
+    return [ALLOWED] if any(FEWEST in cell._record for cell in cells) else []
+
+
+def strongest(verdicts: list[tuple[dict[str, Any], Any]]) -> dict[str, Any]:
+    """One entry for all that the cells of a start say, with the best of their certificates.
+
+    Each cell comes as its own entry and its bounds on the fewest questions, if it has an answer.
+    If no one certificate shows it all, the checker will call the entry unchecked.
+    """
+    answered = [(e, int(ends["lower"]), int(ends["upper"])) for e, ends in verdicts if ends]
+    if not answered:
+        return verdicts[0][0]
+    lower = max(low for _, low, _ in answered)
+    upper = min(high for _, _, high in answered)
+    entry, low, high = min(answered, key=lambda each: ("file" not in each[0], each[2] - each[1]))
+    ends = {"lower": str(lower), "upper": str(upper)}
+    if lower < upper:
+        return entry | ends | {"status": "bounds", "value": None}
+    return (
+        entry
+        | ends
+        | {"status": entry["status"] if low == high else "computed", "value": str(lower)}
+    )

@@ -6,6 +6,7 @@ second. Each value stands for one game, and the optimum is the hardest that Paul
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from carole.exact.liar import volume_bound
@@ -21,6 +22,7 @@ CAUTIONS = (4, 12)
 FUEL = 2**13  # what an attempt gets for each unit of effort
 LEVEL_FUEL = 2**12  # what it gets besides, for each cell and each question beyond WORD
 SIDE_EFFORT = 16  # Easier values get this many times less effort, so as not to delay the optimum.
+SPARES = (2, 16, 128, 1024)  # questions to add to a lost game, when any win will do
 
 
 @dataclass(frozen=True)
@@ -167,3 +169,36 @@ class LiarSolver(Solver):
         if self.lost < 0:
             return None
         return Refutation(self.oracle).write(*self.problem.game(self.lost))
+
+
+class VerdictSolver(LiarSolver):
+    """Who wins with `allowed` questions: it narrows the fewest only until that is known."""
+
+    def __init__(
+        self, problem: Target, allowed: int, theorems: bool, memory: int, clock: Clock
+    ) -> None:
+        super().__init__(problem, theorems, memory, clock)
+        self.allowed = allowed
+
+    def run(self) -> None:
+        """Decide the game, and win some game too, since every certificate holds a strategy."""
+        self.rule_out()
+        rehearse(self.clock)
+        # The least effort mostly finds the optimum, whose proof serves for any number of questions.
+        while self.attempt(self.best_possible, FIRST_EFFORT) == LOST:
+            pass
+        effort = FIRST_EFFORT
+        while self.lost < self.allowed and not (self.plans and self.won <= self.allowed):
+            self.attempt(min(self.allowed, self.won), effort)
+            effort *= 2
+        for hope_only, spare in product((True, False), SPARES):
+            if not self.plans:
+                self.attempt(min(self.best_possible + spare, self.won), FIRST_EFFORT, hope_only)
+        if not self.plans:
+            log.warning("A certificate needs a strategy with more questions, and none was found.")
+
+    def certificates(self) -> Iterator[Evidence]:
+        """As for the optimum. If that gives no proof of a win, the strategy alone is enough."""
+        yield from super().certificates()
+        if self.won in self.plans and self.won <= self.allowed:
+            yield Evidence(0, self.won, self.strategy(self.won), compact(None))

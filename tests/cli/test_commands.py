@@ -116,7 +116,7 @@ def test_verify_reports_each_file(run, write):
         ("number 9 --certificate c.json --no-proof", "cannot go with --no-proof"),
         ("liar 5", "--lies"),
         ("liar --lies 1", "one of N, --questions and --position"),
-        ("liar 5 --questions 9 --lies 1", "one of N, --questions and --position"),
+        ("liar 5 --position 5,0", "N or --position, but not both"),
         ("liar 0 --lies 1", "at least 1"),
         ("liar -5 --lies 1", "negative"),
         ("liar 5 --lies -1", "negative"),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from carole.core.command import solving
 from carole.core.options import RunOptions
 from carole.support.errors import InputError
-from carole.support.parameters import Choice, Count, Counts, Flag, count
+from carole.support.parameters import Choice, Count, Counts, Flag, Kind, count
 from carole.support.wording import plural
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def liar(
     *,
     lies: Annotated[int | None, LIES] = None,
     questions: Annotated[
-        int | None, Count("Q", "Find the largest N for Q.", most=MAX_QUESTIONS)
+        int | None, Count("Q", "Find the largest N for Q; or who wins.", most=MAX_QUESTIONS)
     ] = None,
     position: Annotated[
         Sequence[int] | None, Counts("X0,X1,...", "Numbers by lies told.", most=MAX_NUMBERS)
@@ -51,14 +51,18 @@ def liar(
     ask: Annotated[str, Choice(["subset", "threshold"], "Any set, or only up to m.")] = "subset",
     fixed: Annotated[bool, Flag("Choose all questions before any reply.")] = False,
     exhaustive: Annotated[bool, EXHAUSTIVE] = False,
+    strategy: Annotated[Any, Kind("NAME", "Grade a strategy: spencer.")] = None,
     options: RunOptions,
 ) -> "Job[Result]":
     """The fewest questions to find one of N numbers, despite lies.
 
     With --questions in place of N, the most numbers. With --position, the fewest questions from it.
+    With --questions beside N or --position, who wins.
 
     >>> liar(10**6, lies=1).value, liar(questions=12, lies=2).value, liar(position=(29, 8, 9)).value
     (25, 50, 12)
+    >>> liar(5, lies=1, questions=5).wins, liar(10**6, lies=2, strategy="spencer").value
+    (False, 29)
     """
     problem = state_problem(n, lies, questions, position)
     comparing = ask == "threshold"
@@ -68,6 +72,19 @@ def liar(
         )
     if fixed and (comparing or position is not None or exhaustive):
         raise InputError("--fixed cannot go with --position, --ask threshold or --exhaustive.")
+    allowed = None if "questions" in problem else questions  # if the question is who wins
+    if (fixed or comparing) and strategy is not None:
+        raise InputError("--strategy cannot go with --fixed or --ask threshold.")
+    if (fixed or comparing) and allowed is not None:
+        raise InputError("With --fixed or --ask threshold, give only one of N and --questions.")
+    if strategy is not None:
+        from carole.subjects.liar.grading import pose_graded
+
+        return pose_graded(problem, allowed, strategy, exhaustive, options)
+    if allowed is not None:
+        from carole.subjects.liar.verdict import pose_verdict
+
+        return pose_verdict(problem, allowed, exhaustive, options)
     if fixed:
         from carole.subjects.liar.fixed import pose_fixed
 
@@ -82,9 +99,14 @@ def liar(
 def state_problem(
     n: int | None, lies: int | None, questions: int | None, position: Sequence[int] | None
 ) -> dict[str, Any]:
-    """What the user asked, as a certificate states it."""
-    if [n, questions, position].count(None) != 2:
-        raise InputError("Give one of N, --questions and --position.")
+    """What the user asked, as a certificate states it.
+
+    Beside N or a position, `questions` is left out: bounds on the fewest questions say who wins.
+    """
+    if n is not None and position is not None:
+        raise InputError("Give N or --position, but not both.")
+    if n is None and questions is None and position is None:
+        raise InputError("Give at least one of N, --questions and --position.")
     if position is not None:
         k = count(max(len(position) - 1, 0), "The number of lies in --position", most=MAX_LIES)
         if lies not in (None, k):
