@@ -49,7 +49,8 @@ def answer(command: Command, typed: dict[str, Any]) -> int:
     try:
         if question.ranges:
             return answer_table(question, typed, outputs)
-        return answer_once(question, outputs)
+        with answering_early(outputs.certificate):
+            return answer_once(question, outputs)
     except Rejected as reason:
         complain(str(reason))
         return Exit.REJECTED
@@ -59,8 +60,7 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
     """Answer a question that has no range, save the files, and print the result."""
     try:
         # This is the public function, such as `carole.liar`, which poses the job and runs it.
-        with answering_early(outputs.certificate):
-            result = question.function(*question.arguments, **question.keywords)
+        result = question.function(*question.arguments, **question.keywords)
         status = Exit.BOUNDS if result.status == "bounds" else Exit.ANSWERED
     except Interrupted as interruption:
         result = interruption.result

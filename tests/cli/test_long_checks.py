@@ -30,9 +30,37 @@ def test_the_answer_and_its_certificate_come_before_the_check(run, tmp_path, mon
     done = run(*MASTERMIND, "--json", "--certificate", path)
     ((saved, before),) = seen
     assert (saved, before.out) == (True, "")
-    assert "Computed optimum: 451/125" in before.err
+    assert "Computed value: 451/125" in before.err
     assert "proved" not in before.err
     assert (done.status, json.loads(done.out)["status"]) == (0, "proved")
+
+
+@pytest.mark.parametrize("fault", [None, checker.Rejected("it is forged"), MemoryError()])
+def test_an_earlier_file_stays_until_the_check_has_passed(fault, run, tmp_path, monkeypatch):
+    path = tmp_path / "proof.json"
+    waiting = tmp_path / "unchecked-proof.json"
+    path.write_text("earlier")
+    check_text = checker.check_text
+
+    def watched(data, *more):
+        assert (path.read_text(), waiting.read_bytes()) == ("earlier", data)
+        if fault is not None:
+            raise fault
+        return check_text(data, *more)
+
+    monkeypatch.setattr(checker, "check_text", watched)
+    done = run("number", 5, "--certificate", path)
+    assert (path.read_text() == "earlier") == (done.status != 0) == (fault is not None)
+    assert waiting.exists() == (waiting.name in done.err) == isinstance(fault, MemoryError)
+
+
+def test_a_rejected_certificate_is_not_left_behind(run, tmp_path, monkeypatch):
+    def reject(*_):
+        raise checker.Rejected("it is forged")
+
+    monkeypatch.setattr(checker, "check_text", reject)
+    assert run("number", 5, "--certificate", tmp_path / "proof.json").status == 1
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("command", ["verify", "draw", "explain", None])
