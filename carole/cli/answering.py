@@ -2,15 +2,16 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from carole.cli.console import Exit, command_line, complain, reporter
+from carole.cli.console import Exit, command_line, complain, print_result, reporter
 from carole.cli.early import answering_early
 from carole.core.command import Command, call
 from carole.core.options import OutputOptions
 from carole.core.result import Interrupted, Result
-from carole.drawing import writer_for
+from carole.drawing import Layout, writer_for
 from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST
 from carole.proofs.runnable import CHECKER
@@ -44,6 +45,7 @@ def answer(command: Command, typed: dict[str, Any]) -> int:
     if "checkpoint" not in command.parameters:
         require_whole(question, typed)
     check_files(command, typed, bool(question.ranges))
+    check_layout(outputs, is_table=bool(question.ranges) or outputs.want_table)
     if question.ranges or outputs.want_table:
         check_table(question, outputs)
     try:
@@ -74,8 +76,10 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
             verdict = deliver(table, outputs)
             if verdict and status != Exit.INTERRUPTED:
                 status = verdict
+        elif outputs.as_json:
+            print(json.dumps(result.as_dict()))
         else:
-            print(json.dumps(result.as_dict()) if outputs.as_json else result)
+            print_result(result)
     return status
 
 
@@ -90,6 +94,7 @@ def answer_table(question: Question, typed: dict[str, Any], outputs: OutputOptio
             command_line.get(),
             certificate=outputs.certificate,
             outputs=files,
+            layout=layout_of(outputs),
             jobs=typed.get("jobs"),
             scheduler=typed.get("scheduler"),
         )
@@ -141,6 +146,23 @@ def check_files(command: Command, typed: dict[str, Any], ranged: bool) -> None:
             raise InputError(f"{path}: the {purpose} would overwrite the {taken[target]}.")
 
 
+def layout_of(outputs: OutputOptions) -> Layout:
+    return Layout(title=outputs.title, italic=outputs.italic, longest_path=outputs.longest_path)
+
+
+def check_layout(outputs: OutputOptions, is_table: bool) -> None:
+    """Refuse an option that would be lost, since nothing is made that it is about."""
+    layout = layout_of(outputs)
+    lost = {
+        "--title": layout.title and not is_table,
+        "--italic": layout.italic,
+        "--longest-path": layout.longest_path,
+    }
+    for flag, is_lost in lost.items():
+        if is_lost and outputs.draw is None:
+            raise InputError(f"{flag} is for a picture, a key or a page, so it needs --draw.")
+
+
 def require_regular(name: str) -> None:
     path = Path(name)
     if name == "-" or (path.exists() and not path.is_file() and not path.is_dir()):
@@ -172,7 +194,7 @@ def save(result: Result, outputs: OutputOptions) -> None:
         if result.tree is None:
             complain(f"{outputs.draw} is not written: this run has no strategy to draw.")
         else:
-            result.draw(outputs.draw)
+            result._draw(outputs.draw, layout_of(outputs))
 
 
 def deliver(whole: ResultTable, outputs: OutputOptions) -> Exit:
@@ -182,6 +204,8 @@ def deliver(whole: ResultTable, outputs: OutputOptions) -> Exit:
     try:
         if outputs.show is not None:
             table = whole.show(outputs.show)
+        if outputs.title is not None:
+            table = replace(table, _title=outputs.title)
         if outputs.output is not None:
             table.save(outputs.output, outputs.format)
     finally:  # A slip in --show or a full disk must not cost the answers.

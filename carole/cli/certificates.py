@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Annotated, Any
 
 import carole
-from carole.cli.console import Exit, complain
+from carole.cli.console import Exit, complain, print_result
 from carole.core.command import command
 from carole.core.options import AsJson, VerifyOptions
 from carole.reading.settings import Settings
@@ -33,7 +33,10 @@ def show(function: Callable[..., Any], typed: dict[str, Any]) -> int:
         complain(f"{typed['certificate']}: rejected: {reason}")
         return Exit.REJECTED
     if function is not play and "path" not in typed:
-        print(json.dumps(result.as_dict()) if as_json else result)
+        if as_json:
+            print(json.dumps(result.as_dict()))
+        else:
+            print_result(result)
     return Exit.ANSWERED
 
 

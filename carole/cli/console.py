@@ -1,6 +1,7 @@
 """What goes to standard error: complaints, warnings and progress. And the exit statuses."""
 
 import logging
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from carole.support.wording import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from carole.core.result import Result
 
 
 class Exit(IntEnum):
@@ -33,6 +36,16 @@ command_line = ContextVar("command_line", default="carole")  # for the manifest 
 def complain(message: str) -> None:
     """Print one line on standard error."""
     print(f"carole: {printable(message)}", file=sys.stderr)
+
+
+def print_result(result: "Result") -> None:
+    """Print a result. If that pushes its answer off a terminal's screen, end with the answer."""
+    text = str(result)
+    print(text)
+    if sys.stdout.isatty():
+        columns, rows = shutil.get_terminal_size()
+        if sum(len(line) // columns + 1 for line in text.split("\n")) >= rows:
+            print("", *map(printable, result._caption()[:2]), sep="\n")
 
 
 class Reporter(logging.Handler):

@@ -7,7 +7,17 @@ from typing import Annotated, Any
 from carole.support import budget
 from carole.support.errors import InputError
 from carole.support.files import PathLike
-from carole.support.parameters import Choice, Count, Flag, InputFile, Kind, Number, Seconds, Size
+from carole.support.parameters import (
+    Choice,
+    Count,
+    Flag,
+    InputFile,
+    Kind,
+    Number,
+    Seconds,
+    Size,
+    Text,
+)
 
 DEFAULT_MEMORY = 2 * 2**30
 LEAST_MEMORY = 2**10  # a smaller size was surely meant to have a unit
@@ -105,6 +115,9 @@ class VerifyOptions:
 
 OUTPUT = "Save a table: .txt, .csv, .md, .tex, .json. Any integer may be a range, as in 1..25."
 AsJson = Annotated[bool, Flag("Print JSON and nothing else.", "--json")]
+Title = Annotated[str | None, Text("TEXT", "The heading of a picture, key, page or table.")]
+Italic = Annotated[bool, Flag("Set names in italics.")]
+LongestPath = Annotated[bool, Flag("In a key, say which path is longest.")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +127,10 @@ class OutputOptions:
     certificate: Annotated[
         str | None, Kind("FILE", "Save it: .json, .json.gz; with a range, a folder.")
     ] = None
-    draw: Annotated[str | None, Kind("FILE", "Save the diagram: .svg, .png, .txt, ...")] = None
+    draw: Annotated[str | None, Kind("FILE", "Save the diagram: .svg, .pdf, .docx, ...")] = None
+    title: Title = None
+    italic: Italic = False
+    longest_path: LongestPath = False
     as_json: AsJson = False
     output: Annotated[str | None, Kind("FILE", OUTPUT, flags=("-o", "--output"))] = None
     format: Annotated[

@@ -50,6 +50,14 @@ class Result:
     _why: str | None = None  # the reason for the status, where the usual words would mislead
     _prints_tree: bool = True
     _graph: "Callable[[], networkx.DiGraph[int]] | None" = None
+    # For a table: the graph with its confirming characters, and the number of its key's couplets.
+    _confirmed: "Callable[[], networkx.DiGraph[int]] | None" = None
+    _couplets: Callable[[], int] | None = None
+
+    @property
+    def couplets(self) -> int | None:
+        """How many numbered steps a table's key has. None if there is no such key."""
+        return None if self._couplets is None else self._couplets()
 
     @property
     def value(self) -> Exact | None:
@@ -74,13 +82,20 @@ class Result:
         merge: str | None = None,
         max_depth: int | None = None,
         max_nodes: int | None = None,
+        title: str | None = None,
+        italic: bool = False,
+        longest_path: bool = False,
     ) -> None:
         """Save the strategy as the suffix says; docs/guide/drawing.md has the keywords."""
-        layout = drawing.Layout(direction, merge, max_depth, max_nodes)
-        drawing.writer_for(path, layout)
+        layout = drawing.Layout(direction, merge, max_depth, max_nodes, title, italic, longest_path)
+        self._draw(path, layout)
+
+    def _draw(self, path: PathLike, layout: drawing.Layout) -> None:
+        is_key = drawing.writer_for(path, layout).is_key
         if self.tree is None:
             raise InputError(f"{path}: there is no strategy to draw.")
-        drawing.save(self.tree, self._caption(), path, layout)
+        graph = self._confirmed() if is_key and self._confirmed else self.tree
+        drawing.save(graph, self._caption(), path, layout)
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints. Exact numbers are strings."""
@@ -92,6 +107,8 @@ class Result:
             record |= self._json("worst", "mean", "total")
         if "minimize" in self.problem:
             record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
+        if self.problem.get("game") == "table" and not self.problem.get("fixed"):
+            record |= self._json("couplets")
         if self.optimum is not None:
             record["optimum"] = self.optimum.as_dict()
         seconds = {phase: round(time, 6) for phase, time in self.seconds.items()}

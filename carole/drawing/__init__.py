@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from html import escape
+from importlib.util import find_spec
 from math import inf
 from pathlib import Path
 
-from carole.drawing import exports, graphviz, page, text, vector
+from carole.drawing import exports, graphviz, page, printed, text, vector
 from carole.drawing.figure import Figure, Graph, figure_of, folded, join_names, size
 from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
@@ -29,8 +29,13 @@ class Layout:
     merge: str | None = None  # positions, subtrees or none
     max_depth: int | None = None
     max_nodes: int | None = None
+    title: str | None = None
+    italic: bool = False  # for names
+    longest_path: bool = False  # in a key
 
     def __post_init__(self) -> None:
+        if self.title is not None and not (isinstance(self.title, str) and self.title.strip()):
+            raise InputError(f"--title: {shown(self.title)} is not a heading. Give some text.")
         choices = {"direction": ("right", "down"), "merge": ("positions", "subtrees", "none")}
         for name, words in choices.items():
             if (value := getattr(self, name)) not in (None, *words):
@@ -50,6 +55,8 @@ class Format:
     characters: float = inf  # the most that its readers take
     folds: bool = True
     painted: bool = False  # by Graphviz
+    package: tuple[str, str] | None = None  # that it needs: as it is imported, and as installed
+    is_key: bool = False  # it has room for confirming characters
 
     def figure(self, graph: Graph, caption: Sequence[str], layout: Layout) -> Figure:
         """The figure to write: merged, turned and folded as the layout or this format has it."""
@@ -58,14 +65,17 @@ class Format:
             from carole.drawing.liar import merge_positions
 
             graph = merge_positions(graph) or graph
-        figure = figure_of(graph, caption, merge != "none")
+        if layout.title is not None:
+            caption = [layout.title, *caption]
+        figure = figure_of(graph, caption, merge != "none", layout.italic)
         direction = layout.direction or ("down" if figure.over_positions else "right")
         nodes = layout.max_nodes
         if nodes is None and self.most is not None:
             most = min(self.most, MOST_POSITIONS) if figure.over_positions else self.most
             overview = size(figure) > most and layout.max_depth is None and not self.merge
             nodes = OVERVIEW if overview else self.most
-        return folded(replace(figure, direction=direction), layout.max_depth, nodes)
+        figure = replace(figure, direction=direction, names_longest=layout.longest_path)
+        return folded(figure, layout.max_depth, nodes)
 
     def render(self, graph: Graph, caption: Sequence[str], layout: Layout) -> bytes:
         """The file's bytes. A figure that is too long for its readers is folded further."""
@@ -79,31 +89,52 @@ class Format:
         return written if isinstance(written, bytes) else written.encode(errors="backslashreplace")
 
 
+def write_key_pdf(figure: Figure) -> bytes:
+    return graphviz.bound(printed.key_pages(figure))
+
+
+KEY = Format(text.write_key, "subtrees", most=None, is_key=True)
 FORMATS = {
     ".svg": Format(vector.write_svg),
     ".dot": Format(graphviz.write_dot),
     ".gv": Format(graphviz.write_dot),
-    ".png": Format(partial(graphviz.paint, kind="png"), painted=True),
-    ".pdf": Format(partial(graphviz.paint, kind="pdf"), painted=True),
+    ".png": Format(graphviz.write_png, painted=True),
+    ".pdf": Format(graphviz.write_pdf, painted=True),
     ".tex": Format(vector.write_tikz),
     ".mmd": Format(
         exports.write_mermaid, most=exports.MERMAID_NODES, characters=exports.MERMAID_CHARACTERS
     ),
-    ".md": Format(text.write_markdown, "subtrees", most=None),
-    ".txt": Format(text.write_key, "subtrees", most=None),
-    ".html": Format(page.write, "subtrees", most=None, folds=False),
+    ".md": replace(KEY, write=text.write_markdown),
+    ".txt": KEY,
+    ".key.tex": replace(KEY, write=printed.write_latex),
+    ".key.pdf": replace(KEY, write=write_key_pdf, painted=True, package=("pypdf", "pypdf")),
+    ".docx": replace(KEY, write=printed.write_word, package=("docx", "python-docx")),
+    ".html": replace(KEY, write=page.write, folds=False),
     ".json": Format(exports.write_json, "none", most=None, folds=False),
     ".graphml": Format(exports.write_graphml, "none", most=None, folds=False),
 }
 
 
+def suffix_of(path: PathLike) -> str:
+    """The end of a name that gives its format, in small letters.
+
+    >>> suffix_of("v1.2.SVG"), suffix_of("spiders.key.tex"), suffix_of("key.tex")
+    ('.svg', '.key.tex', '.tex')
+    """
+    double = "".join(Path(path).suffixes[-2:]).lower()
+    return double if double in FORMATS else Path(path).suffix.lower()
+
+
 def writer_for(path: PathLike, layout: Layout | None = None) -> Format:
     """The format that a name asks for, if it can be written. Call it before a long search."""
-    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+    if (suffix := suffix_of(path)) not in FORMATS:
         raise InputError(f"{path}: a diagram's name must end in one of {', '.join(FORMATS)}.")
     chosen = FORMATS[suffix]
     if chosen.painted and not graphviz.available():
         raise InputError(f"{path}: a {suffix} {graphviz.ADVICE}")
+    if chosen.package and not find_spec(chosen.package[0]):
+        advice = f"Install carole's extra print (pip install {chosen.package[1]})."
+        raise InputError(f"{path}: a {suffix} needs a library that is not installed. {advice}")
     if layout and not chosen.folds and (layout.max_depth or layout.max_nodes):
         raise InputError(f"{path}: a {suffix} holds the whole strategy, so it cannot be folded.")
     if layout and suffix == ".html" and layout.merge == "positions":
@@ -120,7 +151,8 @@ def save(
 
 def as_text(graph: Graph, caption: Sequence[str] = (), layout: Layout | None = None) -> str:
     """An indented tree for the terminal. Without a caption it is the bare tree."""
-    terminal = Format(text.write_tree, None if caption else "none")
+    bare = "subtrees" if graph.graph.get("table") else "none"
+    terminal = Format(text.write_tree, None if caption else bare)
     return terminal.render(graph, caption, layout or Layout()).decode().removesuffix("\n")
 
 

@@ -111,7 +111,8 @@ def write_mermaid(figure: Figure) -> str:
         style = STYLES[kind]
         colours = f"fill:#{style.fill},stroke:#{style.outline},color:#{INK}"
         dashes = ",stroke-dasharray:4 3" if style.dashed else ""
-        lines.append(f"classDef {kind} {colours}{dashes}")
+        slant = ",font-style:italic" if kind == "leaf" and figure.italic else ""
+        lines.append(f"classDef {kind} {colours}{dashes}{slant}")
     if heavy := [str(i) for i, (_, branch) in enumerate(branches) if branch.longest]:
         lines.append(f"linkStyle {','.join(heavy)} stroke:#{HEAVY},stroke-width:3px")
     return "\n  ".join(lines) + "\n"

@@ -7,7 +7,7 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 Graph: TypeAlias = "networkx.DiGraph[int]"
 Kind = Literal["question", "leaf", "folded", "link"]
+# A character that may help under a group: its name, and what may be seen of it with whose that may
+# be. No names stand for the whole group.
+Hint: TypeAlias = tuple[str, list[tuple[str, list[Hashable]]]]
 NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]{1,300})?")
 MOST_NAMES = 40  # that a picture lists in one leaf
 
@@ -86,10 +89,11 @@ class Branch:
     replies: list[str]  # as the game words them
     box: "Box"
     longest: bool = False  # is it on the path that is marked?
+    also: str = ""  # the characters that confirm it, in words
 
     @property
     def text(self) -> str:
-        return " or ".join(map(label, self.replies))
+        return alternatives(self.replies)
 
     @property
     def lines(self) -> list[str]:
@@ -108,6 +112,12 @@ class Box:
     step: int = 0  # questions are numbered from 1, each before those that may follow it
     ems: int = BOX_EMS  # the width that its text is wrapped to
     cited: bool = False  # does a link lead here?
+    italic: bool = False  # is its text a name, to be set in italics?
+
+    @property
+    def hints(self) -> Sequence[Hint]:
+        hints: Sequence[Hint] = self.data.get("hints", ())
+        return hints
 
     @property
     def text(self) -> str:
@@ -136,6 +146,12 @@ class Figure:
     legend: list[str]  # how to read it, and what is left out
     data: Mapping[str, Any]  # the graph's attributes
     direction: str = "right"
+    names_longest: bool = False  # does a key say which path is longest?
+
+    @property
+    def italic(self) -> bool:
+        """Are names set in italics?"""
+        return any(box.italic for box in self.boxes)
 
     @property
     def over_positions(self) -> bool:
@@ -180,6 +196,37 @@ def name_pieces(names: Iterable[object]) -> list[str]:
 def join_names(names: Iterable[object]) -> str:
     """The names between commas, or between semicolons if one of them holds a comma."""
     return " ".join(name_pieces(names))
+
+
+def alternatives(values: Iterable[object]) -> str:
+    """The values as a choice.
+
+    >>> alternatives(["white", "pink", "mauve"]), alternatives(["long, thin", "round"])
+    ('white, pink or mauve', 'long, thin; or round')
+    """
+    *others, last = name_pieces(values)
+    return f"{' '.join(others).removesuffix(',')} or {last}" if others else last
+
+
+def case_names(group: Box, names: Sequence[Hashable]) -> str:
+    """Whom a case of a hint points to."""
+    if names:
+        return alternatives(names)
+    return "either" if len(group.data["secrets"]) == 2 else "any"
+
+
+def hint_lines(
+    group: Box, words: Callable[[str], str] = str, name: Callable[[str], str] = str
+) -> list[str]:
+    """A sentence for each hint. A format may escape its `words`, and mark up each `name`."""
+    lines = []
+    for character, cases in group.hints:
+        told = (
+            f"{words(seen)} → {(name if names else words)(case_names(group, names))}"
+            for seen, names in cases
+        )
+        lines.append(f"May help, {words(label(character))}: {'; '.join(told)}")
+    return lines
 
 
 def replies_of(graph: Graph, node: int) -> list[tuple[tuple[str, ...], int]]:
@@ -234,10 +281,10 @@ def count_candidates(
     return counts
 
 
-def box_of(data: Mapping[str, Any], prompt: str, candidates: int) -> Box:
+def box_of(data: Mapping[str, Any], prompt: str, candidates: int, italic: bool) -> Box:
     """The box for a node with these attributes."""
     if "secrets" in data:
-        return Box("leaf", name_pieces(data["secrets"]), data=data)
+        return Box("leaf", name_pieces(data["secrets"]), data=data, italic=italic)
     if "ending" in data:
         return Box("leaf", [label(data["ending"])], data=data)
     note = data.get("note") or counted(candidates, "candidate")
@@ -246,16 +293,26 @@ def box_of(data: Mapping[str, Any], prompt: str, candidates: int) -> Box:
     notes = [note, f"e.g. {data['example']}"] if "example" in data else [note]
     if "note" in data:
         return Box("question", words_of(data["question"]), notes, data, ems=PILES_EMS)
-    return Box("question", [prompt + label(data["question"])], notes, data)
+    # The leads of a cut or of a two-way question say the rest.
+    return Box("question", [prompt + label(data.get("column", data["question"]))], notes, data)
 
 
-def figure_of(graph: Graph, caption: Sequence[str] = (), merge: bool = False) -> Figure:
+def confirmation(edge: Mapping[str, Any]) -> str:
+    """The characters that confirm a reply, in words."""
+    others = [f"{label(character)}: {seen}" for character, seen in edge.get("also", ())]
+    return f"also {'; '.join(others)}" if others else ""
+
+
+def figure_of(
+    graph: Graph, caption: Sequence[str] = (), merge: bool = False, italic: bool = False
+) -> Figure:
     """The whole strategy. With `merge`, subtrees that read the same become one."""
     root = graph.graph["root"]
     prompt = graph.graph.get("prompt", "")
     replies = {node: replies_of(graph, node) for node in graph}
     children = {node: [child for _, child in pairs] for node, pairs in replies.items()}
     order = in_order(root, children)
+    edges = {(node, texts): graph[node][child] for node in graph for texts, child in replies[node]}
     if merge:
         same: dict[int, int] = {}
         seen: dict[Hashable, int] = {}
@@ -271,14 +328,18 @@ def figure_of(graph: Graph, caption: Sequence[str] = (), merge: bool = False) ->
     counts = count_candidates(graph, order, children)
 
     def new_box(node: int) -> Box:
-        return box_of(graph.nodes[node], prompt, counts[node])
+        return box_of(graph.nodes[node], prompt, counts[node], italic)
 
     questions = {node: new_box(node) for node in order if children[node] or node == root}
     for node, box in questions.items():
-        branches: dict[Box, Branch] = {}
+        branches: dict[Hashable, Branch] = {}
         for texts, child in replies[node]:
-            below = questions.get(child) or new_box(child)
-            branches.setdefault(below, Branch([], below)).replies += texts
+            # A liar's replies may both end in "found", and yet each finds another number.
+            lead = (child, texts) if "ending" in graph.nodes[child] else child
+            if lead not in branches:
+                below = questions.get(child) or new_box(child)
+                branches[lead] = Branch([], below, also=confirmation(edges[node, texts]))
+            branches[lead].replies += texts
         box.branches = list(branches.values())
     boxes = []
     for step, box in enumerate(questions.values(), 1):

@@ -1,5 +1,7 @@
 """Graphviz: DOT for it to lay out, and PNG and PDF, which it paints from the layout of the SVG."""
 
+import io
+import logging
 import shutil
 import subprocess
 from importlib import import_module
@@ -8,8 +10,8 @@ from itertools import pairwise
 from math import sqrt
 
 from carole.drawing.figure import Figure, wrap
-from carole.drawing.layout import scene_of
-from carole.drawing.shapes import FONT, GREY, HEAVY, SMALL, STYLES, THICK, THIN, Scene, Style
+from carole.drawing.layout import picture_pages, scene_of
+from carole.drawing.shapes import A4, FONT, GREY, HEAVY, SMALL, STYLES, THICK, THIN, Scene, Style
 from carole.support.errors import InputError
 
 DPI = 192  # of a PNG, unless that would pass one of the next two limits
@@ -57,7 +59,8 @@ def write_dot(figure: Figure) -> str:
     ]
     for box, name in names.items():
         label = quoted(box.lines + box.note_lines)
-        lines.append(f"  {name} [label={label}, {attributes(STYLES[box.kind])}];")
+        slant = ', fontname="Helvetica-Oblique"' if box.italic else ""
+        lines.append(f"  {name} [label={label}, {attributes(STYLES[box.kind])}{slant}];")
         for branch in box.branches:
             weight = f', color="#{HEAVY}", penwidth={THICK}' if branch.longest else ""
             lines.append(f"  {name} -> {names[branch.box]} [label={quoted(branch.lines)}{weight}];")
@@ -88,23 +91,60 @@ def pinned(scene: Scene, dpi: float) -> str:
         curves = (at(*p) for a, b in pairwise(line.points) if a != b for p in (a, b, b))
         colour, width = (HEAVY, THICK) if line.heavy else (GREY, THIN)
         path = " ".join([at(*line.points[0]), *curves])
-        lines.append(f'page -- page [pos="{path}", color="#{colour}", penwidth={width}];')
+        dots = ", style=dotted" if line.dotted else ""
+        lines.append(f'page -- page [pos="{path}", color="#{colour}", penwidth={width}{dots}];')
     for i, frame in enumerate(scene.frames):
         middle = frame.x + frame.width / 2, frame.y + frame.height / 2
         place = node(*middle, frame.width, frame.height)
         lines.append(f"f{i} [{place}, {attributes(frame.style)}];")
     for i, text in enumerate(scene.texts):
-        place = node(text.x if text.centred else text.x + text.width / 2, text.y, text.width, 1)
-        label = quoted([text.text]) if text.centred else quoted([text.text, ""], "\\l")
+        centre = text.x
+        label = quoted([text.text])
+        if not text.centred:
+            centre += -text.width / 2 if text.flush_right else text.width / 2
+            label = quoted([text.text, ""], "\\r" if text.flush_right else "\\l")
+        place = node(centre, text.y, text.width, 1)
         face = "Helvetica-Bold" if text.bold else "Helvetica"
+        if text.italic:
+            face = "Helvetica-Oblique"
         font = f'fontname="{face}", fontsize={text.size}'
         lines.append(f"t{i} [{place}, shape=plaintext, fixedsize=shape, label={label}, {font}];")
     return "\n".join([*lines, "}\n"])
 
 
-def paint(figure: Figure, kind: str) -> bytes:
-    """The picture as a "png" or a "pdf", in the machine's fonts."""
-    scene = scene_of(figure)
+def write_png(figure: Figure) -> bytes:
+    """The picture as pixels."""
+    return paint(scene_of(figure), "png")
+
+
+def write_pdf(figure: Figure) -> bytes:
+    """The picture: a table's on pages of A4, and any other on one page of its own size."""
+    if figure.data.get("table"):
+        if find_spec("pypdf"):
+            return bound(picture_pages(figure))
+        logging.getLogger("carole").warning(
+            "The PDF is one page of the picture's own size. For pages of A4, install carole's "
+            "extra print (pip install pypdf)."
+        )
+    return paint(scene_of(figure), "pdf")
+
+
+def bound(pages: list[Scene]) -> bytes:
+    """One PDF, in which each scene fills a page of A4."""
+    from pypdf import PdfReader, PdfWriter
+
+    book = PdfWriter()
+    for scene in pages:
+        page = book.add_page(PdfReader(io.BytesIO(paint(scene, "pdf"))).pages[0])
+        page.scale_to(*A4)
+        page.compress_content_streams()
+    file = io.BytesIO()
+    book.write(file)
+    return file.getvalue()
+
+
+def paint(scene: Scene, kind: str) -> bytes:
+    """A scene as a "png" or a "pdf", in the machine's fonts."""
     scale = min(
         sqrt(MOST_PIXELS / scene.width / scene.height),
         LONGEST_SIDE / max(scene.width, scene.height),

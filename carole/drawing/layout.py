@@ -6,17 +6,28 @@ What would make a ribbon is cut into panels of about a page, which links join.
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import accumulate
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 from statistics import fmean
 
 from carole.drawing.figure import Box, Branch, Figure, linked, repeats
-from carole.drawing.shapes import Canvas, Scene, box_scene, captioned, packed, reply_scene
+from carole.drawing.shapes import (
+    A4,
+    GUTTER,
+    Canvas,
+    Scene,
+    box_scene,
+    captioned,
+    packed,
+    reply_scene,
+)
 
 STEM = 6  # the length of a line between a box, a fork and a reply
 GAP = 3  # between neighbours in a tree
 AISLE = 10  # between neighbours in a rank
 PANEL = 760  # the side of a panel: about a page
 WHOLE = 1500  # the longest side of a picture that is not cut
+PAGE_MARGIN = 28  # a centimetre
+PAGE_SCALE = 0.9  # of a picture on pages, so that its smallest type is of 8 points
 SWEEPS = 5  # of sorting the ranks, down and up in turn: more take time, and may save crossings
 
 
@@ -60,9 +71,10 @@ def measure(canvas: Canvas, box: Box, below: list[Band]) -> Band:
     return Band(scene, replies, lead, length, breadth, middle + shift, [o + shift for o in offsets])
 
 
-def bands_of(figure: Figure, side: float) -> tuple[dict[Box, Band], set[Branch]]:
-    """The band of each box of a tree, and the branches to cut to keep them within `side`."""
+def bands_of(figure: Figure, width: float, height: float) -> tuple[dict[Box, Band], set[Branch]]:
+    """The band of each box of a tree, and the branches to cut to keep them within a size."""
     canvas = Canvas(figure.direction)
+    length, breadth = canvas.turned(width, height)
     cuts = set[Branch]()
     bands: dict[Box, Band] = {}
     link = measure(canvas, Box("link", ["go to step 100"]), [])
@@ -73,8 +85,8 @@ def bands_of(figure: Figure, side: float) -> tuple[dict[Box, Band], set[Branch]]
             whole = [
                 branch for branch in box.branches if branch.box.branches and branch not in cuts
             ]
-            excess = band.breadth - side
-            if not whole or (excess <= 0 and band.length <= side):
+            excess = band.breadth - breadth
+            if not whole or (excess <= 0 and band.length <= length):
                 break
             if excess <= 0:
                 cuts.add(max(whole, key=lambda branch: bands[branch.box].length))
@@ -88,13 +100,37 @@ def bands_of(figure: Figure, side: float) -> tuple[dict[Box, Band], set[Branch]]
 def in_bands(figure: Figure) -> Scene:
     """A tree, in one panel if it fits, and otherwise in several."""
     tree = linked(figure, repeats(figure))
-    bands, _ = bands_of(tree, float("inf"))
-    if max(bands[tree.boxes[0]].length, bands[tree.boxes[0]].breadth) > WHOLE:
-        tree = linked(tree, bands_of(tree, PANEL)[1])
-        bands, _ = bands_of(tree, float("inf"))
+    whole = bands_of(tree, inf, inf)[0][tree.boxes[0]]
+    side = PANEL if max(whole.length, whole.breadth) > WHOLE else inf
+    return packed(panels_of(tree, side, side), tree.direction)
+
+
+def panels_of(tree: Figure, width: float, height: float) -> list[Scene]:
+    """A tree, cut into panels of at most this size as far as cutting can make them so."""
+    bands, cuts = bands_of(tree, width, height)
+    if cuts:
+        tree = linked(tree, cuts)
+        bands, _ = bands_of(tree, inf, inf)
     reached = {branch.box for box in tree.boxes for branch in box.branches}
-    roots = (box for box in tree.boxes if box not in reached)
-    return packed([tree_panel(root, bands, tree.direction) for root in roots], tree.direction)
+    return [tree_panel(box, bands, tree.direction) for box in tree.boxes if box not in reached]
+
+
+def picture_pages(figure: Figure) -> list[Scene]:
+    """A tree's picture on pages in the shape of A4. One is larger if a panel needs the room."""
+    width, height = ((side - 2 * PAGE_MARGIN) / PAGE_SCALE for side in A4)
+    caption = captioned(Scene(), figure.picture_caption)
+    room = max(height - caption.height - GUTTER, height / 2)
+    bodies = [caption]
+    for panel in panels_of(linked(figure, repeats(figure)), width, room):
+        if bodies[-1].height + GUTTER + panel.height > height:
+            bodies.append(Scene(height=-GUTTER))
+        bodies[-1].add(panel, 0, bodies[-1].height + GUTTER)
+    pages = []
+    for body in bodies:
+        growth = max(1, body.width / width, body.height / height) / PAGE_SCALE
+        pages.append(Scene(A4[0] * growth, A4[1] * growth))
+        pages[-1].add(body, PAGE_MARGIN * growth, PAGE_MARGIN * growth)
+    return pages
 
 
 def tree_panel(root: Box, bands: dict[Box, Band], direction: str) -> Scene:

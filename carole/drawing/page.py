@@ -6,15 +6,19 @@ from hashlib import sha256
 from html import escape
 from typing import Any
 
-from carole.drawing.figure import Box, Figure, label
+from carole.drawing.figure import Box, Figure, hint_lines, label
 
 
 def node_of(box: Box, ids: dict[Box, int]) -> dict[str, Any]:
     """A box as the page's script reads it."""
     if not box.branches:
-        return {"text": box.text, "names": [*map(label, box.data.get("secrets", ()))]}
-    replies = [[label(reply), ids[b.box]] for b in box.branches for reply in b.replies]
-    return {"text": box.text, "replies": replies}
+        names = [*map(label, box.data.get("secrets", ()))]
+        return {"text": box.text, "names": names, "hints": hint_lines(box)}
+    leads = [
+        {"text": branch.text, "also": branch.also, "replies": branch.replies, "to": ids[branch.box]}
+        for branch in box.branches
+    ]
+    return {"text": box.text, "question": str(box.data["question"]), "leads": leads}
 
 
 def digest(code: str) -> str:
@@ -32,13 +36,17 @@ def write(figure: Figure) -> str:
     else:
         ids = {box: i for i, box in enumerate(figure.boxes)}
         script = TREE
-        game = {"nodes": [node_of(box, ids) for box in figure.boxes]}
+        game = {
+            "nodes": [node_of(box, ids) for box in figure.boxes],
+            "table": "table" in figure.data,
+        }
     script += SCRIPT
     data = json.dumps(game, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     title, *rest = [escape(line) for line in figure.caption] or ["A strategy"]
     policy = (
         f"default-src 'none'; img-src data:; style-src {digest(STYLE)}; script-src {digest(script)}"
     )
+    slant = ' class="italic"' if figure.italic else ""
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -50,13 +58,15 @@ def write(figure: Figure) -> str:
 <style>{STYLE}</style>
 </head>
 <body>
-<main>
+<main{slant}>
 <h1>{title}</h1>
 <noscript>This page needs JavaScript. carole also writes the key as plain text.</noscript>
 <section aria-live="polite">
 <p id="progress"></p>
 <h2 id="question" dir="auto" tabindex="-1"></h2>
 <div id="replies"></div>
+<div id="doubts"></div>
+<div id="hints"></div>
 </section>
 <nav><button id="back">Step back</button> <button id="restart">Start again</button></nav>
 <h3 id="count"></h3>
@@ -86,8 +96,12 @@ section { padding: 1rem; margin: 1rem 0; border: 1px solid #005a8c; border-radiu
 section.found { border: 3px solid; border-radius: 0; background: none; }
 button { font: inherit; padding: .45rem 1rem; cursor: pointer; }
 #progress { margin: 0 0 .3rem; }
-#replies, #candidates { display: flex; flex-wrap: wrap; gap: .4rem; padding: 0; margin: 0; }
+#replies, #doubts, #candidates { display: flex; flex-wrap: wrap; gap: .4rem; padding: 0;
+  margin: 0; }
 #replies button { min-width: 4rem; font-weight: bold; }
+#replies small { display: block; font-weight: normal; }
+#doubts:not(:empty) { margin-top: .8rem; }
+.italic .found h2, .italic #candidates { font-style: italic; }
 #candidates li { list-style: none; padding: 0 .5rem; border: 1px solid #8888; }
 #trail { margin: 0; }
 #trail button { padding: 0 .5rem; }
@@ -96,15 +110,40 @@ footer { margin-top: 2rem; font-size: .85rem; }
 
 TREE = """
 const game = JSON.parse(document.getElementById("game").textContent);
-const first = 0;
-function view(at) {
-  const below = new Set([at]), names = new Set(), node = game.nodes[at];
-  for (const i of below) {
-    for (const [, next] of game.nodes[i].replies ?? []) below.add(next);
-    for (const name of game.nodes[i].names ?? []) names.add(name);
+// A state lists the nodes that are still open, and the replies that each question may have had.
+const first = {open: [0], told: new Map()};
+const sorted = names => [...new Set(names)].sort(new Intl.Collator("en", {numeric: true}).compare);
+function reached(open, follows) {
+  const below = new Set(open);
+  for (const i of below)
+    for (const lead of game.nodes[i].leads ?? [])
+      if (follows(game.nodes[i], lead)) below.add(lead.to);
+  return [...below];
+}
+function after(open, told) {
+  const fits = (node, lead) => told.has(node.question)
+    && (told.get(node.question)?.some(r => lead.replies.includes(r)) ?? true);
+  return {open: reached(open, fits).filter(i => !told.has(game.nodes[i].question)), told};
+}
+function view({open, told}) {
+  const candidates = sorted(reached(open, () => true).flatMap(i => game.nodes[i].names ?? []));
+  const at = open.find(i => game.nodes[i].leads), count = candidates.length;
+  if (at === undefined) {
+    const text = open.length === 1 ? game.nodes[open[0]].text : candidates.join("; ");
+    const hints = open.flatMap(i => game.nodes[i].hints);
+    const unsure = [...told.values()].includes(null);
+    return {text, replies: [], candidates, count, hints, unsure};
   }
-  const candidates = [...names].sort(new Intl.Collator("en", {numeric: true}).compare);
-  return {text: node.text, replies: node.replies ?? [], candidates, count: names.size};
+  const node = game.nodes[at], others = open.filter(i => i !== at);
+  // A reply is remembered only for the sake of other ways that are open.
+  const tell = replies => new Map([...told, [node.question, replies]]);
+  const take = lead => others.length ? after(open, tell(lead.replies)) : after([lead.to], told);
+  const replies = node.leads.map(lead => [lead.text, take(lead), lead.also]);
+  const doubts = [
+    ["I can't tell", after(open, tell(null))],
+    ["None of these", {open: others, told}],
+  ];
+  return {text: node.text, replies, candidates, count, doubts: game.table ? doubts : []};
 }
 """
 
@@ -181,13 +220,23 @@ function fill(id, children) {
   for (const child of children) part(id).append(child);
 }
 function show() {
-  const {text, replies, candidates, count} = view(trail.length ? trail.at(-1).next : first);
+  const {text, replies, candidates, count, doubts = [], hints = [], unsure} =
+    view(trail.length ? trail.at(-1).next : first);
+  function button([reply, next, also]) {
+    const made = element("button", reply, () => trail.push({text, reply, next}));
+    if (also) made.append(element("small", also));
+    return made;
+  }
   part("question").parentNode.className = replies.length ? "" : "found";
   part("question").textContent = text;
   part("progress").textContent = replies.length ? `Question ${trail.length + 1}`
-    : count > 1 ? "No question is sure to narrow it down further. It is one of" : "It is";
-  fill("replies", replies.map(([reply, next]) =>
-    element("button", reply, () => trail.push({text, reply, next}))));
+    : count == 0 ? "Nothing here fits. Check your replies so far; or it is not in this key."
+    : count == 1 ? "It is"
+    : unsure ? "With what you could tell, it is one of"
+    : "No question is sure to narrow it down further. It is one of";
+  fill("replies", replies.map(button));
+  fill("doubts", doubts.map(button));
+  fill("hints", hints.map(hint => element("p", hint)));
   part("count").textContent = `${count.toLocaleString("en")} candidate${count == 1 ? "" : "s"}`;
   const extra = candidates.splice(MOST_CANDIDATES).length;
   if (extra) candidates.push(`and ${extra} more`);

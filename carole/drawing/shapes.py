@@ -7,6 +7,7 @@ from typing import NamedTuple
 from carole.drawing.figure import Box, Branch, Kind, ems, wrap
 
 FONT, SMALL = 10, 9  # sizes of type
+A4 = 595.28, 841.89
 LEADING = 1.2  # the height of a line, as a multiple of its size
 PADDING = 4  # between a box's text and its frame
 MARGIN = 10  # around the picture
@@ -46,6 +47,8 @@ class Text:
     centred: bool = True
     x: float = 0
     y: float = 0
+    italic: bool = False
+    flush_right: bool = False  # then its place is that of its right end; only on a key's pages
 
     @property
     def width(self) -> float:
@@ -68,7 +71,8 @@ class Frame:
 @dataclass(frozen=True)
 class Line:
     points: list[Point]
-    heavy: bool
+    heavy: bool = False
+    dotted: bool = False  # only on a key's pages
 
 
 @dataclass
@@ -83,7 +87,9 @@ class Scene:
 
     def add(self, other: "Scene", x: float, y: float) -> None:
         """Copy another scene in with its corner at (x, y), and grow to hold it."""
-        self.lines += [Line([(u + x, v + y) for u, v in s.points], s.heavy) for s in other.lines]
+        self.lines += [
+            replace(s, points=[(u + x, v + y) for u, v in s.points]) for s in other.lines
+        ]
         self.frames += [replace(s, x=s.x + x, y=s.y + y) for s in other.frames]
         self.texts += [replace(s, x=s.x + x, y=s.y + y) for s in other.texts]
         self.width = max(self.width, x + other.width)
@@ -107,7 +113,8 @@ def paragraph(texts: list[Text], style: Style | None = None) -> Scene:
 def box_scene(box: Box) -> Scene:
     """A box's text in its frame."""
     texts = [Text(f"Step {box.step}", SMALL, bold=True)] if box.cited else []
-    texts += [Text(line, SMALL if box.kind == "link" else FONT) for line in box.lines]
+    size = SMALL if box.kind == "link" else FONT
+    texts += [Text(line, size, italic=box.italic) for line in box.lines]
     return paragraph(texts + [Text(line, SMALL) for line in box.note_lines], STYLES[box.kind])
 
 

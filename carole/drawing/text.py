@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from carole.drawing.figure import Box, Branch, Figure, linked, repeats
+from carole.drawing.figure import Box, Branch, Figure, hint_lines, linked, repeats
 
 WIDTH = 64  # the column where a key's dotted leaders end
 
@@ -26,12 +26,13 @@ def write_tree(figure: Figure) -> str:
     if full and figure.longest:
         heading.append("Stars mark a longest path.")
     lines = [*heading, ""] if heading else []
-    waiting = [(Branch([], root), "", "")]
+    waiting = [(Branch([""], root), "", "")]
     while waiting:
         branch, lead, indent = waiting.pop()
         box = branch.box
         edge = lead + branch.text + (" → " if box.kind == "leaf" else ": ")
         lines.append(words(box) if box is root else edge + words(box))
+        lines += [f"{indent}  {hint}" for hint in hint_lines(box)]
         for below in reversed(box.branches):
             corner, under = ("└", "   ") if below is box.branches[-1] else ("├", "│  ")
             mark = "* " if full and below.longest else "─ "
@@ -49,13 +50,14 @@ def letters(i: int) -> str:
 
 
 def key_heading(figure: Figure) -> list[str]:
+    """The sentences that go with a key. The first is its heading."""
     path = ", ".join(str(box.step) for box in figure.longest)
-    longest = [f"A longest path: {path}."] if path else []
+    longest = [f"A longest path: {path}."] if path and figure.names_longest else []
     return [*figure.caption, *figure.legend, *longest]
 
 
-def couplets(figure: Figure) -> Iterator[tuple[Box, str, list[tuple[str, Branch]]]]:
-    """Each question, a note that also says where it is reached from, and its named leads."""
+def couplets(figure: Figure) -> Iterator[tuple[Box, str, str, list[tuple[str, Branch]]]]:
+    """Each question; a note on it; the note's end, on where it is reached from; and its leads."""
     sources: dict[Box, list[str]] = {}
     for box in figure.boxes:
         leads = [(f"{box.step}{letters(i)}", branch) for i, branch in enumerate(box.branches)]
@@ -63,7 +65,7 @@ def couplets(figure: Figure) -> Iterator[tuple[Box, str, list[tuple[str, Branch]
             sources.setdefault(branch.box, []).append(name)
         if leads:
             back = [f"from {', '.join(sources[box])}"] if box in sources else []
-            yield box, "; ".join(box.notes[:1] + back), leads
+            yield box, "; ".join(box.notes[:1] + back), "".join(back), leads
 
 
 def outcome(box: Box) -> str:
@@ -83,13 +85,15 @@ def write_key(figure: Figure) -> str:
     """The key as plain text."""
     lines = key_heading(figure)
     digits = len(str(max(box.step for box in figure.boxes)))
-    for box, note, leads in couplets(figure):
+    for box, note, _, leads in couplets(figure):
         lines += ["", f"{box.step:>{digits}}. {box.text}  ({note})"]
         for name, branch in leads:
             lead = f"{'':{digits + 2}}{name}  {branch.text} "
             lines.append(f"{lead}{'.' * max(3, WIDTH - columns(lead))} {outcome(branch.box)}")
-    if not figure.boxes[0].branches:
-        lines += ["", figure.boxes[0].text]
+            below = filter(None, [branch.also, *hint_lines(branch.box)])
+            lines += [f"{'':{digits + len(name) + 6}}{line}" for line in below]
+    if not (root := figure.boxes[0]).branches:
+        lines += ["", root.text, *(f"  {hint}" for hint in hint_lines(root))]
     return "\n".join([*lines, ""])
 
 
@@ -105,18 +109,24 @@ def markdown(text: str) -> str:
 
 def write_markdown(figure: Figure) -> str:
     """The key as Markdown."""
+    # Tags, since asterisks next to punctuation are not always emphasis.
+    tag = "i" if figure.italic else "b"
+
+    def named(text: str) -> str:
+        return f"<{tag}>{markdown(text)}</{tag}>"
+
     paragraphs = [markdown(line) for line in key_heading(figure)]
     if figure.caption:
         paragraphs[0] = f"# {paragraphs[0]}"
-    for box, note, leads in couplets(figure):
+    for box, note, _, leads in couplets(figure):
         paragraphs.append(f"**{box.step}\\.** {markdown(box.text)} *({markdown(note)})*")
         rows = []
         for name, branch in leads:
-            end = markdown(outcome(branch.box))
-            # Tags, since asterisks next to punctuation are not always emphasis.
-            end = f"<b>{end}</b>" if branch.box.kind == "leaf" else end
-            rows.append(f"- {name}\\. {markdown(branch.text)} … {end}")
+            lead = f"{branch.text} ({branch.also})" if branch.also else branch.text
+            end = (named if branch.box.kind == "leaf" else markdown)(outcome(branch.box))
+            rows.append(f"- {name}\\. {markdown(lead)} … {end}")
+            rows += [f"  - {hint}" for hint in hint_lines(branch.box, markdown, named)]
         paragraphs.append("\n".join(rows))
-    if not figure.boxes[0].branches:
-        paragraphs.append(f"<b>{markdown(figure.boxes[0].text)}</b>")
+    if not (root := figure.boxes[0]).branches:
+        paragraphs += [named(root.text), *hint_lines(root, markdown, named)]
     return "\n\n".join(paragraphs) + "\n"

@@ -34,7 +34,8 @@ def svg_frame(shape: Frame) -> str:
 def svg_text(shape: Text) -> str:
     weight = ' font-weight="bold"' if shape.bold else ""
     anchor = ' text-anchor="middle"' if shape.centred else ""
-    style = f' font-size="{shape.size}"{weight}{anchor}'
+    slant = ' font-style="italic"' if shape.italic else ""
+    style = f' font-size="{shape.size}"{weight}{slant}{anchor}'
     return f'<text x="{shape.x:.1f}" y="{shape.baseline:.1f}"{style}>{escape(shape.text)}</text>'
 
 
@@ -142,8 +143,20 @@ def tikz_frame(shape: Frame) -> str:
 def tikz_text(shape: Text) -> str:
     anchor = "" if shape.centred else "[anchor=base west]"
     weight = "\\bfseries" if shape.bold else ""
-    words = f"{weight}\\size{{{shape.size}}}{escaped(shape.text)}"
+    slant = "\\itshape" if shape.italic else ""
+    words = f"{weight}{slant}\\size{{{shape.size}}}{escaped(shape.text)}"
     return f"\\node{anchor} at ({shape.x:.1f},{shape.baseline:.1f}) {{{words}}};"
+
+
+def warn_of_letters(source: str) -> None:
+    """Say which letters in some escaped text pdflatex cannot set."""
+    lacking = sorted({*"".join(re.findall(r"\\letters\{.*?\}\{(.*?)\}", source))})
+    if lacking:
+        more = " ..." if len(lacking) > 10 else ""
+        logging.getLogger("carole").warning(
+            f"pdflatex lacks {' '.join(lacking[:10])}{more}, and will show "
+            "codes instead. Use lualatex, as the file's first lines say, or draw a .pdf."
+        )
 
 
 def write_tikz(figure: Figure) -> str:
@@ -152,13 +165,7 @@ def write_tikz(figure: Figure) -> str:
     if max(scene.width, scene.height) > LONGEST_SIDE:
         raise InputError("The picture is larger than TeX allows. carole draw --max-nodes folds it.")
     texts = [*map(tikz_text, scene.texts)]
-    lacking = sorted({*"".join(re.findall(r"\\letters\{.*?\}\{(.*?)\}", "".join(texts)))})
-    if lacking:
-        more = " ..." if len(lacking) > 10 else ""
-        logging.getLogger("carole").warning(
-            f"pdflatex lacks {' '.join(lacking[:10])}{more}, and will show "
-            "codes instead. Use lualatex, as the file's first lines say, or draw a .pdf."
-        )
+    warn_of_letters("".join(texts))
     colours = {GREY, HEAVY, *(colour for style in STYLES.values() for colour in style[:2])}
     lines = [
         HEAD.replace("WIDTH", str(scene.width)).replace("HEIGHT", str(scene.height)),

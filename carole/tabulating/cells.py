@@ -12,6 +12,7 @@ from carole.core.certificate import Certificate
 from carole.core.command import command_of
 from carole.core.result import Interrupted, Result
 from carole.core.run import Job, restore
+from carole.drawing import Layout
 from carole.proofs.checker import Rejected
 from carole.reading.source import already_read
 from carole.support.errors import InputError
@@ -116,6 +117,7 @@ class Task:
     earlier: Answer | None  # what the table's folder remembers of this cell
     folder: str  # where the names of files start from
     files: dict[str, bytes]  # the inputs, as they were when the range began
+    layout: Layout = field(default_factory=Layout)  # of its diagram
 
     def __call__(self) -> Answer:
         with suppress(OSError):  # A cluster's worker starts elsewhere.
@@ -173,5 +175,5 @@ class Task:
             answer.certificate = bytes(result.certificate)
             answer.problem = result.certificate._problem
         if diagram is not None and not interrupted and result.tree is not None:
-            result.draw(diagram)
+            result._draw(diagram, self.layout)
         return answer

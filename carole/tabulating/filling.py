@@ -11,7 +11,7 @@ from typing import Any
 from carole.core.command import call
 from carole.core.options import RunOptions
 from carole.core.result import Interrupted, Result
-from carole.drawing import writer_for
+from carole.drawing import Layout, writer_for
 from carole.search.parallel.worker import pack
 from carole.support.clock import log
 from carole.support.errors import InputError
@@ -94,6 +94,7 @@ class Filling:
     folder: Folder | None
     outputs: dict[str, PathLike]
     cores: int | None
+    layout: Layout
     start: str = field(default_factory=lambda: str(Path.cwd()))
     answers: dict[str, list[Cell]] = field(default_factory=dict)  # by the cell's name
     unwritten: Counter[str] = field(default_factory=Counter)  # the cells that lack each output
@@ -121,6 +122,7 @@ class Filling:
             earlier=earlier,
             folder=self.start,
             files=question.files,
+            layout=self.layout,
         )
 
     def finish(self, task: Task, answer: Answer) -> None:
@@ -166,6 +168,7 @@ def fill(
     outputs: dict[str, PathLike],
     jobs: int | str | None,
     scheduler: str | None,
+    layout: Layout | None = None,
 ) -> ResultTable:
     """Answer every cell. `outputs` are the files that each one writes, under names of its own."""
     options = call(RunOptions, question.keywords | {"jobs": jobs})
@@ -175,7 +178,7 @@ def fill(
         if not options.proof:
             raise InputError("--certificate needs a proof, so it cannot go with --no-proof.")
         folder = Folder(certificate, question, command, options.time_limit)
-    filling = Filling(question, folder, outputs, cores)
+    filling = Filling(question, folder, outputs, cores, layout or Layout())
     run = Run(map(filling.task, question.places), len(question.places), filling.finish)
     with folder or nullcontext():
         try:

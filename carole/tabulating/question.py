@@ -13,6 +13,7 @@ from typing import Any
 
 from carole.core.command import command_of
 from carole.core.options import ResumableOptions
+from carole.drawing import suffix_of
 from carole.support.errors import InputError
 from carole.support.numbers import Exact, combinations, parse_number, parse_range
 from carole.support.parameters import InputFile, OutputFile
@@ -205,4 +206,6 @@ def file_stem(place: Place) -> str:
 
 def beside(path: str | os.PathLike[str], place: Place) -> Path:
     """A cell's own file: tree.svg becomes tree_n-5.svg."""
-    return Path(path).with_stem(f"{Path(path).stem}_{file_stem(place)}")
+    name = Path(path).name
+    end = len(name) - len(suffix_of(path))
+    return Path(path).with_name(f"{name[:end]}_{file_stem(place)}{name[end:]}")

@@ -17,6 +17,7 @@ from carole.search.kernels.memo import NO_QUESTION
 from carole.search.parallel.threads import Team
 from carole.search.parallel.workers import Workers
 from carole.search.solver import SLICE
+from carole.search.trees import shortening
 from carole.search.trees.explorer import Entries, Explorer, Grown, Probe
 from carole.search.trees.families import new_explorer
 from carole.search.trees.farm import Report, farm_out, try_first
@@ -85,6 +86,7 @@ class Engine(GameSolver):
     jobs = 1
     cluster: Workers | None = None
     keeper: Keeper | None = None
+    shortens = False  # whether to choose, among the best trees, one with few couplets
 
     explorer: Explorer | None = None
     beating: Probe | None = None  # the search for a strategy that beats the best so far
@@ -119,6 +121,25 @@ class Engine(GameSolver):
                 self.close_in(explorer, team)
         finally:
             self.save(0)
+        self.shorten()
+
+    def conclude(self) -> None:
+        super().conclude()
+        self.shorten()
+
+    def shorten(self) -> None:
+        """Exchange the strategy for one that is as good and makes a shorter key, if asked to."""
+        if not self.shortens or self.strategy is None:
+            return
+        self.shortens = False  # If Ctrl-C stops it, it does not start again.
+        if shortening.can_shorten(self.game, self.kinds, self.strategy, self.upper):
+            memory = min(self.memory, shortening.MEMORY)
+            explorer = new_explorer(self.game, self.kinds, True, memory, self.clock)
+            shortener = shortening.Shortener(self.game, self.kinds, explorer, self.clock)
+            self.strategy, self.upper = shortener.shorten(self.strategy, self.upper)
+            self.worst = self.upper
+            if not self.game.overlaps:  # Otherwise there is no total.
+                self.total = play_out(self.game, self.kinds, listed(self.strategy)).total
 
     def new_explorer(self, worst: bool) -> Explorer:
         """An explorer with an empty memo, for the worst case or else for the total."""

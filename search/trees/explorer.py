@@ -153,6 +153,10 @@ class Explorer(ABC):
             pass
         return value
 
+    def set_of(self, secrets: Indexes) -> Any:
+        """Some secrets, which are listed rising, as these kernels hold a set."""
+        return secrets
+
     def begin(self) -> Grown:
         """Get ready to search, and return a greedy strategy."""
         return self.grow(ANY_DEPTH)

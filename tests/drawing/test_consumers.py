@@ -143,7 +143,11 @@ def test_png_and_pdf(painter, drawn, monkeypatch):
             patch.setenv("PATH", "")
         pdf, png = drawn(".pdf"), drawn(".png")
     width, height, _ = svg_size(text_of(drawn(".svg")))
-    assert pdf_pages(pdf) == pytest.approx((1, width, height), rel=0.01)
+    assert pdf_pages(pdf)[1:] == pytest.approx((595, 842), abs=1)
+    built_in = carole.number(7)
+    own_size = svg_size(text_of(drawn(".svg", built_in)))[:2]
+    built_in.draw(small := pdf.with_stem("small"))
+    assert pdf_pages(small) == pytest.approx((1, *own_size), rel=0.01)
     with Image.open(png) as image:
         assert image.size == pytest.approx((width * 192 / 72, height * 192 / 72), rel=0.01)
         assert image.convert("L").getextrema() == (0, 255)

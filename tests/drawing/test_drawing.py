@@ -24,7 +24,9 @@ from tests.support.consumers import SVG, call, svg_size, svg_texts
 from tests.support.games import EXAMPLES, ROOT, SHARED, lopsided, needs_shared, table, tables
 
 ROWS = lopsided(12, 5, 0, 0.4, names=9, replies=3)
-TEXT_FORMATS = [suffix for suffix, chosen in FORMATS.items() if not chosen.painted]
+TEXT_FORMATS = [
+    suffix for suffix, chosen in FORMATS.items() if not (chosen.painted or chosen.package)
+]
 
 
 @pytest.fixture
@@ -66,7 +68,7 @@ def read_key(text):
     for step, question in re.findall(r"^ *(\d+)\. (.*)  \(", text, re.MULTILINE):
         nodes[f"go to {step}"] = {"question": question}, {}
     for step, reply, end in re.findall(r"^ +(\d+)[a-z]+  (.*) \.{3,} (.*)$", text, re.MULTILINE):
-        nodes[f"go to {step}"][1][reply] = end
+        nodes[f"go to {step}"][1].update(dict.fromkeys(re.split(", | or ", reply), end))
         nodes.setdefault(end, ({"secrets": end.split(", ")}, {}))
     last = text.splitlines()[-1]
     return ("go to 1", nodes) if nodes else (0, {0: ({"secrets": last.split(", ")}, {})})

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from carole.core.command import command
-from carole.core.options import VerifyOptions
+from carole.core.options import Italic, LongestPath, Title, VerifyOptions
 from carole.reading.settings import Settings
 from carole.support.errors import InputError
 from carole.support.files import PathLike, require_writable
@@ -48,13 +48,17 @@ def draw(
     ] = None,
     max_depth: Annotated[int | None, Count("D", "Fold after D questions.", least=1)] = None,
     max_nodes: Annotated[int | None, Count("N", "Fold to at most N nodes.", least=1)] = None,
+    title: Title = None,
+    italic: Italic = False,
+    longest_path: LongestPath = False,
     check: Check = True,
     max_size: MaxSize = None,
 ) -> "Result":
     """A certificate's strategy as a picture, a key or a page.
 
-    The suffix picks the format: .svg, .png, .pdf, .tex, .dot or .mmd for a picture; .md or .txt for
-    a numbered key; .html for a page to click through; .json or .graphml for other programs.
+    The suffix picks the format: .svg, .png, .pdf, .tex, .dot or .mmd for a picture; .md, .txt,
+    .key.pdf, .key.tex or .docx for a numbered key; .html for a page to click through; .json or
+    .graphml for other programs.
 
     >>> import carole
     >>> print(draw(carole.number(3, stop="know").certificate))  # doctest: +ELLIPSIS
@@ -68,7 +72,7 @@ def draw(
     from carole.drawing import Layout, writer_for
     from carole.subjects.certificates.showing import Opened
 
-    layout = Layout(direction, merge, max_depth, max_nodes)
+    layout = Layout(direction, merge, max_depth, max_nodes, title, italic, longest_path)
     if path is not None:
         writer_for(path, layout)
         require_writable(path)

@@ -41,7 +41,7 @@ class Opened:
         if drawn.tree is None:
             raise self.subject.lacks_tree("draw")
         if path is not None:
-            drawing.save(drawn.tree, drawn._caption(), path, layout)
+            drawn._draw(path, layout)
         return drawn
 
     def explain(self) -> "Explained":

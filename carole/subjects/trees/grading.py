@@ -19,7 +19,7 @@ from carole.search.solver import Solver
 from carole.search.trees.given import Function, Listing
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Player, Strategy
-from carole.subjects.trees import wording
+from carole.subjects.trees import keys, wording
 from carole.support.clock import Clock
 from carole.support.numbers import Exact, exact
 from carole.support.wording import printable
@@ -169,7 +169,10 @@ class Grader(Solver):
         if isinstance(played, Strategy) and game.overlaps:
             found["inseparable"] = played.mixed_leaves()
         self.value = found[self.goal.minimize]
-        self.completed = lambda result: replace(result, **found, _graph=played.graph)
+        found["_graph"] = played.graph
+        if isinstance(played, Strategy):
+            found |= keys.shown_with(game, lambda: played)
+        self.completed = lambda result: replace(result, **found)
 
     def findings(self, histogram: dict[int, int], worst: int, total: int) -> dict[str, Any]:
         """The attributes of a result that say how a strategy fared."""

@@ -16,7 +16,7 @@ from carole.search.games import game_from
 from carole.search.games.game import Game, Kinds
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Strategy, in_turn, listed, play_out
-from carole.subjects.trees import wording
+from carole.subjects.trees import keys, wording
 from carole.support.numbers import exact
 
 MOST_FIXED_BITS = 12  # beyond these, fixed guesses are not played out as a tree
@@ -96,7 +96,7 @@ def describe(saved: SavedGame) -> Result:
     game = saved.game
     priced = bool(game.costs)
     result = saved.result(
-        wording.describe_optimum(goal, lower, upper, priced),
+        wording.headline(game, goal, lower, upper),
         wording.describe_rules(game, goal),
         problem=wording.describe_problem(game, goal),
         inseparable=game.inseparable(),
@@ -104,6 +104,7 @@ def describe(saved: SavedGame) -> Result:
     )
     if goal.minimize == "fixed":
         return replace(result, questions=[game.questions[q] for q in saved.parts["strategy"]])
+    result = replace(result, **keys.shown_with(game, lambda: saved.strategy))
     if exact(saved.parts["claim"]["lower"]) > lower:
         return replace(
             result,

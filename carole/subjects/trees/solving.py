@@ -21,7 +21,7 @@ from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import GameSolver, Goal
 from carole.search.trees.strategy import HEURISTICS, Player, listed, play_out
-from carole.subjects.trees import wording
+from carole.subjects.trees import keys, wording
 from carole.subjects.trees.grading import Grader, with_set
 from carole.support.errors import InputError
 from carole.support.numbers import exact
@@ -98,6 +98,9 @@ class Listed:
         engine.jobs = resources.cores
         engine.keeper = resources.checkpoint
         engine.cluster = resources.cluster
+        # A key is for a table of named objects. Under --literal, only the optimum is wanted.
+        if game.characters and goal.minimize == "worst":
+            engine.shortens = self.stated()["objects"] == "names"
         return engine
 
     def report(self, game: Game, goal: Goal, solver: GameSolver | None, outcome: Outcome) -> Result:
@@ -115,7 +118,7 @@ class Listed:
         if figures[goal.minimize] != outcome.upper:
             raise InternalError("the strategy to be shown does not reach the upper bound.")
         inseparable = played().mixed_leaves() if game.overlaps else result.inseparable
-        return replace(result, **figures, inseparable=inseparable, _graph=lambda: played().graph())
+        return replace(result, **figures, inseparable=inseparable, **keys.shown_with(game, played))
 
     def within_reach(self, goal: Goal) -> bool:
         """Whether to look for the optimum beside a strategy."""
@@ -161,5 +164,5 @@ def bare_result(game: Game, goal: Goal, outcome: Outcome) -> Result:
         problem=wording.describe_problem(game, goal),
         rules=wording.describe_rules(game, goal),
         inseparable=[] if by_leaves else game.inseparable(),
-        _headline=wording.describe_optimum(goal, outcome.lower, outcome.upper, bool(game.costs)),
+        _headline=wording.headline(game, goal, outcome.lower, outcome.upper),
     )

@@ -93,6 +93,13 @@ def describe_optimum(goal: Goal, lower: Exact, upper: Exact | None, priced: bool
     return describe_worst(int(lower), condition)
 
 
+def headline(game: Game, goal: Goal, lower: Exact, upper: Exact | None) -> str:
+    """`describe_optimum` for a game. Objects that overlap may differ, though nothing is asked."""
+    if upper == 0 and game.overlaps and game.owners.any() and not game.costs:
+        return "0 questions suffice: no question is sure to remove a candidate."
+    return describe_optimum(goal, lower, upper, bool(game.costs))
+
+
 def describe_worst(count: int, condition: str = "") -> str:
     """That so many questions suffice, and one fewer does not."""
     if count == 0:

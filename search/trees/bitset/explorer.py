@@ -65,6 +65,9 @@ class BitsetExplorer(MemoExplorer):
             return search_worst(board, survey, stubborn, self.text, memo, stack, self.posts, fuel)
         return search_total(board, survey, counting, memo, stack, self.posts, fuel)
 
+    def set_of(self, secrets: Indexes) -> Ints:
+        return pack_bits(np.isin(self.board.rows, secrets, kind="table"))
+
     def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
         present = np.isin(self.board.rows, secrets)
         candidates = pack_bits(present)

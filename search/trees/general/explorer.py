@@ -226,8 +226,11 @@ class GeneralExplorer(MemoExplorer):
         question = self.wide_memo.look_up(np.array([candidates, cap], object))[2]
         return self.guide.choose(candidates, NO_CAP) if question == NO_QUESTION else question
 
+    def set_of(self, secrets: Indexes) -> int:
+        return as_set(np.isin(self.packed.sets.rows, secrets, kind="table"))
+
     def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
-        candidates = as_set(np.isin(self.packed.sets.rows, secrets))
+        candidates = self.set_of(secrets)
         depth = self.key_depth(left, candidates.bit_count())
         probe = self.probe(candidates, depth, within + 1 if self.worst else self.packed.infinity)
         while self.advance(probe) is None:
