@@ -98,10 +98,11 @@ def largest_passing(q: Expr, k: int) -> Expr:
     return most + sympy.floor((2**q - 2**k * bounds(most, q, k)[-1]) / volume)
 
 
-def latex_of(k: int) -> str:
+def latex_of(k: int, start: int | None = None) -> str:
     r"""The formula for ans_k(q) from q_0 on, for LaTeX's display math with amsmath.
 
     Up to three lies it is a table by residue class. Beyond that it is a recurrence.
+    Its last line says where it holds: from `start` on, or from an unnamed q_0.
 
     >>> print(latex_of(0))
     \mathrm{ans}_{0}(q) = 2^q
@@ -111,7 +112,8 @@ def latex_of(k: int) -> str:
     if k == 0:
         return f"{answer} = 2^q"
     first, *rest = _by_residue_class(k) if k <= MOST_TABULATED else _by_recurrence(k)
-    body = " \\\\[1ex]\n".join([f"{answer} = {first}", *rest])
+    where = rf"\text{{for }} q \ge {'q_0' if start is None else start}"
+    body = " \\\\[1ex]\n".join([f"{answer} = {first}", *rest, where])
     return f"\\begin{{gathered}}\n{body}\n\\end{{gathered}}"
 
 

@@ -177,7 +177,8 @@ def least_pennies(tried: Tried) -> list[str]:
     "For some c and all large q: if w_q <= 2^q and there are over c q^k pennies, Paul wins.",
     hypotheses="The paper gives no constants, so c is a parameter and every q in range is tried: "
     "a failure shows only that c is too small for that q. Pennies are added until w_q = 2^q.",
-    proved=f"With c = 2^k, from a q that the command prints. {BY_BOTH}",
+    proved="With (2^k - 1) C(q, <=k) pennies, from a q that the command prints, from which it "
+    f"follows that c = 2^k will do. {BY_BOTH}",
     routes="The count of pennies, against a search of every position.",
     formula=lambda k, q, c: c * q**k,
     witness=winner,
@@ -207,7 +208,8 @@ def main_theorem(searches: Searches, enough: Formula, c: int, lies: int, questio
 @entry(
     "Berlekamp's translation, which the liar search and the checker rely on",
     "If Paul wins (x_0, ..., x_k) in q questions, he wins (x_0, ..., x_(k-1)) in q - 3.",
-    hypotheses="There are three chips or more. It is tried on the won positions of weight 2^q.",
+    hypotheses="There are three chips or more, and q >= 3. It is tried on the won positions of "
+    "weight 2^q.",
     proved=IN_LEAN,
     routes="Two different games, each searched without this theorem.",
     formula=lambda position, q: (position[:-1], q - 3),
@@ -439,7 +441,7 @@ def spencer_sufficiency(searches: Searches, largest: Formula, lies: int, questio
     "Spencer, section 3",
     "ans_k(q) = 2^q / C(q, <=k) + O(1).",
     hypotheses=f"{LARGE} For O(1), ans_k(q) must be that quotient rounded down, or one less.",
-    proved=BY_BOTH,
+    proved=f"It follows by a short lemma from the test being exact, which is proved. {BY_BOTH}",
     routes="The quotient, against a certified search.",
     formula=liar.volume_bound,
     witness=optimum(most_numbers),

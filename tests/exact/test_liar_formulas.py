@@ -144,7 +144,7 @@ def test_integers_load_no_sympy():
 
 @pytest.mark.parametrize(("k", "period"), [(1, 1), (2, 4), (3, 12)])
 def test_the_printed_table_gives_the_answer(k, period):
-    lines = latex_of(k).splitlines()
+    lines = [line.removesuffix(r" \\[1ex]") for line in latex_of(k).splitlines()]
     rows = {}
     for line in lines[lines.index(r"\end{array}") - 1 :: -1]:
         if r"\hline" in line:

@@ -31,7 +31,8 @@ def test_a_certificate_is_verified_and_explained_but_has_no_tree(run, tmp_path):
     file = tmp_path / "all.json"
     found = run("spencer", "--lies", 2, "--questions", "all", "--certificate", file, "--json").json
     assert (found["value"], found["table"][-2:]) == ("13", ["28", "50"])
-    assert found["latex"] == liar_formulas.latex_of(2)
+    assert found["latex"] == liar_formulas.latex_of(2, 13)
+    assert r"q \ge 13" in found["latex"]
     assert "is exactly 13" in run("verify", file).out
     assert "passes 51 numbers, but Paul loses with 51" in run("explain", file).out
     for command in ("draw", "play"):

@@ -28,11 +28,13 @@ class EveryResult(Result):
     open: list[int] | None  # the q that a stopped search left; None if that is all of them
 
     @property
-    def latex(self) -> str:
-        """The formula for ans_k(q) from q_0 on."""
+    def latex(self) -> str | None:
+        """The test as a formula for ans_k(q), if any q is settled. No checker reads this form."""
         from carole.exact.liar_formulas import latex_of  # It loads sympy.
 
-        return latex_of(int(self.problem["lies"]))
+        if self.constants is None or self.upper is None:
+            return None
+        return latex_of(int(self.problem["lies"]), int(self.upper))
 
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | self._json("table", "latex", "constants", "open")
