@@ -27,6 +27,8 @@ STEPS = {
     "Team.run.<locals>.work": 5 * MILLISECOND,
     "BitsetExplorer.adversary": 10 * MILLISECOND,
     "DenseExplorer.adversary": 10 * MILLISECOND,
+    "find_hard_sets": 10 * MILLISECOND,
+    "prove_total": 10 * MILLISECOND,
     "FixedSolver.close_in": 15 * MILLISECOND,
     "FixedSolver.adversary": 15 * MILLISECOND,
     "FixedSolver.unseparated": 3 * MILLISECOND,

@@ -3,9 +3,10 @@
 Weights and costs are whole numbers, and may be 0. A *slot* is one reply to one question. A set has
 one word more than its bits need, for its *cap*: the most that play on it may still cost, or NO_CAP.
 
-Read `survey` and `search` first: they are the compiled part. `board` packs a game for them, `tree`
-and `proof` turn what they found into a certificate, and `explorer` drives them all. Where sums may
-outgrow 64 bits the game is *wide*, and the same kernels run uncompiled on Python's integers.
+Read `survey` and `search` first. `board` packs a game for them, and `explorer` drives them. `tree`
+and `proof` turn what they found into a certificate, whose lemmas are chosen by the kernels in
+`hard_sets` and `totals`. Where sums may outgrow 64 bits the game is *wide*, and `wide` runs the
+same kernels uncompiled on Python's integers.
 """
 
 NO_CAP = -1

@@ -119,6 +119,10 @@ class Packed:
         data = bytearray().join(bits.to_bytes(8 * self.words, "little") for bits in sets)
         return np.frombuffer(data, "<i8").reshape(-1, self.words)
 
+    def set_of(self, row: Ints) -> int:
+        """The set that `rows_of` made into this row."""
+        return int(row[0]) if self.wide else int.from_bytes(row.astype("<i8").tobytes(), "little")
+
     def slots(self, question: int) -> range:
         """The slots of a question's replies."""
         return range(self.starts[question], self.starts[question + 1])

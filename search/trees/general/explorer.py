@@ -1,97 +1,26 @@
 """Driving the general kernels: compiled, or for a wide game as plain Python."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from carole.search import kernels
 from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.games.sets import as_set
 from carole.search.kernels import ANY_DEPTH
-from carole.search.kernels.memo import NO_QUESTION, VACANCIES
+from carole.search.kernels.memo import NO_QUESTION
 from carole.search.kernels.stack import FRAME, PART, RUN, record
 from carole.search.parallel.threads import Team
 from carole.search.trees import counting
 from carole.search.trees.explorer import MemoExplorer, Probe
-from carole.search.trees.general import NO_CAP, search, survey
+from carole.search.trees.general import NO_CAP
 from carole.search.trees.general.board import Packed, rounded
-from carole.search.trees.general.proof import Appraisal, TotalProof, WorstProof
+from carole.search.trees.general.proof import prove_total, prove_worst
 from carole.search.trees.general.search import Stack
-from carole.search.trees.general.survey import Board, Scratch
+from carole.search.trees.general.survey import Scratch
 from carole.search.trees.general.tree import Tree, grow_tree
+from carole.search.trees.general.wide import Kernels, WideMemo, wide_kernels
 from carole.support.clock import Clock
-from carole.support.jit import interpreted
 from carole.support.jit.machine import Ints, Records
-
-SLOWNESS = 150  # how many times slower the kernels are when they are not compiled
-ENTRY_BYTES = 400  # for an entry of a dictionary, without its set and its bounds
-BITS_PER_BYTE = 7  # in Python's integers
-LEAST_ENTRIES = 32  # that a memo holds, however little memory there is
-
-
-class WideMemo:
-    """A memo for numbers of any size. When it is full, it forgets its older half."""
-
-    def __init__(self, secrets: int, infinity: int, memory: int) -> None:
-        self.known: dict[tuple[int, ...], tuple[int, int, int]] = {}
-        self.unknown = (0, infinity, NO_QUESTION)
-        entry = ENTRY_BYTES + (secrets + 3 * infinity.bit_length()) // BITS_PER_BYTE
-        self.size = max(LEAST_ENTRIES, memory // entry)
-        self.stock = {VACANCIES: self.size}
-
-    def look_up(self, key: Ints) -> tuple[int, int, int]:
-        """Stands in for `search.look_up`."""
-        return self.known.get(tuple(key), self.unknown)
-
-    def note(self, key: Ints, low: int, high: int, question: int) -> None:
-        """Stands in for `search.note`."""
-        known_low, known_high, known_question = self.look_up(key)
-        if known_high <= high:
-            high, question = known_high, known_question
-        self.known[tuple(key)] = max(low, known_low), high, question
-        self.stock[VACANCIES] = self.size - len(self.known)
-
-    def make_room(self) -> None:
-        self.known = dict([*self.known.items()][self.size // 2 :])
-        self.stock[VACANCIES] = self.size - len(self.known)
-
-
-def wide_kernels(infinity: int, tick: Callable[[], None]) -> Any:
-    """`search` as plain Python, for a `WideMemo`. A word is an integer, and holds a whole set."""
-
-    def narrow(board: Board, candidates: Ints, slot: int, part: Ints) -> int:
-        tick()  # Even one survey may take long.
-        part[0] = candidates[0] & board.masks[slot, 0]
-        return int(part[0]).bit_count()
-
-    def add_part(parts: Any, listed: int, *fields: int) -> int:
-        rows = [*parts[:listed].tolist(), fields]
-        parts[: listed + 1] = sorted(rows, key=lambda row: row[1])  # by size
-        return listed + 1
-
-    counts = interpreted(counting, INFINITY=infinity)
-    shared = {"INFINITY": infinity, "PACE": SLOWNESS, "narrow": narrow}
-    surveying = interpreted(
-        survey,
-        popcount=int.bit_count,
-        lowest_bit=lambda bits: (bits & -bits).bit_length() - 1,
-        best_yield=counts.best_yield,
-        merge_leaves=counts.merge_leaves,
-        totals_row=counts.totals_row,
-        **shared,
-    )
-    return interpreted(
-        search,
-        survey=surveying.survey,
-        cap_below=surveying.cap_below,
-        look_up=WideMemo.look_up,
-        note=WideMemo.note,
-        add_part=add_part,
-        sort_by_rank=interpreted(kernels).sort_by_rank,
-        take_turn=lambda *_: None,  # There is only one thread.
-        **shared,
-    )
 
 
 def cap_of(depth: int) -> int:
@@ -111,18 +40,18 @@ class GeneralExplorer(MemoExplorer):
         super().__init__(packed.words + 1, game.free, worst, memory, clock)
         self.board = packed.board
         self.everyone = packed.sets.everyone
-        self.kernels = search
+        self.kernels = Kernels()
         self.wide_memo: WideMemo | None = None
         if packed.wide:
             self.kernels = wide_kernels(packed.infinity, clock.tick)
-            self.wide_memo = WideMemo(len(kinds.rows), packed.infinity, memory)
+            self.wide_memo = WideMemo.within(memory, len(kinds.rows), packed.infinity)
             # Where the memo has no question, the compiled kernels choose one for a similar game.
             near = rounded(game)
             self.guide = GeneralExplorer(near, Kinds.of(near), worst, memory, clock, weights)
         self.scratch: list[Scratch] = []  # [thread]
         self.add_thread()
         self.single = self.new_stack(1)  # for surveys outside a search
-        self.counted = self.appraise(self.everyone, NO_CAP, 0).counted
+        self.counted = self.survey(self.everyone, NO_CAP, 0, False)[0]
 
     def numbers(self, *shape: int) -> Ints:
         """An array of zeros, which for a wide game are Python's integers."""
@@ -191,9 +120,13 @@ class GeneralExplorer(MemoExplorer):
     def advance(self, probe: Probe, team: Team | None = None) -> int | None:
         return super().advance(probe, None if self.packed.wide else team)
 
+    def known(self) -> Any:
+        """The memo that the kernels use."""
+        return self.wide_memo or self.memo
+
     def search(self, thread: int, stack: Any, fuel: int) -> int:
-        memo: Any = self.wide_memo or self.memo
-        return self.kernels.search(self.board, self.scratch[thread], memo, stack, self.posts, fuel)
+        tools = self.board, self.scratch[thread], self.known()
+        return int(self.kernels.search.search(*tools, stack, self.posts, fuel))
 
     def make_room(self, team: Team | None = None) -> None:
         if self.wide_memo:
@@ -205,17 +138,14 @@ class GeneralExplorer(MemoExplorer):
         """Run the kernel `appraise` on one set."""
         self.clock.tick()
         self.place(self.single, candidates, cap)
-        memo: Any = self.wide_memo or self.memo
-        scratch = self.scratch[0]
-        return self.kernels.appraise(self.board, scratch, memo, self.single, limit, choosing)
+        tools = self.board, self.scratch[0], self.known()
+        counted, question = self.kernels.search.appraise(*tools, self.single, limit, choosing)
+        return counted, question
 
-    def appraise(self, candidates: int, cap: int, limit: int) -> Appraisal:
-        """What counting and the memo say of a set's questions, up to a limit."""
-        counted = self.survey(candidates, cap, limit, False)[0]
-        return Appraisal(counted, self.single.bounds[0], self.single.ranges[0], self.scratch[0])
-
-    def search_again(self, candidates: int, cap: int, limit: int) -> int:
-        """The value of a whole search of a set under a cap."""
+    def search_again(self, key: Ints, limit: int) -> int:
+        """The value of a whole search of a set and its cap, as a stack holds them."""
+        candidates = self.packed.set_of(key[:-1])
+        cap = int(key[-1])
         depth = self.key_depth(None if cap == NO_CAP else cap, candidates.bit_count())
         return self.settle(candidates, depth, limit)
 
@@ -247,5 +177,5 @@ class GeneralExplorer(MemoExplorer):
 
     def adversary(self, depth: int, bound: int) -> bytes:
         if self.worst:
-            return WorstProof(self).write(bound)
-        return TotalProof(self).write(cap_of(depth), bound)
+            return prove_worst(self, bound)
+        return prove_total(self, cap_of(depth), bound)

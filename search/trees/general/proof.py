@@ -1,326 +1,177 @@
-"""Choosing and writing the lemmas of an adversary. This is plain Python, and a set is an integer.
+"""Driving the kernels that write an adversary, `hard_sets` and `totals`.
 
-A lemma says that a set costs at least so much. What the memo has forgotten is searched for again.
+A lemma says that a set costs at least so much. The kernels pause when they need more room, and when
+they need a bound that the memo has forgotten, which is then searched for again.
 """
 
-import json
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Generator
-from functools import cache, reduce
-from itertools import accumulate
-from operator import and_, or_
-from typing import NamedTuple, Protocol
+from typing import Any, Protocol, TypeVar
 
-from carole.search.games.sets import members
-from carole.search.trees.general import NO_CAP, OVER
+import numpy as np
+
+from carole.search.kernels import DONE, FORGOTTEN, MEMO_FULL, PAUSED, STACK_FULL
+from carole.search.kernels.memory import grown, new_memo
+from carole.search.kernels.text import Text, drain, new_text
+from carole.search.solver import SLICE
+from carole.search.trees.explorer import FIRST_HEIGHT
+from carole.search.trees.general import NO_CAP, hard_sets, totals
 from carole.search.trees.general.board import Packed
+from carole.search.trees.general.hard_sets import Lemmas
+from carole.search.trees.general.search import Stack
 from carole.search.trees.general.survey import HIGH, LOW, Scratch
-from carole.support.jit.machine import Ints
+from carole.search.trees.general.totals import ROOT, Waiting
+from carole.search.trees.general.wide import Kernels, WideMemo
+from carole.support.clock import Clock
+from carole.support.jit.machine import Ints, Records
 
-CHOICES = 12  # lemmas that would serve, or secrets for a leaf, to compare; more take longer
-
-
-class Appraisal(NamedTuple):
-    """The survey of one set. The next survey overwrites its arrays."""
-
-    counted: int  # the set's own counting bound
-    bounds: Ints  # [question]: its counting bound
-    ranges: Ints  # [slot]: the counting bound on its part, or OVER; and the memo's lower bound
-    scratch: Scratch
+Arrays = TypeVar("Arrays", Stack, Lemmas, Waiting)
+FIRST_LEMMAS = 2**10  # that there is room for; it doubles when it must
+CITATIONS = 4  # that there is room for, for each lemma; most lemmas are leaves, and have none
+INDEX_LETTERS = 16  # the most that an index takes, with its comma
 
 
 class Searcher(Protocol):
     """What a proof asks of the search."""
 
     packed: Packed
+    kernels: Kernels
+    scratch: list[Scratch]
+    clock: Clock
 
-    def appraise(self, candidates: int, cap: int, limit: int) -> Appraisal: ...
-    def search_again(self, candidates: int, cap: int, limit: int) -> int: ...
-
-
-class Part(NamedTuple):
-    """The candidates that may give one reply to a question."""
-
-    size: int
-    secrets: int
-    cap: int
-    question: int
-    reply: int
-    counted: int  # the counting bound
-    known: int  # the memo's lower bound
+    def known(self) -> Any: ...
+    def numbers(self, *shape: int) -> Ints: ...
+    def records(self, fields: Any, *shape: int) -> Records: ...
+    def new_stack(self, height: int) -> Stack: ...
+    def place(self, stack: Stack, candidates: int, cap: int) -> None: ...
+    def search_again(self, key: Ints, limit: int) -> int: ...
 
 
-class TotalProof:
-    """The lemmas for a total. Each claims just the most that larger ones demand of it.
-
-    A lemma rests on smaller sets only, so they are taken largest first, and every demand on a lemma
-    is known before its turn.
-    """
-
-    def __init__(self, searcher: Searcher) -> None:
-        self.searcher = searcher
-        self.packed = searcher.packed
-        self.demands: dict[tuple[int, int], int] = {}  # by set and cap
-        self.by_size: dict[int, list[tuple[int, int, str]]] = defaultdict(list)  # set, cap, source
-        self.lemmas: list[str] = []
-
-    def write(self, cap: int, bound: int) -> bytes:
-        """The JSON that proves a bound on all the secrets."""
-        everyone = self.packed.sets.everyone
-        self.demands[everyone, cap] = bound
-        self.by_size[everyone.bit_count()].append((everyone, cap, "null,null,null"))
-        for size in range(everyone.bit_count(), 0, -1):
-            for candidates, cap, source in self.by_size.pop(size, ()):
-                bound = self.demands.pop((candidates, cap))
-                for counted, parts in self.doubted(candidates, cap, bound):
-                    self.answer(parts, bound - counted)
-                depth = "" if cap == NO_CAP else f',"{cap}"'
-                self.lemmas.append(f'["{bound}",{source}{depth}]')
-        return f"[{','.join(self.lemmas)}]".encode()
-
-    def doubted(self, candidates: int, cap: int, bound: int) -> list[tuple[int, list[Part]]]:
-        """For each question that counting leaves below a bound: its own, and its open parts."""
-        packed = self.packed
-        appraisal = self.searcher.appraise(candidates, cap, bound)
-        ranges = appraisal.ranges.tolist()
-        found = []
-        for question, counted in enumerate(appraisal.bounds.tolist()):
-            if counted >= bound:
-                continue
-            parts = []
-            for reply, slot in enumerate(packed.slots(question)):
-                if ranges[slot][LOW] != OVER:
-                    secrets = candidates & packed.masks[slot]
-                    size = secrets.bit_count()
-                    cost = packed.costs[question]
-                    below = cap if cap == NO_CAP else packed.cap_below(cap, cost, size)
-                    parts.append(Part(size, secrets, below, question, reply, *ranges[slot]))
-            found.append((counted, sorted(parts)))
-        return found
-
-    def shown(self, part: Part) -> int:
-        """The bound on a part that counting and the demands so far give."""
-        return max(part.counted, self.demands.get((part.secrets, part.cap), 0))
-
-    def demand(self, part: Part, bound: int) -> None:
-        """Have a lemma show a bound on a part, unless it is shown already."""
-        if bound > self.shown(part):
-            if (part.secrets, part.cap) not in self.demands:
-                source = f"{len(self.lemmas)},{part.question},{part.reply}"
-                self.by_size[part.size].append((part.secrets, part.cap, source))
-            self.demands[part.secrets, part.cap] = bound
-
-    def answer(self, parts: list[Part], lacking: int) -> None:
-        """Demand enough of the parts, the smallest first, since they are cheap and shared."""
-        lacking -= sum(self.shown(part) - part.counted for part in parts)
-        for searching in (False, True):
-            for part in parts:
-                if lacking <= 0:
-                    return
-                have = self.shown(part)
-                known = part.known
-                if searching:
-                    known = self.searcher.search_again(part.secrets, part.cap, have + lacking)
-                self.demand(part, min(known, have + lacking))
-                lacking -= self.shown(part) - have
-        if lacking > 0:
-            raise AssertionError("a lower bound in the memo is wrong")
+def moved(old: Arrays, new: Arrays) -> Arrays:
+    """Copy some arrays into the corners of larger ones, and return those."""
+    for source, target in zip(old, new, strict=True):
+        target[tuple(map(slice, source.shape))] = source
+    return new
 
 
-class Goal(NamedTuple):
-    """A worst case that is to be shown."""
-
-    candidates: int
-    path: tuple[int, ...]  # the slots that lead to them
-    bound: int
-    wishes: int  # the questions that its lemma had best answer
+def text_for(packed: Packed) -> Text:
+    """A buffer for any lemma: it has secrets or citations, a source, a bound and a cap."""
+    indexes = len(packed.order) + len(packed.costs) + 3
+    return new_text(INDEX_LETTERS * indexes + packed.infinity.bit_length())
 
 
-class Lemma(NamedTuple):
-    """A hard set: a leaf that lists its secrets, or the union of the lemmas that it cites."""
+def new_lemmas(searcher: Searcher, room: int, height: int, bound: int) -> Lemmas:
+    """Room for so many lemmas that show at most a bound, and for the pools of so many frames."""
+    packed, numbers = searcher.packed, searcher.numbers
+    questions = len(packed.costs)
+    question_words = -(-questions // 64)
+    groups = -(-room // 64)
+    prices, ranks = np.unique(packed.board.costs, return_inverse=True)
+    is_dear = np.zeros((len(prices) + 1, 64 * question_words), bool)
+    is_dear[:, :questions] = ranks >= np.arange(len(is_dear))[:, None]
+    dear = np.packbits(is_dear, axis=1, bitorder="little").view("<u8")
+    return Lemmas(
+        tally=searcher.records(hard_sets.TALLY, 1),
+        bounds=numbers(room),
+        sets=numbers(room, packed.words),
+        idle=numbers(room, question_words),
+        starts=numbers(room + 1),
+        cited=numbers(CITATIONS * room + questions),
+        numbers=numbers(room),
+        within=numbers(groups, len(packed.masks)),
+        planes=numbers(groups, bound.bit_length()),
+        pools=numbers(height, groups, 2),
+        pooled=numbers(height),
+        needed=numbers(height, question_words),
+        unanswered=numbers(height, question_words),
+        offers=numbers(height, questions, 2),
+        prices=prices,
+        dear=dear.astype(packed.dtype),
+        askers=np.repeat(np.arange(questions), np.diff(packed.starts)).astype(packed.dtype),
+        slots=numbers(len(packed.masks)),
+        later=numbers(questions + 1, question_words),
+    )
 
-    bound: int
-    common: int  # the slots that hold all its secrets
-    idle: int  # the questions of those slots, which may leave it whole
-    secrets: list[int]
-    cited: list[int]
+
+def find_hard_sets(searcher: Searcher, bound: int) -> Lemmas:
+    """Lemmas that show a bound on the worst case."""
+    packed = searcher.packed
+    find_lemmas = searcher.kernels.hard_sets.find_lemmas
+    room = FIRST_LEMMAS
+    height = FIRST_HEIGHT
+    stack = searcher.new_stack(height)
+    searcher.place(stack, packed.sets.everyone, NO_CAP)
+    stack.frames["limit"][0] = bound
+    stack.frames["moves"][0] = -1
+    lemmas = new_lemmas(searcher, room, height, bound)
+    code = PAUSED
+    while code != DONE:
+        if code == PAUSED:
+            searcher.clock.tick()
+        memo = searcher.known()
+        code = find_lemmas(packed.board, searcher.scratch[0], memo, stack, lemmas, SLICE)
+        if code == FORGOTTEN:
+            top = int(stack.run["top"][0])
+            wanted = int(stack.run["value"][0])
+            value = searcher.search_again(stack.sets[top + 1], wanted)
+            stack.ranges[top, stack.frames["slot"][top], LOW if value >= wanted else HIGH] = value
+        elif code == STACK_FULL:
+            height *= 2
+            stack = moved(stack, searcher.new_stack(height))
+            lemmas = moved(lemmas, new_lemmas(searcher, room, height, bound))
+        elif code == MEMO_FULL:
+            room *= 2
+            lemmas = moved(lemmas, new_lemmas(searcher, room, height, bound))
+    return lemmas
 
 
-class WorstProof:
-    """The lemmas for a worst case, on sets that are as small as is quickly found.
+def prove_worst(searcher: Searcher, bound: int) -> bytes:
+    """The JSON that proves a bound on the worst case, without the lemmas that went unused."""
+    lemmas = find_hard_sets(searcher, bound)
+    rows = searcher.packed.sets.rows.astype(np.int64)
+    text = text_for(searcher.packed)
+    pieces = [b"["]
+    while searcher.kernels.hard_sets.write_lemmas(lemmas, rows, text) != DONE:
+        pieces.append(drain(text))
+        searcher.clock.tick()
+    return b"".join([*pieces, drain(text), b"]"])
 
-    A set is as hard as any that lies within it. So a lemma keeps only the secrets that its argument
-    uses, and then serves wherever they stay together.
 
-    A set of slots or of questions is one number, in which each question's bit, its *mark*, follows
-    the bits of its slots. A set of lemmas is a number too.
-    """
+def new_waiting(searcher: Searcher, room: int) -> Waiting:
+    """Room for so many lemmas on totals."""
+    return Waiting(
+        tally=searcher.records(totals.TALLY, 1),
+        sets=searcher.numbers(room, searcher.packed.words + 1),
+        links=searcher.numbers(room, totals.NEXT + 1),
+        by_size=searcher.numbers(len(searcher.packed.order) + 1),
+    )
 
-    def __init__(self, searcher: Searcher) -> None:
-        self.searcher = searcher
-        self.packed = packed = searcher.packed
-        questions = range(len(packed.costs))
-        self.bits = [slot + q for q in questions for slot in packed.slots(q)]  # [slot]
-        self.marks = [1 << (packed.starts[q + 1] + q) for q in questions]  # [question]
-        self.all_marks = sum(self.marks)
-        self.all_slots = (self.marks[-1] << 1) - 1 - self.all_marks
-        by_cost = packed.board.by_cost.tolist()
-        self.prices = [packed.costs[question] for question in by_cost]
-        self.cheapest = [0, *accumulate((self.marks[q] for q in by_cost), or_)]  # [how many]
-        self.slots_of = cache(self.find_slots)
-        self.lemmas: list[Lemma] = []
-        self.within = [0] * self.all_marks.bit_length()  # [a slot's bit]: the lemmas that lie in it
-        self.planes: list[int] = []  # [i]: the lemmas whose bound has bit i set
 
-    def find_slots(self, secret: int) -> int:
-        """The slots that hold a secret."""
-        masks = zip(self.bits, self.packed.masks, strict=True)
-        return sum(1 << bit for bit, mask in masks if mask >> secret & 1)
-
-    def idle(self, common: int) -> int:
-        """The questions that have one of some slots: a carry runs into the mark of each."""
-        return (common + self.all_slots) & self.all_marks
-
-    def answered(self, lemma: int, bound: int) -> int:
-        """The questions that leave a lemma's set whole, and cost what it lacks of a bound."""
-        shown, _, idle, _, _ = self.lemmas[lemma]
-        return idle & ~self.cheapest[bisect_left(self.prices, bound - shown)]
-
-    def add(self, bound: int, common: int, secrets: list[int], cited: list[int]) -> int:
-        """Make a lemma, and return its number."""
-        bit = 1 << len(self.lemmas)
-        for slot in members(common):
-            self.within[slot] |= bit
-        for plane in members(bound):
-            self.planes[plane] |= bit
-        self.lemmas.append(Lemma(bound, common, self.idle(common), secrets, cited))
-        return len(self.lemmas) - 1
-
-    def reaching(self, lemmas: int, bound: int) -> int:
-        """Those of some lemmas that show at least a bound. All are compared at once, bit by bit."""
-        above = 0
-        for plane in reversed(range(len(self.planes))):
-            if bound >> plane & 1:
-                lemmas &= self.planes[plane]
-            else:
-                above |= lemmas & self.planes[plane]
-        return above | lemmas
-
-    def best_known(self, goal: Goal, question: int, unanswered: int) -> int | None:
-        """A recent lemma that answers a question, and as many as possible of the others."""
-        found = reduce(or_, [self.within[self.bits[slot]] for slot in self.packed.slots(question)])
-        for slot in goal.path:
-            found &= self.within[self.bits[slot]]
-        if not found:
-            return None
-        found = self.reaching(found, goal.bound - self.packed.costs[question])
-        choices: list[int] = []
-        while found and len(choices) < CHOICES:
-            choices.append(found.bit_length() - 1)
-            found ^= 1 << choices[-1]
-        gains = {(self.answered(i, goal.bound) & unanswered).bit_count(): i for i in choices}
-        return gains[max(gains)] if gains else None
-
-    def leaf(self, goal: Goal, scratch: Scratch) -> int:
-        """A lemma with as few secrets as counting needs, and as much alike as is quickly found."""
-        depth = next(depth for depth, cost in enumerate(scratch.sums) if cost >= goal.bound)
-        size = next(size for size, needs in enumerate(scratch.needs) if needs >= depth)
-        apart: list[int] = []  # No leaf of a strategy can hold two of these.
-        left = goal.candidates
-        while left and len(apart) < size + CHOICES:
-            secret = (left & -left).bit_length() - 1
-            apart.append(secret)
-            left &= ~(self.packed.close[secret] or 1 << secret)
-        chosen = apart[: max(1, size - CHOICES)]
-        if len(apart) < size:
-            chosen = [*members(goal.candidates)]
-        rest = apart[len(chosen) :]
-        common = reduce(and_, map(self.slots_of, chosen))
-        while len(chosen) < size:
-            kept = [(self.idle(common & self.slots_of(s)) & goal.wishes).bit_count() for s in rest]
-            chosen.append(rest.pop(kept.index(max(kept))))
-            common &= self.slots_of(chosen[-1])
-        return self.add(goal.bound, common, chosen, [])
-
-    def union(self, bound: int, cited: list[int], needed: int) -> int:
-        """A lemma that cites just enough of some others to answer the `needed` questions."""
-        answers = [self.answered(lemma, bound) for lemma in cited]
-        for i in range(len(cited)):
-            if not needed & ~reduce(or_, answers[:i] + answers[i + 1 :], 0):
-                answers[i] = 0
-        cited = [lemma for lemma, answered in zip(cited, answers, strict=True) if answered]
-        return self.add(bound, reduce(and_, [self.lemmas[i].common for i in cited]), [], cited)
-
-    def hard_slot(self, candidates: int, known: dict[int, int], bound: int) -> int:
-        """A slot whose part reaches a bound. If none is `known` to, search the largest first."""
-        for slot, low in known.items():
-            if low >= bound:
-                return slot
-        parts = {slot: candidates & self.packed.masks[slot] for slot in known}
-        for slot in sorted(parts, key=lambda slot: -parts[slot].bit_count()):
-            if self.searcher.search_again(parts[slot], NO_CAP, bound) >= bound:
-                return slot
-        raise AssertionError("a lower bound in the memo is wrong")
-
-    def prove(self, goal: Goal) -> Generator[Goal, int, int]:
-        """Return a lemma for a goal. Yield each goal that this needs, and be sent its lemma."""
-        candidates, path, bound, _ = goal
-        packed = self.packed
-        appraisal = self.searcher.appraise(candidates, NO_CAP, bound)
-        if appraisal.counted >= bound:
-            return self.leaf(goal, appraisal.scratch)
-        bounds = appraisal.bounds.tolist()
-        ranges = appraisal.ranges.tolist()
-        ranks = appraisal.scratch.ranks.tolist()
-        cheap = [question for question, cost in enumerate(packed.costs) if cost < bound]
-        asked = [question for question in cheap if bounds[question] < packed.infinity]
-        unanswered = needed = sum(self.marks[question] for question in asked)
-        cited = []
-        for question in sorted(asked, key=lambda q: (bounds[q] >= bound, ranks[q])):
-            if not unanswered & self.marks[question]:
-                continue
-            lemma = self.best_known(goal, question, unanswered)
-            if lemma is None:
-                wanted = bound - packed.costs[question]
-                side = LOW if bounds[question] >= bound else HIGH  # counting's bound, or the memo's
-                known = {s: ranges[s][side] for s in packed.slots(question) if ranges[s][LOW] >= 0}
-                slot = self.hard_slot(candidates, known, wanted)
-                part = candidates & packed.masks[slot]
-                lemma = yield Goal(part, (*path, slot), wanted, unanswered)
-            if self.lemmas[lemma].bound >= bound:
-                return lemma
-            cited.append(lemma)
-            unanswered &= ~self.answered(lemma, bound)
-        return self.union(bound, cited, needed)
-
-    def prove_all(self, bound: int) -> int:
-        """The lemma for all the secrets. Goals may nest too deeply for Python's own stack."""
-        self.planes = [0] * bound.bit_length()
-        stack = [self.prove(Goal(self.packed.sets.everyone, (), bound, 0))]
-        lemma: int | None = None
-        while stack:
-            try:
-                goal = next(stack[-1]) if lemma is None else stack[-1].send(lemma)
-            except StopIteration as end:
-                lemma = end.value
-                stack.pop()
-            else:
-                stack.append(self.prove(goal))
-                lemma = None
-        assert lemma is not None
-        return lemma
-
-    def write(self, bound: int) -> bytes:
-        """The JSON that proves a bound on all the secrets, without the lemmas that went unused."""
-        used = {self.prove_all(bound)}
-        for i in reversed(range(len(self.lemmas))):
-            if i in used:
-                used.update(self.lemmas[i].cited)
-        numbers = {i: number for number, i in enumerate(sorted(used))}
-        rows = self.packed.sets.rows.tolist()
-        written = [
-            [str(lemma.bound), [rows[s] for s in lemma.secrets], [numbers[i] for i in lemma.cited]]
-            for lemma in map(self.lemmas.__getitem__, numbers)
-        ]
-        return json.dumps(written, separators=(",", ":")).encode()
+def prove_total(searcher: Searcher, cap: int, bound: int) -> bytes:
+    """The JSON that proves a bound on the total, under a cap."""
+    packed = searcher.packed
+    write_lemmas = searcher.kernels.totals.write_lemmas
+    stack = searcher.new_stack(1)
+    searcher.place(stack, packed.sets.everyone, cap)
+    stack.frames["limit"][0] = bound
+    room = FIRST_LEMMAS
+    waiting = new_waiting(searcher, room)
+    waiting.sets[ROOT] = stack.sets[0]
+    waiting.by_size[-1] = waiting.tally["made"][0] = ROOT
+    waiting.tally["secrets"][0] = len(packed.order)
+    demands: Any = WideMemo(packed.infinity) if packed.wide else new_memo(packed.words + 1, room)
+    text = text_for(packed)
+    pieces = [b"["]
+    code = PAUSED
+    while code != DONE:
+        if code == PAUSED:
+            searcher.clock.tick()
+        tools = packed.board, searcher.scratch[0], searcher.known()
+        code = write_lemmas(*tools, demands, stack, waiting, text, SLICE)
+        pieces.append(drain(text))
+        if code == FORGOTTEN:
+            stack.run["value"][0] = searcher.search_again(stack.sets[1], int(stack.run["value"][0]))
+        elif code == MEMO_FULL:
+            room *= 2
+            waiting = moved(waiting, new_waiting(searcher, room))
+            if not packed.wide:
+                demands = grown(demands, room, np.zeros(0, np.int64), searcher.clock)
+    return b"".join([*pieces, b"]"])

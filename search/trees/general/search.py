@@ -243,10 +243,9 @@ def appraise(
 ) -> tuple[int, int]:
     """Survey the first set of a stack. Return its counting bound, and the question to ask of it.
 
-    When `choosing`, a question in the memo spares the survey. Otherwise the memo's lower bounds on
-    the parts take the place of their upper bounds, for a proof to use.
+    When `choosing`, a question in the memo spares the survey.
     """
-    candidates, part = stack.sets[0], stack.sets[1]
+    candidates = stack.sets[0]
     bounds, ranges = stack.bounds[0], stack.ranges[0]
     if choosing:
         known = look_up(memo, candidates)[2]
@@ -260,8 +259,4 @@ def appraise(
             continue
         if best == NO_QUESTION or scratch.ranks[question] < scratch.ranks[best]:
             best = question
-        for slot in range(board.starts[question], board.starts[question + 1]):
-            if not choosing and ranges[slot, LOW] != OVER:
-                fill_part(board, candidates, question, slot, part)
-                ranges[slot, HIGH] = look_up(memo, part)[0]
     return own, best

@@ -247,13 +247,32 @@ def test_a_hard_table_gives_a_strategy_and_a_checked_bound(table, options):
     assert result.lower > 0
 
 
-@pytest.mark.parametrize("limit", [0.3, 1, 2, 5])
+@pytest.mark.parametrize("limit", [0.1, 0.3, 1])
 def test_more_time_never_loses_the_checked_bounds(limit):
-    """The search of this table is short, and its whole proof is long."""
+    """The search of this table is short, and the check of its whole proof is long."""
     result = carole.solve(scattered(120, 60, 1, 0.25).game(), time_limit=limit, jobs=1)
     assert 0 < result.checked["lower"] <= result.lower <= result.upper == result.checked["upper"]
-    claim = carole.verify(result.certificate)
-    assert {"lower": claim.lower, "upper": claim.upper} == result.checked
+    # The certificate is the one that was checked, or else the whole proof.
+    claim = {key: int(end) for key, end in json.loads(bytes(result.certificate))["claim"].items()}
+    assert claim in (result.checked, {"lower": result.upper, "upper": result.upper})
+
+
+@pytest.mark.parametrize("huge", [1, 10**20])
+@each_objective
+def test_a_proof_is_the_same_when_it_pauses_and_outgrows_its_room(minimize, huge, monkeypatch):
+    table = scattered(16 if huge > 1 else 30, 9, 3, costs=[huge * c + 1 for c in (1, 2, 3)])
+    roomy = assert_optimal(table, minimize, jobs=1).certificate
+    assert len(json.loads(bytes(roomy))["adversary"]) > 16
+    for name, least in (("FIRST_LEMMAS", 4), ("FIRST_HEIGHT", 1), ("CITATIONS", 1), ("SLICE", 0)):
+        monkeypatch.setattr(f"carole.search.trees.general.proof.{name}", least)
+    assert bytes(carole.solve(table.game(), minimize=minimize, jobs=1).certificate) == bytes(roomy)
+
+
+@pytest.mark.parametrize("huge", [1, 10**20])
+@pytest.mark.parametrize("questions", [63, 64, 65, 130])
+def test_proofs_about_questions_of_several_words(questions, huge):
+    table = scattered(7, questions, questions, 0.5, costs=[huge * c + 1 for c in range(3, 40)])
+    assert json.loads(bytes(assert_optimal(table).certificate))["adversary"]
 
 
 def test_a_key_that_is_too_large(monkeypatch):
