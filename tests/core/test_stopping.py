@@ -45,8 +45,9 @@ def test_a_stop_at_any_moment_leaves_true_bounds(goal, monkeypatch):
             if next(ticks) == moment:
                 raise Stop
 
-        monkeypatch.setattr(Clock, "tick", tick)
-        result = carole.solve(game, memory="4K", **goal)
+        with monkeypatch.context() as stopping:
+            stopping.setattr(Clock, "tick", tick)
+            result = carole.solve(game, memory="4K", **goal)
         statuses.add(result.status)
         assert result.lower <= truth <= (truth if result.upper is None else result.upper)
         assert result.status != "proved" or result.checked == {"lower": truth, "upper": truth}

@@ -14,6 +14,7 @@ SEARCHES = [
     lambda: carole.solve(
         carole.read_table(FAULTS, costs="cost", literal=True, weights="cases"), minimize="mean"
     ),
+    lambda: carole.tree(FAULTS, costs="cost", weights="cases"),
     lambda: carole.liar(5, lies=1),
     lambda: carole.bits(6, fixed=True),
     lambda: carole.code.cover(5),
