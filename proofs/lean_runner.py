@@ -99,11 +99,15 @@ def program() -> Path:
     return target
 
 
-def check(data: bytes) -> str:
-    """The claim that Lean accepted, in its own words. Raises Rejected, or InputError."""
+def check(data: bytes, jobs: int = 1) -> str:
+    """The claim that Lean accepted, in its own words. Raises Rejected, or InputError.
+
+    The lemmas of a game with listed secrets are shared among `jobs` threads.
+    """
     path = program()
+    environment = os.environ | {"LEAN_NUM_THREADS": str(jobs)}
     try:
-        done = subprocess.run([path], input=data, capture_output=True)
+        done = subprocess.run([path], input=data, capture_output=True, env=environment)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Delete it, and it is built again.") from None
     line = printable(done.stdout.decode(errors="replace").removesuffix("\n").removesuffix("\r"))

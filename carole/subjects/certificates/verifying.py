@@ -81,10 +81,11 @@ class Verifier:
 
     def check(self, data: bytes) -> Claim:
         """The claim that the checker accepts, and with --lean the verified checker too."""
-        claim = certificates.verify(Certificate(data), usable_cores(self.options.jobs))
+        jobs = usable_cores(self.options.jobs)
+        claim = certificates.verify(Certificate(data), jobs)
         if not self.options.lean:
             return claim
-        said = lean_runner.check(data)
+        said = lean_runner.check(data, jobs)
         return replace(claim, words=f"{claim} Lean's verified checker accepts it too, {said}.")
 
     def audit(self, folder: str, say: Callable[[str], object]) -> FolderAudit:

@@ -172,7 +172,8 @@ def proveOpening (file : Json) (first : Nat) (rules : Rules) (stop : Stop) (goal
         (·.1.set.length == B.game.secrets)
       let ⟨F, sound⟩ ← B.learn { a with lemmas := rest.map (·.1) } (rest.map (·.2)).toArray.reverse
       for (l, place) in roots do
-        expect (if l.cover.isSome then l.check B F else F.showsAfter B l.goal l.bound first)
+        expect (if l.cover.isSome then l.check B.layout F
+            else F.showsAfter B l.goal l.bound first)
           s!"lemma {place}: its rule does not show its bound"
       let enough := roots.filterMap fun (l, _) =>
         if serves l.goal goal && low ≤ l.bound then some l else none

@@ -1,6 +1,7 @@
 import Std.Data.HashMap.Lemmas
 import Carole.Tree.Questions
 import Carole.Tree.Cover
+import Carole.Tree.Shares
 /-! An adversary's lemmas, each checked by those before it. -/
 namespace Carole.Board
 
@@ -22,13 +23,21 @@ theorem All.note {α P} {notes : Notes α} {a} (h : All P notes) (new : P S a) :
   have := h T b
   simp only [Board.note, Std.HashMap.getD_insert]; grind
 
+/-- What a lemma says of its set, and the lemma's place in the order of checking. -/
+structure Entry where
+  goal : Measure
+  bound : Nat
+  place : Nat
+
 structure Facts where
-  known : Notes (Measure × Nat) := ∅
+  known : Notes Entry := ∅
+  /-- Only the entries before this place may be cited. So all lemmas can share one table. -/
+  before : Nat := 0
   images : Notes (List Nat) := ∅
   keepers : Notes Keeper := ∅
 
 structure Facts.True (F : Facts) (B : Board) : Prop where
-  known : All (fun S a => B.Hard a.1 S a.2) F.known
+  known : All (fun S a => a.place < F.before → B.Hard a.goal S a.bound) F.known
   images : All (fun S T => ∀ goal c, B.Can goal S c → B.Can goal T c) F.images
   keepers : All (fun S k => k.Keeps B S) F.keepers
 
@@ -40,7 +49,8 @@ def serves : Measure → Measure → Bool
   | a, b => a == b
 
 def Facts.cited (F : Facts) (goal : Measure) (S : List Nat) : Nat :=
-  (F.known.getD S []).foldr (fun a best => if serves a.1 goal then max a.2 best else best) 0
+  (F.known.getD S []).foldr (init := 0) fun a best =>
+    if a.place < F.before ∧ serves a.goal goal then max a.bound best else best
 
 theorem Facts.True.cited (h : F.True B) : B.Hard goal S (F.cited goal S) := by
   have all := h.known S
@@ -53,8 +63,9 @@ theorem Facts.True.cited (h : F.True B) : B.Hard goal S (F.cited goal S) := by
     rw [List.foldr_cons]; split
     · rename_i ok
       refine Hard.max ?_ (ih all.2)
-      obtain ⟨proved, b⟩ := a
-      have first := all.1
+      obtain ⟨proved, b, place⟩ := a
+      obtain ⟨earlier, ok⟩ := ok
+      have first := all.1 earlier
       simp only [serves] at ok; split at ok
       · exact fun c ⟨t, s, le⟩ => first c ⟨t, s, le.1, by simp⟩
       · exact eq_of_beq ok ▸ first
@@ -120,21 +131,22 @@ theorem Facts.True.holdsHard {Q : List Nat} (h : F.True B) (f : B.Fits sh S) (o 
   obtain ⟨r, rfl, hard⟩ := h.hardParts f o mem
   exact dear_of_holds t part_sublist.subset hard
 
-def Facts.every (F : Facts) (B : Board) (sizes : Array (Array Nat)) (sh : Shape) (goal : Measure)
+def Facts.every (F : Facts) (B : Board) (splits : Array Split) (sh : Shape) (goal : Measure)
     (S : List Nat) (bound : Nat) : Bool :=
   let n := B.game.questions
   let weight := S.length
   let least := bounds sh weight
   let keepers := F.keepers.getD S []
   let marks := sweep keepers (fun q => B.together q S || F.byParts B sh S bound q goal) n n
-    (tabulate n fun q => B.quick least (sizes.getD q #[]) weight bound q goal)
+    (collect n fun q => B.quick least S (splits.getD q {}) weight bound q goal)
   allBelow (marks.getD · false) n || goal == .worst &&
     let hard := (List.range n).flatMap (F.hardParts B sh S (bound - 1))
     let marks := sweep keepers (fun q => hard.any (B.together q)) n n marks
     allBelow (marks.getD · false) n
 
-theorem Facts.True.every (h : F.True B) (f : B.Fits sh S) (o : B.Sorted S) (going : ¬B.Done S)
-    (ok : F.every B (B.sizes S) sh goal S bound = true) : B.Hard goal S bound := by
+theorem Facts.True.every {splits} (h : F.True B) (f : B.Fits sh S) (o : B.Sorted S)
+    (going : ¬B.Done S) (surveyed : B.Surveyed S splits)
+    (ok : F.every B splits sh goal S bound = true) : B.Hard goal S bound := by
   have ne : S ≠ [] := fun e => going (by simp [e, Done])
   have back : ∀ k ∈ F.keepers.getD S [], ∀ q, B.Passes goal S bound (k.forth q) →
       B.Passes goal S bound q := fun k hk _ => (h.keepers S k hk).passes f.inside
@@ -146,8 +158,8 @@ theorem Facts.True.every (h : F.True B) (f : B.Fits sh S) (o : B.Sorted S) (goin
   have first : Marked (B.Passes goal S bound) marks := by
     refine e ▸ sweep_sound back (fun q t => ?_) fun q t => ?_
     · exact (Bool.or_eq_true_iff.1 t).elim passes_of_idle fun t => (h.byParts f o ne t).passes
-    · rw [getD_tabulate] at t; split at t
-      · exact (quick_sound f o ne t).passes
+    · rw [collect_eq, getD_tabulate] at t; split at t
+      · exact (quick_sound f o ne surveyed t).passes
       · cases t
   obtain all | ⟨rfl, all⟩ := ok
   · exact finish all first
@@ -160,22 +172,23 @@ structure Lemma where
   bound : Nat
   cover : Option Cover
 
-def Lemma.check (l : Lemma) (B : Board) (F : Facts) : Bool :=
+def Lemma.check (l : Lemma) (L : B.Layout) (F : Facts) : Bool :=
   B.valid l.set && B.free < B.objects l.set &&
-    let sizes := B.sizes l.set
-    B.namesOne sizes && match l.cover with
-      | none => F.every B sizes (B.shape sizes) l.goal l.set l.bound
-      | some c => l.goal == .worst && c.check B (B.shape sizes) l.set l.bound
+    let splits := L.survey l.set
+    B.namesOne splits && match l.cover with
+      | none => F.every B splits (B.shape splits) l.goal l.set l.bound
+      | some c => l.goal == .worst && c.check B (B.shape splits) l.set l.bound
 
-theorem Lemma.check_sound {l : Lemma} (ok : l.check B F = true) (h : F.True B) :
+theorem Lemma.check_sound {l : Lemma} {L : B.Layout} (ok : l.check L F = true) (h : F.True B) :
     B.Hard l.goal l.set l.bound := by
   simp only [Lemma.check, Bool.and_eq_true, decide_eq_true_eq] at ok
   obtain ⟨⟨v, going⟩, one, ok⟩ := ok
   obtain ⟨i, o⟩ := valid_sound v
+  have f := shape_fits i (L.surveyed i) one
   split at ok
-  · exact h.every (shape_fits i one) o (o.open going) ok
+  · exact h.every f o (o.open going) (L.surveyed i) ok
   · simp only [Bool.and_eq_true, beq_iff_eq] at ok
-    exact ok.1 ▸ Cover.check_sound ok.2 (shape_fits i one)
+    exact ok.1 ▸ Cover.check_sound ok.2 f
 
 def sort (B : Board) (S : List Nat) : List Nat := S.mergeSort (B.group · ≤ B.group ·)
 
@@ -210,22 +223,38 @@ theorem Facts.True.map {elements m} (h : F.True B) (sym : ∀ g ∈ elements, B.
     · exact ⟨h.known, h.images.note fun _ _ ⟨_, s, le⟩ => ⟨_, a.plays i p s le⟩, h.keepers⟩
   · exact h
 
-/-- The facts after these lemmas, or else the number that come after the first to fail. -/
-def Facts.learn (F : Facts) (B : Board) : List Lemma → Except Nat Facts
-  | [] => .ok F
-  | l :: lemmas =>
-    if l.check B F then learn { F with known := note F.known l.set (l.goal, l.bound) } B lemmas
-    else .error lemmas.length
+/-- What all the lemmas say, checked or not. -/
+def entries (lemmas : List Lemma) : Notes Entry :=
+  lemmas.zipIdx.foldl (fun known (l, place) => note known l.set ⟨l.goal, l.bound, place⟩) ∅
+
+theorem entries_all (lemmas : List Lemma) : All (fun S a =>
+    ∃ l, lemmas[a.place]? = some l ∧ l.set = S ∧ l.goal = a.goal ∧ l.bound = a.bound)
+    (entries lemmas) :=
+  List.foldlRecOn (motive := All _) _ _ .empty fun _ h (l, _) mem =>
+    h.note ⟨l, List.mem_zipIdx_iff_getElem?.1 mem, rfl, rfl, rfl⟩
+
+/-- The facts after these lemmas, or else the number that come after the first to fail.
+No check waits for another: each takes the lemmas before its own on trust. -/
+def Facts.learn (F : Facts) (B : Board) (lemmas : List Lemma) : Except Nat Facts :=
+  let L := B.layout
+  let known := entries lemmas
+  let all := lemmas.toArray
+  match firstFailure (fun i => all[i]?.all (·.check L { F with known, before := i })) all.size with
+  | some i => .error (all.size - 1 - i)
+  | none => .ok { F with known, before := all.size }
 
 theorem Facts.True.learn {lemmas F'} (h : F.True B) (ok : F.learn B lemmas = .ok F') :
     F'.True B := by
-  induction lemmas generalizing F with
-  | nil => cases ok; exact h
-  | cons l lemmas ih =>
-    rw [Facts.learn] at ok; split at ok
-    · exact ih (F := { F with known := note F.known l.set (l.goal, l.bound) })
-        ⟨h.known.note (Lemma.check_sound ‹_› h), h.images, h.keepers⟩ ok
-    · cases ok
+  simp only [Facts.learn] at ok; split at ok <;> cases ok
+  rename_i passed
+  suffices ∀ before, Facts.True { F with known := entries lemmas, before } B from this _
+  intro before
+  induction before using Nat.strongRecOn with | _ before ih =>
+  refine ⟨fun S a mem earlier => ?_, h.images, h.keepers⟩
+  obtain ⟨l, found, rfl, goal, bound⟩ := entries_all lemmas S a mem
+  have checked := firstFailure_none passed a.place (List.getElem?_eq_some_iff.1 found).1
+  rw [List.getElem?_toArray, found, Option.all_some] at checked
+  exact goal ▸ bound ▸ Lemma.check_sound checked (ih a.place earlier)
 
 structure Adversary where
   generators : Array (Array Nat) := #[]
@@ -249,8 +278,8 @@ theorem Adversary.facts_sound {a : Adversary} (sym : a.generators.all B.isGenera
 /-- The facts show that the whole game costs at least `low`. -/
 def Facts.shows (F : Facts) (B : Board) (goal : Measure) (low : Nat) : Bool :=
   let S := B.everyone
-  let sizes := B.sizes S
-  B.valid S && B.namesOne sizes && low ≤ F.best B (B.shape sizes) goal S
+  let splits := B.layout.survey S
+  B.valid S && B.namesOne splits && low ≤ F.best B (B.shape splits) goal S
 
 theorem Facts.True.shows {low} (h : F.True B) (ok : F.shows B goal low = true) :
     B.Hard goal (List.range B.game.secrets) low := by
@@ -258,15 +287,15 @@ theorem Facts.True.shows {low} (h : F.True B) (ok : F.shows B goal low = true) :
   obtain ⟨i, o⟩ := valid_sound ok.1.1
   have p : B.everyone.Perm (List.range B.game.secrets) := List.mergeSort_perm ..
   exact fun c ⟨t, s, le⟩ => Nat.le_trans ok.2
-    (h.best (shape_fits i ok.1.2) o c ⟨t, s.mono p.subset, atMost_perm p.symm le⟩)
+    (h.best (shape_fits i (B.layout.surveyed i) ok.1.2) o c ⟨t, s.mono p.subset, atMost_perm p.symm le⟩)
 
 /-- The same, for the strategies that start with `q`. -/
 def Facts.showsAfter (F : Facts) (B : Board) (goal : Measure) (low q : Nat) : Bool :=
   let S := B.everyone
-  let sizes := B.sizes S
-  let sh := B.shape sizes
-  B.valid S && B.namesOne sizes && !S.isEmpty &&
-    (B.quick (bounds sh S.length) (sizes.getD q #[]) S.length low q goal ||
+  let splits := B.layout.survey S
+  let sh := B.shape splits
+  B.valid S && B.namesOne splits && !S.isEmpty &&
+    (B.quick (bounds sh S.length) S (splits.getD q {}) S.length low q goal ||
       F.byParts B sh S low q goal || goal == .worst &&
         ((List.range B.game.questions).flatMap (F.hardParts B sh S (low - 1))).any (B.together q))
 
@@ -275,11 +304,11 @@ theorem Facts.True.showsAfter {low} (h : F.True B) (ok : F.showsAfter B goal low
   simp only [Facts.showsAfter, Bool.and_eq_true, Bool.or_eq_true, beq_iff_eq] at ok
   obtain ⟨⟨⟨v, one⟩, ne⟩, ok⟩ := ok
   obtain ⟨i, o⟩ := valid_sound v
-  have f := shape_fits i one
+  have f := shape_fits i (B.layout.surveyed i) one
   have ne : B.everyone ≠ [] := by simpa using ne
   have dear : B.Dear goal B.everyone low q := by
     obtain (ok | ok) | ⟨rfl, ok⟩ := ok
-    · exact quick_sound f o ne ok
+    · exact quick_sound f o ne (B.layout.surveyed i) ok
     · exact h.byParts f o ne ok
     · exact h.holdsHard f o ok
   have p : B.everyone.Perm (List.range B.game.secrets) := List.mergeSort_perm ..

@@ -106,54 +106,104 @@ theorem dear_of_parts {limit} {each : Nat → Nat} (i : B.Inside S)
 structure Bounds where
   worst : Array Nat
   total : Array Nat
+  /-- A part of `m` objects costs at least `2 * m - 1`. That is false if knowing is enough. -/
+  steep : Bool
 
-def bounds (sh : Shape) (n : Nat) : Bounds := ⟨tabulate (n + 1) sh.worst, tabulate (n + 1) sh.total⟩
+def bounds (sh : Shape) (n : Nat) : Bounds :=
+  let total := tabulate (n + 1) sh.total
+  ⟨tabulate (n + 1) sh.worst, total,
+    sh.free == 0 && allBelow (fun m => 2 * m - 1 ≤ total.getD m 0) (n + 1)⟩
 
-@[inline] def goingSize (win : Option Nat) (row : Array Nat) (r : Nat) : Nat :=
-  if win = some r then 0 else row.getD r 0
+/-- The number of objects in the part for reply `r`. -/
+@[inline] def goingSize (B : Board) (S : List Nat) (p : Split) (q r : Nat) : Nat :=
+  if p.win = r then 0
+  else if p.counts.get! r = 255 then B.objects (B.cell S q r)
+  else (p.counts.get! r).toNat
 
 /-- Counting says that some part needs `need` questions or more. -/
-def someDeep (B : Board) (least : Bounds) (row : Array Nat) (q need : Nat) : Bool :=
-  let win := B.win q
-  need == 0 || !allBelow (fun r => least.worst.getD (goingSize win row r) 0 < need) (B.width q)
+def someDeep (B : Board) (least : Bounds) (S : List Nat) (p : Split) (q need : Nat) : Bool :=
+  need == 0 || !allBelow (fun r => least.worst.getD (B.goingSize S p q r) 0 < need) p.counts.size
 
-def quick (B : Board) (least : Bounds) (row : Array Nat) (weight bound q : Nat) : Measure → Bool
-  | .worst => B.someDeep least row q (bound - 1)
+/-- The parts are too few, whatever their sizes. This spares most questions a walk over them. -/
+@[inline] def fewParts (least : Bounds) (p : Split) (weight bound : Nat) : Bool :=
+  least.steep && named p ≤ 1 && bound + going p 0 + 2 * named p ≤ weight + 2 * p.objects
+
+def quick (B : Board) (least : Bounds) (S : List Nat) (p : Split) (weight bound q : Nat) :
+    Measure → Bool
+  | .worst => B.someDeep least S p q (bound - 1)
   | .total limit =>
-    let win := B.win q
-    bound ≤ addUp (fun r => least.total.getD (goingSize win row r) 0) (B.width q) weight ||
-      limit.any (B.someDeep least row q)
+    fewParts least p weight bound ||
+      bound ≤ addUp (fun r => least.total.getD (B.goingSize S p q r) 0) p.counts.size weight ||
+      limit.any (B.someDeep least S p q)
 
-theorem goingSize_eq {r} (hq : q < B.game.questions) (hr : r < B.width q) :
-    goingSize (B.win q) ((B.sizes S).getD q #[]) r = B.objects (B.part S q r) := by
-  rw [goingSize, part, sizes_eq hq hr]; split <;> rfl
+variable {p : Split}
+
+theorem Splits.goingSize {r} (h : B.Splits S q p) (hr : r < B.width q) :
+    B.goingSize S p q r = B.objects (B.part S q r) := by
+  have := h.has.counts.2 r hr
+  simp only [Board.goingSize, part, h.wins hr, ← UInt8.toNat_inj, UInt8.toNat_ofNat] at this ⊢
+  repeat' split
+  all_goals first | rfl | omega
+
+theorem objects_le : B.objects S ≤ S.length := by
+  fun_induction objects B S <;> grind
+
+/-- `fewParts` passes only questions that the full count would pass. -/
+theorem Splits.fewParts {weight} (h : B.Splits S q p) (free : sh.free = B.free)
+    (few : fewParts (bounds sh S.length) p weight bound = true) : bound ≤
+      sumTo (fun r => (bounds sh S.length).total.getD (B.goingSize S p q r) 0) (B.width q)
+        + weight := by
+  simp only [Board.fewParts, Bool.and_eq_true, decide_eq_true_eq] at few
+  obtain ⟨⟨steep, one⟩, few⟩ := few
+  simp only [bounds, Bool.and_eq_true, beq_iff_eq, allBelow_iff, decide_eq_true_eq, free] at steep
+  have going := h.going
+  have named := h.named
+  have objects := h.has.objects.trans (h.sum _)
+  rw [steep.1] at going
+  have : 2 * sumTo (fun r => if B.win q = some r then 0 else B.objects (B.cell S q r)) (B.width q) ≤
+      sumTo (fun r => (bounds sh S.length).total.getD (B.goingSize S p q r) 0) (B.width q) +
+        Board.going p 0 := by
+    rw [going, ← sumTo_add, ← sumTo_mul]
+    refine sumTo_le fun r hr => ?_
+    have := steep.2 (B.objects (B.cell S q r))
+      (Nat.lt_succ_of_le (Nat.le_trans objects_le cell_sublist.length_le))
+    simp only [h.goingSize hr, part, goesOn, bounds]
+    repeat' split
+    all_goals omega
+  by_cases inside : p.win < B.width q <;> simp only [inside, if_true, if_false] at named objects
+  all_goals omega
 
 theorem someDeep_sound {n need next c} (f : B.Fits sh S) (o : B.Sorted S) (ne : S ≠ [])
-    (h : B.someDeep (bounds sh n) ((B.sizes S).getD q #[]) q need = true)
+    (splits : B.Splits S q p) (h : B.someDeep (bounds sh n) S p q need = true)
     (s : B.Solves (.ask q next) S) (le : ∀ x ∈ S, B.depth (.ask q next) x ≤ c) : need < c := by
   have pos := deeper (r := 0) ne s le hard_zero
   simp only [someDeep, Bool.or_eq_true, beq_iff_eq, Bool.not_eq_true', ← Bool.not_eq_true,
-    allBelow_iff, decide_eq_true_eq] at h
+    allBelow_iff, decide_eq_true_eq, splits.has.counts.1] at h
   refine h.elim (by omega) fun h => Nat.lt_of_not_le fun _ => h fun r hr => ?_
   have := deeper (r := r) ne s le ((f.mono part_sublist.subset).counted (o.sublist part_sublist) _)
-  rw [goingSize_eq s.1 hr, bounds, getD_tabulate]
+  simp only [splits.goingSize hr, bounds, getD_tabulate]
   simp only [counted] at this
   split <;> omega
 
-theorem quick_sound {n} (f : B.Fits sh S) (o : B.Sorted S) (ne : S ≠ [])
-    (h : B.quick (bounds sh n) ((B.sizes S).getD q #[]) S.length bound q goal = true) :
+theorem quick_sound {splits} (f : B.Fits sh S) (o : B.Sorted S) (ne : S ≠ [])
+    (all : B.Surveyed S splits)
+    (h : B.quick (bounds sh S.length) S (splits.getD q {}) S.length bound q goal = true) :
     B.Dear goal S bound q := by
+  intro next c s le
+  have split := all q s.1
   cases goal with
-  | worst => intro next c s le; have := someDeep_sound f o ne h s le; omega
+  | worst => have := someDeep_sound f o ne split h s le; omega
   | total limit =>
-    simp only [quick, Bool.or_eq_true, decide_eq_true_eq, addUp_eq, Option.any_eq_true] at h
+    simp only [quick, Bool.or_eq_true, decide_eq_true_eq, addUp_eq, Option.any_eq_true,
+      split.has.counts.1] at h
     obtain h | ⟨d, e, h⟩ := h
-    · refine dear_of_parts f.inside (fun hq r hr c ⟨t, s, le⟩ => ?_) h
-      rw [goingSize_eq hq hr, bounds, getD_tabulate]
+    · refine dear_of_parts f.inside (fun _ r hr c ⟨t, s, le⟩ => ?_)
+        (h.elim (split.fewParts f.free) id) next c s le
+      simp only [split.goingSize hr, bounds, getD_tabulate]
       split
       · exact Nat.le_trans ((f.mono part_sublist.subset).total (o.sublist part_sublist) s) le.1
       · omega
-    · intro next c s le; have := someDeep_sound f o ne h s (le.2 d e); omega
+    · have := someDeep_sound f o ne split h s (le.2 d e); omega
 
 /-! ## Symmetries that keep the set -/
 

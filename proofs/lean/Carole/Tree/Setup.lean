@@ -1,5 +1,6 @@
 import Std.Data.HashMap.Lemmas
 import Carole.Tree.Board
+import Carole.Tree.Wordle
 /-! From the rules of a game to its board. -/
 namespace Carole
 
@@ -8,6 +9,15 @@ namespace Carole
 
 @[simp] theorem recall_tabulate {α} (n) (f : Nat → α) (i) : recall (tabulate n f) f i = f i := by
   simp [recall, tabulate]
+
+/-- The values of `f` below `n`, with no array of boxes in between. -/
+@[inline] def bytes (n : Nat) (f : Nat → UInt8) : ByteArray :=
+  n.fold (fun i _ found => found.push (f i)) .empty
+
+theorem bytes_eq (n f) : bytes n f = ⟨tabulate n f⟩ := by
+  induction n with
+  | zero => rfl
+  | succ n ih => rw [bytes, Nat.fold_succ, ← bytes, ih, tabulate, tabulate, Array.ofFn_succ]; rfl
 
 def numbering (texts : List String) : Std.HashMap String Nat :=
   texts.foldl (fun found text => found.insertIfNew text found.size) ∅
@@ -73,7 +83,10 @@ def Rules.compile (rules : Rules) (stop : Stop) : Game :=
         pegReply pegs blackOnly black (shared u.2 v.2 - black) }
   | .wordle _ answers guesses =>
     let (answers, guesses) := (answers.toArray, guesses.toArray)
-    { G with reply := fun q s => wordleReply (guesses.getD q []) (answers.getD s []) }
+    let reply q s :=
+      let (guess, answer) := (guesses.getD q [], answers.getD s [])
+      colorLetters guess answer guess answer 0
+    { G with reply }
   | .table names columns byName _ =>
     let owners := if byName then numbers names else #[]
     let object := recall owners G.object
@@ -92,7 +105,7 @@ theorem Rules.compile_eq (rules : Rules) (stop) : rules.compile stop = rules.gam
   | mastermind =>
     have same (codes : List (List Nat)) (x) : codes.toArray.getD x [] = codes.getD x [] := by simp
     simp only [compile, recall_tabulate, shared_map, same]; rfl
-  | wordle => simp [compile, game]
+  | wordle => simp [compile, game, colorLetters_eq]
   | table names columns byName win =>
     have ext (G H : Game) (a : G.secrets = H.secrets) (b : G.questions = H.questions)
         (c : G.reply = H.reply) (d : G.object = H.object) (e : G.win = H.win) : G = H := by
@@ -156,12 +169,11 @@ def make (rules : Rules) (stop : Stop) : Option (For rules stop) :=
   let G := rules.compile stop
   let n := G.secrets
   let widths := rules.widths G
-  let rows := tabulate n fun s =>
-    ByteArray.mk (tabulate G.questions fun q => (min (G.reply q s) 255).toUInt8)
+  let rows := tabulate n fun s => bytes G.questions fun q => (min (G.reply q s) 255).toUInt8
   have rows_eq : ∀ s (h : s < rows.size) q (h' : q < rows[s].size),
       rows[s][q] ≠ 255 → rows[s][q].toNat = G.reply q s := by
     intro s h q h'
-    simp only [rows, tabulate, Array.getElem_ofFn, ByteArray.getElem_eq_getElem_data]
+    simp only [rows, bytes_eq, tabulate, Array.getElem_ofFn, ByteArray.getElem_eq_getElem_data]
     by_cases small : G.reply q s < 255
     · intro; rw [Nat.toUInt8_eq, UInt8.toNat_ofNat']; omega
     · rw [Nat.min_eq_right (by omega)]; simp
