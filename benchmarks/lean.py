@@ -1,12 +1,15 @@
 """The Python checker and the Lean checker, side by side on the same certificates."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 
 import carole
+from benchmarks.guessing import LISTS
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import table_file
+from carole.core.options import usable_cores
 from carole.proofs import checker, lean_runner
 from carole.subjects.codes.commands import cover
 
@@ -45,4 +48,25 @@ def checkers(folder: Path) -> str:
     return table(["Certificate", "kB", "Python, s", "Lean, s", "Python / Lean"], lines)
 
 
-SECTIONS = (checkers,)
+def long_proofs(folder: Path) -> str:
+    answers, guesses = LISTS
+    results = {
+        "SALET first": carole.wordle(
+            answers, guesses=guesses, first="salet", minimize="mean", check=False
+        ),
+        "Mastermind(4,7), mean": carole.mastermind(4, 7, minimize="mean", check=False),
+    }
+    lines = []
+    for name, result in results.items():
+        data = bytes(result.certificate or b"")
+        start = os.times()
+        said = lean_runner.check(data, usable_cores(None))
+        end = os.times()
+        agree(said.partition(":")[0], f"from {result.value} to {result.value}")
+        seconds = end.children_user - start.children_user
+        seconds += end.children_system - start.children_system
+        lines.append([name, figure(len(data) / 1000), figure(seconds)])
+    return table(["Certificate", "kB", "Lean, CPU s"], lines)
+
+
+SECTIONS = (checkers, long_proofs)

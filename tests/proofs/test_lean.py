@@ -146,6 +146,14 @@ def test_a_crash_is_no_verdict(text, tmp_path, monkeypatch):
         lean_runner.check(b"{}")
 
 
+def test_lean_gets_the_cores_that_jobs_allows(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("LEAN_NUM_THREADS", "64")
+    script(lean_runner.location(), 'echo "accepted: on $LEAN_NUM_THREADS threads"')
+    assert "on 1 threads" in run("verify", "--lean", "--jobs", "1", NUMBER).out
+    assert lean_runner.check(b"{}", jobs=3) == "on 3 threads"
+
+
 @pytest.mark.parametrize("speed", ["if built", pytest.param("building", marks=slow)])
 def test_each_sample_is_accepted_or_not_supported(speed, lean):
     for sample in SAMPLES:
@@ -261,6 +269,7 @@ def sample(name):
 
 
 RHYMES = ["bat", "cat", "hat", "mat", "pat", "tat", "tab", "cab", "act", "baa"]
+LONG_RHYMES = ["batter", "better", "bitter", "butter", "latter", "letter", "litter", "tatter"]
 ORIGINALS = {
     "liar": solved(carole.liar, 1000, lies=4),
     "liar numbers": solved(carole.liar, questions=14, lies=3),
@@ -286,6 +295,7 @@ ORIGINALS = {
     "wordle": solved(carole.wordle, RHYMES, guesses=["bch", "mpt"], minimize="mean"),
     "wordle, from a guess": solved(carole.wordle, RHYMES, first="cat", minimize="mean"),
     "wordle, worst": solved(carole.wordle, RHYMES, guesses=["bch"], first="tat"),
+    "wordle, replies beyond a byte": solved(carole.wordle, LONG_RHYMES, minimize="mean"),
     "covering": solved(cover, 5),
     "ternary covering": solved(cover, 3, base=3),
     "van Wee": solved(cover, 8),
@@ -310,6 +320,19 @@ def test_the_checkers_agree_on_mutations(name, lean, tmp_path):
     for file, start, line in zip(files, expected, verdicts(lean, files), strict=True):
         assert line.startswith(start), file
     assert {type(start) for start in expected} == {str, tuple}
+
+
+@slow
+def test_a_false_lemma_is_found_in_any_share(lean):
+    """All lemmas are in one table while they are checked, but none may cite itself."""
+    original = solved(carole.mastermind, 4, 4, minimize="mean")()
+    entries = original["adversary"]["lemmas"]
+    places = [place for place, entry in enumerate(entries) if type(entry[0]) is str]
+    assert len(places) > 32  # A share is 16 lemmas.
+    for place in places[:2] + places[-18:]:
+        forged = altered(original, {f"adversary lemmas {place} 0": "10000"})
+        with pytest.raises(carole.Rejected, match=f"lemma {place}: its rule does not show"):
+            lean_runner.check(json.dumps(forged).encode(), jobs=2)
 
 
 @slow
