@@ -3,7 +3,7 @@
 import copy
 
 ODDITIES = [None, True, [], {}, "", "0", "1", "f", "mean", "name", "fixed", "rows", 0, 1, 10**6]
-GONE = object()
+GONE = ...  # It stands for a part that is taken out, and prints alike in every process.
 
 
 def altered(genuine, changes):
