@@ -6,6 +6,8 @@ import io
 import os
 import shlex
 import sys
+from functools import cache
+from typing import Any
 
 import typer
 
@@ -20,16 +22,21 @@ ASCII_LINES = str.maketrans({"├": "|", "└": "`", "│": "|", "─": "-", "�
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
+@cache
+def parser() -> Any:
+    """The whole command line. It takes longer to build than a small command takes to run."""
+    return typer.main.get_command(build())
+
+
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status.
 
     For a command that solves, typer calls back into `answer` in answering.py.
     """
-    command = typer.main.get_command(build())
     command_line.set(shlex.join(["carole", *arguments]))
     try:
-        with reporting(), command.make_context("carole", arguments or ["--help"]) as context:
-            status = int(command.invoke(context) or 0)
+        with reporting(), parser().make_context("carole", arguments or ["--help"]) as context:
+            status = int(parser().invoke(context) or 0)
         sys.stdout.flush()
         return status
     except typer.Exit as stop:

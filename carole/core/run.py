@@ -219,7 +219,8 @@ def certify(
             outcome.certificate = certificate
             outcome.strategy = strategy
         if check:
-            if outcome.certificate is certificate and evidence.lower == evidence.upper:
+            is_answer = at_most is None and evidence.lower == evidence.upper
+            if outcome.certificate is certificate and is_answer:
                 before_check.get()(certificate, evidence.upper)
             claim = accepted(bytes(certificate), clock, resources.cores)
             outcome.status = judge(problem, outcome.lower, outcome.upper, claim, at_most)

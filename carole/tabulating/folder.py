@@ -207,6 +207,10 @@ def strongest(verdicts: list[tuple[dict[str, Any], Any]]) -> dict[str, Any]:
     entry, low, high = min(answered, key=lambda each: ("file" not in each[0], each[2] - each[1]))
     ends = {"lower": str(lower), "upper": str(upper)}
     if lower < upper:
+        # Bounds may leave a cell that was never reached undecided, so the start is unfinished.
+        unreached = [each for each, _ in verdicts if each["status"] == "unknown"]
+        if unreached:
+            return unreached[0]
         return entry | ends | {"status": "bounds", "value": None}
     return (
         entry

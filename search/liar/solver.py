@@ -199,6 +199,8 @@ class VerdictSolver(LiarSolver):
 
     def certificates(self) -> Iterator[Evidence]:
         """As for the optimum. If that gives no proof of a win, the strategy alone is enough."""
-        yield from super().certificates()
-        if self.won in self.plans and self.won <= self.allowed:
+        evidence = None
+        for evidence in super().certificates():
+            yield evidence
+        if evidence is None and self.won in self.plans and self.won <= self.allowed:
             yield Evidence(0, self.won, self.strategy(self.won), compact(None))

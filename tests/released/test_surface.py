@@ -4,11 +4,8 @@ The expected values are that release's own: see `surface/record.py`.
 """
 
 import json
-from functools import cache
-from unittest.mock import patch
 
 import pytest
-import typer
 
 import carole
 from tests.released.surface import record
@@ -22,8 +19,7 @@ def released(name):
 
 @pytest.fixture(scope="module", autouse=True)
 def workplace():
-    # Building the parser takes longer than most of these runs, so build it once.
-    with patch("typer.main.get_command", cache(typer.main.get_command)), record.workplace():
+    with record.workplace():
         yield
 
 

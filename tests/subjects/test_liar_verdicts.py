@@ -16,6 +16,7 @@ from carole.proofs.checker.manifest import check_folder
 from carole.search.liar.grader import MOST_GAMES
 from carole.search.liar.kernels import OPEN
 from carole.search.liar.solver import VerdictSolver
+from carole.tabulating.cells import Task
 
 
 @cache
@@ -87,6 +88,29 @@ def test_a_verdict_is_proved_only_by_a_claim_that_decides_it(optimum_out_of_reac
 def test_an_unchecked_verdict_is_computed(option):
     result = carole.liar(5, lies=1, questions=5, **{option: False})
     assert (result.status, result.wins, result.checked) == ("computed", False, None)
+
+
+def test_an_unchecked_win_keeps_its_whole_proof():
+    claim = carole.verify(carole.liar(10**6, lies=1, questions=25, check=False).certificate)
+    assert (claim.lower, claim.upper) == (25, 25)
+
+
+def test_a_folder_with_an_unreached_verdict_is_unfinished(
+    optimum_out_of_reach, tmp_path, monkeypatch
+):
+    solve = Task.solve
+
+    def only_the_first(task):
+        if task.place["questions"] > 24:
+            raise KeyboardInterrupt
+        return solve(task)
+
+    monkeypatch.setattr(Task, "solve", only_the_first)
+    with pytest.raises(carole.Interrupted):
+        carole.tabulate(
+            carole.liar, 10**6, lies=1, questions="24..26", certificate=tmp_path, jobs=1
+        )
+    assert check_folder(tmp_path).unfinished
 
 
 def test_a_stopped_verdict_is_open():
