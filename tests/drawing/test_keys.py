@@ -9,6 +9,7 @@ import pytest
 import carole
 from carole.search.trees import shortening
 from tests.drawing.test_consumers import AWKWARD, OPEN, thrice_within
+from tests.support import work_clock
 from tests.support.consumers import in_chromium, latex, needs, pdf_lines, pdf_pages
 from tests.support.games import EXAMPLES, SHARED, needs_shared
 
@@ -62,6 +63,42 @@ def test_shortening_keeps_the_optimum_and_adds_no_couplet(seed, tmp_path, write,
     plain = carole.tree(path)
     assert (short.status, short.value) == ("proved", plain.value)
     assert short.couplets <= plain.couplets
+
+
+def random_table(seed, rows, columns):
+    chance = random.Random(seed)
+    cells = ["a", "b", "c", "a; b", "?"]
+    lines = [",".join([f"n{i}", *chance.choices(cells, k=columns)]) for i in range(rows)]
+    return "\n".join([",".join(["name", *(f"c{j}" for j in range(columns))]), *lines])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shortening_keeps_the_least_cost(seed, write, monkeypatch):
+    path = write(random_table(seed, 14, 7) + "\ncost,1,2,3,1/2,0,5,1", "t.csv")
+    short = carole.tree(path, costs="cost")
+    monkeypatch.setattr(shortening, "can_shorten", lambda *_: False)
+    plain = carole.tree(path, costs="cost")
+    assert (short.status, short.value) == ("proved", plain.value)
+    assert short.couplets <= plain.couplets
+
+
+def test_shortening_keeps_to_its_share_of_a_time_limit(write, monkeypatch, work_time):
+    spend = shortening.Shortener.spend
+    steps = []
+
+    def slowly(shortener, fuel):
+        steps.append(fuel)
+        work_time.spend(work_clock.SECOND)
+        spend(shortener, fuel)
+
+    monkeypatch.setattr(shortening.Shortener, "spend", slowly)
+    path = write(random_table(0, 20, 9), "t.csv")
+    unlimited = carole.tree(path)
+    assert len(steps) > 100
+    steps.clear()
+    limited = carole.tree(path, time_limit=100)
+    assert 0 < len(steps) <= 100 * shortening.TIME_SHARE + 1
+    assert (limited.status, limited.value) == ("proved", unlimited.value)
 
 
 @pytest.mark.slow
