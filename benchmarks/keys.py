@@ -1,11 +1,10 @@
 """How short the keys to real tables are, and the time and memory that they take."""
 
 import json
-import os
-import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.cards import whole_process
 from benchmarks.report import figure, table
 from benchmarks.shared import SHARED
 
@@ -14,6 +13,7 @@ MOST_COUPLETS = {
     MUSHROOMS: 105,
     f"{MUSHROOMS} --two-way": 180,
     "X1686.nex": 75,
+    "X29171.nex --max-unknown 70": 99,
     **{f"{name} --two-way": None for name in ("X962.nex", "mx_test.nex", "X1686.nex", "zoo.csv")},
 }
 MOST_SECONDS, MOST_MEGABYTES = 15, 1000
@@ -21,14 +21,10 @@ MOST_SECONDS, MOST_MEGABYTES = 15, 1000
 
 def measured(arguments: str, folder: Path) -> list[object]:
     """One row of the table."""
-    command = [sys.executable, "-m", "carole", "tree", *arguments.split(), "--json"]
-    command += ["--draw", str(folder / "key.txt")]
-    with subprocess.Popen(command, cwd=SHARED / "data", stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        answer = json.load(process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
-    seconds = usage.ru_utime + usage.ru_stime
-    megabytes = usage.ru_maxrss / 1024
+    name, *options = arguments.split()
+    command = [sys.executable, "-m", "carole", "tree", str(SHARED / "data" / name), *options]
+    output, seconds, megabytes = whole_process(*command, "--json", "--draw", f"{folder}/key.txt")
+    answer = json.loads(output)
     most = MOST_COUPLETS[arguments]
     is_short = most is None or int(answer["couplets"]) <= most
     met = is_short and seconds <= MOST_SECONDS and megabytes < MOST_MEGABYTES
