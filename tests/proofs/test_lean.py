@@ -80,7 +80,8 @@ def test_the_sources_take_no_short_cut():
     assert len(sources) == len([*lean_runner.SOURCES.glob("[!.]*/**/*.lean")]) + 2
     assert [(name, found[0]) for name, s in sources.items() if (found := banned.search(s))] == []
     assert re.findall(r'notation ("[^"]*")', "".join(sources.values())) == ['"Proof "']
-    assert "import" not in sources["Carole/Definitions.lean"].split()
+    definitions = "".join(s for name, s in sources.items() if name.startswith("Carole/Definitions"))
+    assert set(re.findall(r"\bimport (\w+\.?\w*)", definitions)) == {"Carole.Definitions"}
     pin = "[propext, Classical.choice, Quot.sound] -/\n#guard_msgs in #print axioms sound\n"
     assert pin in sources["Carole.lean"]
 

@@ -1,4 +1,4 @@
-import Carole.Definitions
+import Carole.Definitions.Games
 import Carole.Sums
 /-!
 Fixed guesses at `n` bits. Written one below another, `q` guesses make `n` columns of `q` bits, each

@@ -1,3 +1,4 @@
+import Carole.Definitions.Codes
 import Carole.Liar.Congruence
 /-! Sums over all words, the size of a ball, and the sphere bound. -/
 namespace Carole.Code

@@ -1,4 +1,4 @@
-import Carole.Definitions
+import Carole.Definitions.Liar
 import Carole.Sums
 /-!
 The liar game depends only on counts. Here a position is a function `T`, where `T j` numbers

@@ -1,4 +1,4 @@
-import Carole.Definitions
+import Carole.Definitions.Games
 import Carole.Sums
 /-!
 A game as the checker holds it. For lower bounds, the secrets are put in *groups*, so that play is

@@ -1,4 +1,4 @@
-import Carole.Definitions
+import Carole.Definitions.Games
 /-! Wordle's reply without building a list, because a board needs tens of millions of replies. -/
 namespace Carole
 
