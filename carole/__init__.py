@@ -6,7 +6,14 @@
 (Fraction(37, 10), 'proved')
 """
 
+from pathlib import Path
+
 import lazy_loader
+
+# In a clone without symbolic links, as is usual on Windows, the links to exact/, proofs/ and
+# search/ are plain files. Those folders are then found where they really are.
+if Path(__file__).with_name("exact").is_file():
+    __path__.append(str(Path(__file__).parents[1]))
 
 # The public names are in __init__.pyi. Each is imported on first use, so that `carole --help` and
 # `carole verify` start at once.

@@ -20,6 +20,7 @@ __all__ = ["main"]
 ASCII_LINES = str.maketrans({"├": "|", "└": "`", "│": "|", "─": "-", "→": "->"})
 # Imports and proofs make millions of lasting objects, which are slow to comb for garbage.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
+COMPLETION_REQUEST = "_CAROLE_COMPLETE"  # the variable that a shell sets when Tab is pressed
 
 
 @cache
@@ -41,6 +42,9 @@ def run(arguments: list[str]) -> int:
         return status
     except typer.Exit as stop:
         return stop.exit_code
+    except SystemExit as stop:  # from --show-completion or --install-completion
+        if not stop.code:
+            return 0
     except InputError as error:
         complain(str(error))
     except BrokenPipeError:
@@ -71,6 +75,8 @@ def plainly(error: UnicodeError) -> tuple[str, int]:
 
 def main() -> None:
     """The program `carole`."""
+    if COMPLETION_REQUEST in os.environ:
+        parser().main(prog_name="carole")  # It prints the words that may come next, and exits.
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("carole", plainly)
         sys.stdout.reconfigure(errors="carole")

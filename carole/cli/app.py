@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from carole.cli import certificates, theorems
 from carole.core.command import REQUIRED, SOLVING, Command, Parameter, declared, parameters_of
@@ -20,18 +21,54 @@ GROUPS = {
     "code": "Perfect codes, lexicodes, and the bounds on codes.",
     "theorem": "The papers' theorems, tried on concrete cases.",
 }
+HEADINGS = {  # in --help, by the name of the subject's folder or module
+    "trees": "Trees and guessing games",
+    "liar": "The liar game",
+    "codes": "Codes, hats and Nim",
+    "cards": "Cards",
+    "certificates": "Certificates",
+    "theorems": "Theorems",
+}
+OTHER_HEADING = "This installation"
 Typed = dict[str, Any]  # the options that the user gave, by their names in Python
+
+
+class BySubject(TyperGroup):
+    """A group whose --help lists its commands by subject, each with its whole summary."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        sections: dict[str, list[tuple[str, str]]] = {
+            heading: [] for heading in (*HEADINGS.values(), OTHER_HEADING)
+        }
+        for name, command in self.commands.items():
+            summary = (command.help or "").partition("\n\n")[0]
+            sections[heading_of(command)].append((name.ljust(width), summary))
+        filled = {heading: rows for heading, rows in sections.items() if rows}
+        for heading, rows in filled.items():
+            with formatter.section(heading if len(filled) > 1 else "Commands"):
+                formatter.write_dl(rows)
+
+
+def heading_of(command: Any) -> str:
+    """The heading under which --help lists a command. A group goes with its first command."""
+    if isinstance(command, TyperGroup):
+        return heading_of(next(iter(command.commands.values())))
+    return str(command.rich_help_panel)
 
 
 def build() -> typer.Typer:
     """The program, with all its commands."""
     app = typer.Typer(
-        add_completion=False,
+        cls=BySubject,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(front)
-    groups = {name: typer.Typer(rich_markup_mode=None, help=text) for name, text in GROUPS.items()}
+    groups = {
+        name: typer.Typer(cls=BySubject, rich_markup_mode=None, help=text)
+        for name, text in GROUPS.items()
+    }
     for name, group in groups.items():
         app.add_typer(group, name=name)
 
@@ -113,7 +150,13 @@ def register(
     # Unknown options are taken as arguments, so that -5 is refused as a number, not as an option.
     lenient = any(not p.flags and not isinstance(p.kind, InputFile) for p in offered)
     summary, _, _examples = (inspect.getdoc(command.body) or "").partition(">>>")
-    app.command(name, help=summary, context_settings={"ignore_unknown_options": lenient})(callback)
+    subject = command.body.__module__.split(".")[2]  # as in carole.subjects.liar.commands
+    app.command(
+        name,
+        help=summary,
+        context_settings={"ignore_unknown_options": lenient},
+        rich_help_panel=HEADINGS.get(subject, OTHER_HEADING),
+    )(callback)
 
 
 def is_required(parameter: Parameter) -> bool:

@@ -1,6 +1,8 @@
 """A command is declared once, and its keywords, flags, help and ranges all follow from that."""
 
 import inspect
+import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from typing import Annotated
 import pytest
 
 import carole
+from carole.cli import parser
 from carole.cli.app import build
 from carole.core.command import SOLVING, command, command_of
 from carole.proofs.checker import envelope, games
@@ -64,6 +67,39 @@ def test_help_shows_the_options_that_a_command_honours(words, run):
     assert ("--checkpoint" in shown) == ("checkpoint" in declared.parameters)
     assert ("--draw" in shown) == ("draw" not in declared.ignores)
     assert ">>>" not in shown
+
+
+@pytest.mark.parametrize("group", ["", "code", "theorem"])
+def test_help_lists_each_command_with_its_whole_summary(group, run):
+    shown = " ".join(run(*group.split(), "--help").out.split())
+    commands = parser().commands[group].commands if group else parser().commands
+    for name, listed in commands.items():
+        summary = " ".join(listed.help.partition("\n\n")[0].split())
+        assert f" {name} {summary}" in shown
+
+
+def test_help_groups_the_commands_by_subject(run):
+    sections = dict(re.findall(r"^(\S.*):\n((?:  .*\n)+)", run("--help").out, re.M))
+    assert re.findall(r"^  (\w+)", sections["The liar game"], re.M) == ["liar", "spencer"]
+    assert "\n  code " in sections["Codes, hats and Nim"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("carole mas", "mastermind"), ("carole code go", "golay"), ("carole liar --li", "--lies")],
+)
+def test_bash_completes_commands_and_options(typed, offered):
+    request = {"_CAROLE_COMPLETE": "complete_bash", "COMP_WORDS": typed}
+    environment = os.environ | request | {"COMP_CWORD": str(typed.count(" "))}
+    words = subprocess.check_output([sys.executable, "-m", "carole"], env=environment, text=True)
+    assert words.split() == [offered]
+
+
+@pytest.mark.parametrize(("shell", "status"), [("zsh", 0), ("ksh", 2)])
+def test_the_script_for_completion(shell, status, run, monkeypatch):
+    monkeypatch.setattr("shellingham.detect_shell", lambda: (shell, f"/bin/{shell}"))
+    done = run("--show-completion")
+    assert (done.status, "_CAROLE_COMPLETE" in done.out) == (status, status == 0)
 
 
 def test_the_registry_has_the_games_that_the_checker_has():
