@@ -3,7 +3,7 @@ BIN := .venv/bin
 # With this set, every command that a test starts would compile our source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint bench gallery results clean
+.PHONY: demo test test-slow test-versions lint docs bench gallery results clean
 
 demo: .venv/has-test
 	mkdir -p build
@@ -23,6 +23,12 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/has-docs
+	rm -rf build/pages
+	mkdir -p build/pages
+	cp -R README.md docs examples build/pages
+	$(BIN)/mkdocs build
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks

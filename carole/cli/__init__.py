@@ -41,10 +41,9 @@ def run(arguments: list[str]) -> int:
         sys.stdout.flush()
         return status
     except typer.Exit as stop:
-        return stop.exit_code
+        return Exit.BAD_INPUT if stop.exit_code else 0  # It fails for a shell that it lacks.
     except SystemExit as stop:  # from --show-completion or --install-completion
-        if not stop.code:
-            return 0
+        return Exit.BAD_INPUT if stop.code else 0
     except InputError as error:
         complain(str(error))
     except BrokenPipeError:
