@@ -20,7 +20,13 @@ from carole.core.command import Command, command_of
 
 FIRST_STEPS = "docs/guide/start.md"
 REFERENCE = "reference.md"
-PUBLIC_METHODS = {"carole.Certificate.save", "carole.Result.as_dict", "carole.Result.draw"}
+PUBLIC_METHODS = {
+    "carole.Certificate.save",
+    "carole.Result.as_dict",
+    "carole.Result.draw",
+    "carole.theorem.check",
+    "carole.theorem.list",
+}
 WIDTH = 80  # of a signature
 TABLE = re.compile(r"^\| (\w+) \| \|\n((?:\|.*\n)+)", re.MULTILINE)
 LINKED_PAGE = re.compile(r"\]\((docs/[\w/-]+\.md)\)")
