@@ -1,9 +1,12 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
+SHORT_TEST := tests/docs/test_manual.py tests/cli/test_commands.py tests/core/test_declarations.py \
+	tests/reading/test_table_formats.py tests/drawing/test_keys.py
 # With this set, every command that a test starts would compile our source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-versions lint docs bench gallery results clean
+.PHONY: demo test test-slow test-versions test-lowest test-newest lint docs bench gallery results clean
 
 demo: .venv/has-test
 	mkdir -p build
@@ -17,6 +20,17 @@ test: .venv/has-test
 test-slow: .venv/has-test
 	$(BIN)/python -m tests.support.warm
 	$(BIN)/pytest -m "slow or hypothesis" --hypothesis-profile full -n 2 --dist loadfile
+
+# A short test, once with the lowest versions that pyproject.toml allows and once with the newest.
+test-versions: test-lowest test-newest
+test-lowest: INTERPRETER = $(PYTHON)
+test-lowest: RESOLUTION = lowest-direct
+test-newest: INTERPRETER = $(NEWEST_PYTHON)
+test-newest: RESOLUTION = highest
+test-lowest test-newest: .venv/has-lint
+	$(BIN)/uv venv --quiet --clear --python $(INTERPRETER) build/$@
+	$(BIN)/uv pip install --quiet --python build/$@ --resolution $(RESOLUTION) --editable ".[test]"
+	build/$@/bin/pytest -q -p no:cacheprovider $(SHORT_TEST)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

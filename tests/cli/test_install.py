@@ -5,6 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
+import tomllib
 import zipfile
 
 import pytest
@@ -51,3 +53,27 @@ def test_a_fresh_install(source, tmp_path):
         for file in cache.rglob("*.nb?"):
             file.write_bytes(file.read_bytes()[:40])
         assert call(*solve, **away).stdout == first.stdout
+
+
+def test_the_source_distribution_holds_the_whole_project(tmp_path):
+    """So its tests are those of a clone. Only the links in carole/ are not needed there."""
+    call("git", "clone", "--quiet", ROOT, tmp_path / "clone")
+    tracked = call("git", "ls-files", "-z", cwd=tmp_path / "clone").stdout.split("\0")[:-1]
+    call(sys.executable, "-m", "build", "--sdist", "--outdir", tmp_path, tmp_path / "clone")
+    (archive,) = tmp_path.glob("*.tar.gz")
+    with tarfile.open(archive) as files:
+        packed = {name.partition("/")[2] for name in files.getnames()}
+    links = {"carole/exact", "carole/proofs", "carole/search"}
+    assert {name for name in set(tracked) - packed if not name.endswith(".gitignore")} <= links
+
+
+def test_it_runs_from_a_clone_without_symbolic_links(tmp_path):
+    call("git", "clone", "--quiet", "--config", "core.symlinks=false", ROOT, tmp_path)
+    assert (tmp_path / "carole" / "search").is_file()
+    script = "import carole; assert carole.number(4).value == 3; print(carole.search.__file__)"
+    assert call(sys.executable, "-c", script, cwd=tmp_path).stdout.startswith(str(tmp_path))
+
+
+def test_the_citation_names_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text()
