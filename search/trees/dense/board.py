@@ -12,6 +12,7 @@ from carole.support.jit.machine import Ints
 
 Members: TypeAlias = NDArray[np.int32]
 Bytes: TypeAlias = NDArray[np.uint8]  # or pairs of them, for over 256 replies
+Shorts: TypeAlias = NDArray[np.uint16]
 MULTIPLIER = 0x2545F4914F6CDD1D  # for hashing: it is odd, so multiplying by it loses no bits
 
 
@@ -46,7 +47,7 @@ def mix(value: int) -> int:
 
 
 @step
-def copy(source: Members | Ints, target: Members | Ints) -> None:
+def copy(source: Members | Ints | Shorts, target: Members | Ints) -> None:
     """Copy a list to the start of another. numba's own assignment of slices may allocate."""
     for i in range(len(source)):
         target[i] = source[i]

@@ -13,12 +13,13 @@ from carole.search.parallel.threads import Team
 from carole.search.solver import SLICE
 from carole.search.trees.dense import ENDLESS, NONE, memo
 from carole.search.trees.dense.board import Board, Members
-from carole.search.trees.dense.memo import EXPORTED, HEADER, HIGH, LOW, SIZE, USED, Memo
+from carole.search.trees.dense.memo import HEADER, SIZE, USED, Memo
 from carole.search.trees.dense.proof import new_proof, write_lemmas
 from carole.search.trees.dense.search import PUT_OFF, Stack, Tools, new_stack, new_tools, search
 from carole.search.trees.dense.survey import QUESTION_MASK
 from carole.search.trees.dense.symmetry import Group
 from carole.search.trees.dense.tree import Tree, grow_tree, new_tree, recall
+from carole.search.trees.dense.vectors import WIDTH
 from carole.search.trees.explorer import Entries, Explorer, Probe
 from carole.support.clock import Clock
 
@@ -93,14 +94,17 @@ def chain_of(symmetries: Symmetries | None, secrets: int) -> Chain:
             levels.append(orbit)
         usable = {i: generator for i, generator in usable.items() if generator[base] == base}
     origins = [origin for level in levels for _, origin in level.values()]
+    holds = np.zeros((secrets, len(values) + -len(values) % WIDTH), np.uint8)
+    np.put_along_axis(holds, points, 1, axis=1)
     group = Group(
         points=points.astype(np.uint8),
+        holds=holds,
         values=values,
         numbers=np.array([] if numbers is None else numbers, np.int32),
         lines=symmetries.lines,
         levels=np.cumsum([0, *map(len, levels)]),
-        orbits=np.array([point for level in levels for point in level], np.int64),
-        origins=np.array(origins, np.int64).reshape(len(origins), len(values)),
+        orbits=np.array([point for level in levels for point in level], np.uint16),
+        origins=np.array(origins, np.uint16).reshape(len(origins), len(values)),
     )
     images = [values[generator[points]].sum(axis=1) for generator in symmetries.generators]
     if numbers is not None:
@@ -185,17 +189,16 @@ class DenseExplorer(Explorer):
         return list(dict.fromkeys([int(root["current"]), *moves.tolist()]))
 
     def knowledge(self, news: bool) -> Entries:
-        cells, places = self.memo.cells, self.memo.places
+        used = int(self.memo.stock[USED])
         if not news:
-            return cells[HEADER : self.memo.stock[USED]]
-        at = places[places != 0] & ENTRY
-        digests = 3 * cells[at + LOW] + cells[at + HIGH]
-        changed = at[digests != cells[at + EXPORTED]]
-        cells[at + EXPORTED] = digests
-        lengths = cells[changed + SIZE] + HEADER
-        starts = np.cumsum(lengths) - lengths  # of those entries, once they are laid end to end
-        entries: Entries = cells[np.repeat(changed - starts, lengths) + np.arange(lengths.sum())]
-        return entries
+            return self.memo.cells[HEADER:used]
+        pieces = [np.empty(0, np.int32)]
+        at = HEADER
+        while at < used:
+            piece = np.empty(max(CELLS_PER_TICK, self.least_cells), np.int32)
+            at, written = memo.export(self.memo, at, piece)
+            pieces.append(piece[:written])
+        return np.concatenate(pieces)
 
     def absorb(self, entries: Entries) -> None:
         entries = np.require(entries, None, ["C", "W"])

@@ -127,6 +127,32 @@ def learn(memo: Memo, members: Members, depth: int, low: int, high: int, questio
     return at
 
 
+@step
+def digest_of(memo: Memo, at: int) -> int:
+    """A number that changes with an entry's bounds. If by chance it does not, that costs time."""
+    low, high = bounds_at(memo, at)
+    return 3 * low + high
+
+
+@kernel
+def export(memo: Memo, at: int, news: Members) -> tuple[int, int]:
+    """Copy to `news` the entries from `at` on that have changed, as far as they fit.
+
+    Return the next entry, and how many cells were written.
+    """
+    written = 0
+    while at < memo.stock[USED]:
+        length = HEADER + widen(memo.cells[at + SIZE])
+        if memo.cells[at + EXPORTED] != digest_of(memo, at):
+            if written + length > len(news):
+                break
+            memo.cells[at + EXPORTED] = digest_of(memo, at)
+            copy(memo.cells[at : at + length], news[written:])
+            written += length
+        at += length
+    return at, written
+
+
 @kernel
 def absorb(memo: Memo, cells: Members, at: int, stop: int) -> int:
     """Learn another memo's entries from `at` to `stop`, while there is room. Return the next."""
@@ -135,6 +161,8 @@ def absorb(memo: Memo, cells: Members, at: int, stop: int) -> int:
         low, high = widen(entry[LOW]), widen(entry[HIGH])
         known = learn(memo, entry[HEADER:], widen(entry[DEPTH]), low, high, widen(entry[QUESTION]))
         memo.cells[known + GLANCED] = max(memo.cells[known + GLANCED], entry[GLANCED])
+        if bounds_at(memo, known) == (low, high):  # Then this memo has nothing to add.
+            memo.cells[known + EXPORTED] = digest_of(memo, known)
         at += len(entry)
     return at
 

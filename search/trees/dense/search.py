@@ -258,7 +258,8 @@ def take_move(tools: Tools, memo: Memo, stack: Stack, posts: Ints, top: int, wor
     members = stack.sets[top, frame.start : frame.start + frame.secrets]
     move = pop(stack.moves[top], frame)
     # Every thread tries the first move, since the others are quicker once it has set a limit.
-    may_wait = frame.taken > 0 and move < PUT_OFF
+    is_confined = top == 0 and stack.run[0].partial != 0  # It was given its limit.
+    may_wait = (frame.taken > 0 or is_confined) and move < PUT_OFF
     frame.taken += 1
     frame.current = move & QUESTION_MASK
     frame.cost = (move & ~PUT_OFF) >> BOUND_SHIFT

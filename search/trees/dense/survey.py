@@ -7,15 +7,14 @@ give its reply. The tallies give the k and b of `counting`, and then the bounds.
 are worth trying become *moves*, which wait in a heap.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.counting import Counting, room, totals_row
 from carole.search.trees.dense import ENDLESS, NONE
-from carole.search.trees.dense.board import Board, Bytes, Members
+from carole.search.trees.dense.board import Board, Bytes, Members, Shorts
 from carole.search.trees.dense.vectors import (
     WIDTH,
     Vector,
@@ -33,8 +32,6 @@ from carole.search.trees.dense.vectors import (
 )
 from carole.support.jit import routine, step
 from carole.support.jit.machine import Ints, Record, lowest_bit, widen
-
-Shorts: TypeAlias = NDArray[np.uint16]
 
 BATCH = 255  # so many candidates can be counted in a byte, before it is added to a row
 GROUP = 8  # replies that are counted in one pass

@@ -12,7 +12,15 @@ from carole.search.kernels.stack import record
 from carole.search.trees.bitset.tree import RUN
 from carole.search.trees.counting import room, totals_row
 from carole.search.trees.dense import NONE
-from carole.search.trees.dense.board import Board, Members, copy, depth_below, divide, perfect_guess
+from carole.search.trees.dense.board import (
+    Board,
+    Members,
+    Shorts,
+    copy,
+    depth_below,
+    divide,
+    perfect_guess,
+)
 from carole.search.trees.dense.memo import QUESTION, Memo, bounds_at, find
 from carole.search.trees.dense.search import Tools
 from carole.search.trees.dense.survey import QUESTION_MASK, rate, shortlist, survey
@@ -84,7 +92,7 @@ def count_root(tools: Tools, tree: Tree) -> None:
 
 
 @step
-def original(group: Group, origin: Ints, secret: int) -> int:
+def original(group: Group, origin: Ints | Shorts, secret: int) -> int:
     """The game's own number for a relabelled secret or question."""
     return secret if is_trivial(group) else image_of(group, origin, secret)
 
