@@ -1,17 +1,51 @@
 """The rules of a table. Secret i is row i; later rows that play just like it add to its weight."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import lcm
 from typing import Any
 
+from . import lanes
 from .game import Game, as_set, members
 from .reading import TOO_LARGE, Record, Rejected, Tick, choice, fraction, items, short_digest, texts
 
 Cell = str | tuple[str, ...]
 DATA = ("questions", "rows", "weights", "costs")  # the keys that the digest in a claim covers
+BLOCK = 128  # columns that are read together, so that they stay in the processor's cache
+
+
+def transposed(lines: Sequence[str]) -> Iterator[str]:
+    """The columns of some strings of one length."""
+    length = len(lines[0]) if lines else 0
+    for start in range(0, length, BLOCK):
+        block = "".join([line[start : start + BLOCK] for line in lines])
+        width = min(BLOCK, length - start)
+        for column in range(width):
+            yield block[column::width]
+
+
+def places_by_code(line: str, places: int) -> dict[int, int]:
+    """For each code of a character, the set of those of the places where it stands in a line."""
+    if line.isascii():
+        return dict(lanes.by_value(lanes.from_bytes(line.encode(), 7), places))
+    return dict(lanes.by_value(lanes.from_numbers([*map(ord, line)]), places))
+
+
+class Table(Game):
+    """A table in which each cell holds one reply, with what a test of a symmetry needs."""
+
+    columns: list[str]  # [stated question][row]: the character whose code is its reply
+    winning: list[int | None]  # [stated question]: its winning reply, if any
+    guesses: dict[object, int]  # for each object, its added "Is it X?", if those are added
+    firsts: list[int]  # [row]: its secret, which is the first of its twins
+    weights: list[int]  # [row]
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """The same characters as in `columns`, by row and then by question."""
+        return [*transposed(self.columns)] or [""] * len(self.firsts)
 
 
 class Overlapping(Game):
@@ -87,18 +121,42 @@ def describe(problem: Record, objects: int) -> str:
 
 def merge_twins(
     rows: list[tuple[Cell, ...]], owners: list[object], weights: list[int], naming: bool
-) -> dict[int, tuple[object, int]]:
-    """The object and weight of each secret. Rows that nothing tells apart are one secret."""
+) -> tuple[dict[int, tuple[object, int]], list[int]]:
+    """The object and weight of each secret, and the secret of each row.
+
+    Rows that nothing tells apart are one secret.
+    """
     twins: dict[object, list[int]] = {}
+    firsts = []
     for i, cells in enumerate(rows):
-        twins.setdefault((cells, owners[i] if naming else None), []).append(i)
+        group = twins.setdefault((cells, owners[i] if naming else None), [])
+        group.append(i)
+        firsts.append(group[0])
     secrets: dict[int, tuple[object, int]] = {}
     for group in twins.values():
         # Several objects that nothing tells apart count as a new object of their own.
         mixed = len({owners[i] for i in group}) > 1
         weight = sum([weights[i] for i in group])
         secrets[group[0]] = (tuple(group) if mixed else owners[group[0]], weight)
-    return secrets
+    return secrets, firsts
+
+
+def read_column(cells: Sequence[object], everyone: int) -> tuple[str, dict[object, int]]:
+    """A character for each row's cell, and the secrets that allow each reply.
+
+    Cells and replies are in order of first appearance. A tuple allows each of its items.
+    """
+    distinct = dict.fromkeys(cells)
+    if len(distinct) > sys.maxunicode:
+        raise Rejected(f"problem: a column has over {sys.maxunicode} different cells")
+    characters = {cell: chr(code) for code, cell in enumerate(distinct)}
+    line = "".join(map(characters.__getitem__, cells))
+    having = places_by_code(line, everyone)
+    replies: dict[object, int] = {}
+    for code, cell in enumerate(characters):
+        for reply in cell if type(cell) is tuple else [cell]:
+            replies[reply] = replies.get(reply, 0) | having[code]
+    return line, replies
 
 
 def table(problem: Record, naming: bool, tick: Tick) -> Game:
@@ -118,27 +176,22 @@ def table(problem: Record, naming: bool, tick: Tick) -> Game:
         name, cells = read_cells(row, f"problem, row {i}", width)
         rows.append(cells)
         owners.append(name if by_name else i)
-    secrets = merge_twins(rows, owners, weights, naming)
-    looseness = dict.fromkeys(secrets, 0)  # how many more replies a row allows than it has cells
-
-    def sets_by(keys: Iterable[object]) -> dict[object, int]:
-        """The secrets, grouped by a key for each. A tuple stands for all its items."""
+    secrets, firsts = merge_twins(rows, owners, weights, naming)
+    everyone = as_set(secrets)
+    lines = []
+    columns = []
+    overlapping = False
+    for column in zip(*rows, strict=True):
         tick()
-        groups: dict[object, list[int]] = defaultdict(list)
-        for i, key in zip(secrets, keys, strict=True):
-            if type(key) is tuple:
-                looseness[i] += len(key) - 1
-                for reply in key:
-                    groups[reply].append(i)
-            else:
-                groups[key].append(i)
-        return {key: as_set(group) for key, group in groups.items()}
-
-    columns = [sets_by(column) for column in zip(*[rows[i] for i in secrets], strict=True)]
-    overlapping = any(looseness.values())
+        line, column_replies = read_column(column, everyone)
+        lines.append(line)
+        columns.append(column_replies)
+        overlapping |= sum(map(int.bit_count, column_replies.values())) > len(secrets)
     words = describe(problem, len(set(owners)))
     replies = [list(column.values()) for column in columns]
     wins = None
+    winning: list[int | None] = [None] * width
+    named: dict[object, int] = {}  # the secrets of each object, if it has an "Is it X?"
     if "win" in problem:
         (win,) = texts([problem["win"]], "problem, win")
         wins = [column.get(win, 0) for column in columns]
@@ -149,23 +202,30 @@ def table(problem: Record, naming: bool, tick: Tick) -> Game:
         if len({i for won in wins for i in members(won)}) < len(secrets):
             raise Rejected("problem: some row never gives the winning reply")
         replies = [[0 if cell == win else s for cell, s in column.items()] for column in columns]
+        winning = [[*column].index(win) if win in column else None for column in columns]
         words += f", where the reply {win!a:.40} names the secret"
     elif naming:
-        named = list(sets_by(owners[i] for i in secrets).values())
-        everyone = as_set(secrets)
-        replies += [[0, everyone ^ won] for won in named]
-        wins = [0] * width + named
+        named = read_column(owners, everyone)[1]
+        replies += [[0, everyone ^ won] for won in named.values()]
+        wins = [0] * width + [*named.values()]
         costs += [unit] * len(named)
         words += ', and "Is it X?" for each object'
         if "costs" in problem:
             words += " at a cost of 1"
+    game: Game
     if overlapping:
         words += ". A row may give any reply that its cell allows"
-    game = (Overlapping if overlapping else Game)(words, secrets, replies, wins)
+        game = Overlapping(words, secrets, replies, wins)
+        game.order({i: sum([len(c) - 1 for c in rows[i] if type(c) is tuple]) for i in secrets})
+    else:
+        game = Table(words, secrets, replies, wins)
+        game.columns = lines
+        game.winning = winning
+        game.guesses = {owner: width + i for i, owner in enumerate(named)}
+        game.firsts = firsts
+        game.weights = weights
     game.costs = costs
     game.unit = unit
     game.priced = "costs" in problem
     game.weighted = "weights" in problem
-    if isinstance(game, Overlapping):
-        game.order(looseness)
     return game

@@ -195,7 +195,7 @@ class Adversary:
             sets.append(candidates)
             if is_mapping(lemma):
                 cited = symmetry(lemma[3], where)
-                sets[i] = sum([1 << secret for secret in images(members(candidates), cited)])
+                sets[i] = as_set(images(members(candidates), cited.secrets))
                 if sets[i] == candidates:
                     self.keeping.setdefault(candidates, []).append(cited)
                 else:
@@ -308,25 +308,41 @@ class Totals(Adversary):
 
     def every_useful(self, lemma: Lemma) -> str | None:
         """After each useful question, the total must reach the bound, or the depth be exceeded."""
-        candidates, bound, depth = lemma
-        game = self.game
+        candidates = lemma.candidates
         prices = Prices(self.game, candidates)
-        weight = game.weight(candidates)
+        weight = self.game.weight(candidates)
+        keeping = self.keeping.get(candidates)
+        moves = moves_of([*prices.parts], keeping) if keeping else {}
+        passed = set[int]()
+        failed = {}
         for question, parts in prices.parts.items():
-            cost = game.costs[question]
-            parts = [p for p in parts if not game.finished(p)]
-            below = None if depth is None else depth - cost
-            if below is not None and max([0, *(prices.worst(p, question) for p in parts)]) > below:
+            if question in passed:
                 continue
-            # Start from the lemmas, and count only while better bounds are needed.
-            cited = [self.cited(part, below) for part in parts]
-            shown = weight * cost + sum(cited)
-            for least, part in sorted(zip(cited, parts, strict=True)):
-                if shown < bound:
-                    shown += max(0, prices.total(part, question) - least)
+            shown = self.shown(lemma, weight, prices, question, parts)
+            if shown < lemma.bound:
+                failed[question] = shown
+            elif moves:
+                passed |= orbit(question, moves)
+        left = (f"question {q} shows {shown}" for q, shown in failed.items() if q not in passed)
+        return next(left, None)
+
+    def shown(
+        self, lemma: Lemma, weight: int, prices: Prices, question: int, parts: list[int]
+    ) -> int:
+        """A bound on the total after a question. It is the lemma's if the depth is exceeded."""
+        _, bound, depth = lemma
+        cost = self.game.costs[question]
+        parts = [p for p in parts if not self.game.finished(p)]
+        below = None if depth is None else depth - cost
+        if below is not None and max([0, *(prices.worst(p, question) for p in parts)]) > below:
+            return bound
+        # Start from the lemmas, and count only while better bounds are needed.
+        cited = [self.cited(part, below) for part in parts]
+        shown = weight * cost + sum(cited)
+        for least, part in sorted(zip(cited, parts, strict=True)):
             if shown < bound:
-                return f"question {question} shows {shown}"
-        return None
+                shown += max(0, prices.total(part, question) - least)
+        return shown
 
 
 def check_cores(game: Game, lemmas: Any, tick: Tick) -> int:

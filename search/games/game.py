@@ -91,6 +91,7 @@ class Game:
     notes: tuple[str, ...] = ()  # sentences on how it was read
     prompt: str = ""  # what a diagram puts before each question
     stop: str = "know"  # the default, until `under` settles it
+    symmetry: bool = True  # whether a search may use its symmetries
     dense: Dense | None = None
     overlaps: Overlaps | None = None
     weights: Amounts | None = None  # [secret]

@@ -9,7 +9,7 @@ import pytest
 
 import carole
 from tests.support.forging import GONE, altered, mutate
-from tests.support.games import certificate_of, check, rows_of
+from tests.support.games import check
 
 # Written by hand. Three bits take three guesses: any guess leaves three secrets at distance one.
 # Secrets 3, 5 and 6 are those that agree with guess 0 in one place.
@@ -82,10 +82,10 @@ def test_forgery(changes, reason):
         check(altered(GENUINE, changes))
 
 
-def test_a_table_has_no_symmetries():
-    forged = certificate_of(rows_of("01"))
+def test_a_number_game_has_no_symmetries():
+    forged = json.loads(bytes(carole.number(2).certificate))
     forged["adversary"] = {"generators": [[1, 0]], "levels": [], "lemmas": []}
-    with pytest.raises(carole.Rejected, match="only a game whose questions are its secrets"):
+    with pytest.raises(carole.Rejected, match="only bits, Mastermind and tables"):
         check(forged)
 
 
