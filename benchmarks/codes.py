@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from contextlib import redirect_stderr
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from time import process_time
@@ -14,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import SHARED, rival_program
 from carole.exact.codes.cosets import to_digits, to_number
@@ -21,11 +23,13 @@ from carole.exact.codes.counting import dual_weights
 from carole.exact.codes.families import linear_lexicode
 from carole.exact.codes.field import galois
 from carole.exact.codes.linear import LinearCode
+from carole.proofs.checker import check_text
 
 Timed = tuple[Any, float]
 
 NAMES = {"bch63_45": "BCH [63,45]", "bch63_36": "BCH [63,36]", "random60_30": "random [60,30]"}
 ROUNDS = 3
+LONGEST_LEXICODE = 24
 GAP = ["gap", "-q", "-b", "-A", "-T", "-r"]
 
 
@@ -196,4 +200,26 @@ def agreement(guava: bool, komm: Any) -> str:
     return f"Distance, weights and covering radius: {'; '.join(said) or 'no peer is installed'}."
 
 
-SECTIONS = (codes,)
+def code_proofs(folder: Path) -> str:
+    """It takes about 20 seconds."""
+    code = carole.code
+    lengths = range(1, LONGEST_LEXICODE + 1)
+    families = {
+        "Both Golay codes": [partial(code.golay, base=q) for q in (2, 3)],
+        "Hamming codes to length 1,023": [partial(code.hamming, r) for r in range(1, 11)],
+        "Vasil'ev codes to length 31": [partial(code.vasilev, r) for r in range(2, 6)],
+        f"Binary lexicodes to length {LONGEST_LEXICODE}": [
+            partial(code.lexicode, n, d) for n in lengths for d in range(1, n + 1)
+        ],
+        "The ternary lexicode (11,5)": [partial(code.lexicode, 11, 5, base=3)],
+    }
+    lines = []
+    for name, commands in families.items():
+        results = [command(check=False) for command in commands]
+        checks = [timed(partial(check_text, bytes(r.certificate or b""))) for r in results]
+        agree([r.value for r in results], [claim.upper for claim, _ in checks])
+        lines.append([name, len(results), figure(max(seconds for _, seconds in checks))])
+    return table(["Codes", "Certificates", "Slowest check, CPU s"], lines)
+
+
+SECTIONS = (codes, code_proofs)

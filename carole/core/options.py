@@ -94,6 +94,7 @@ class CodeOptions:
     ] = None
     encode: Annotated[Any, Kind("MESSAGE", "Show its word.")] = None
     decode: Annotated[Any, Kind("WORD", "Show a nearest word of the code.")] = None
+    prove: Annotated[bool, Flag("Check it even if that takes long.")] = False
 
 
 @dataclass(frozen=True, kw_only=True)

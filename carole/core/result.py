@@ -49,6 +49,7 @@ class Result:
     _details: list[str] = field(default_factory=list)
     _why: str | None = None  # the reason for the status, where the usual words would mislead
     _prints_tree: bool = True
+    _figures: dict[str, str] = field(default_factory=dict)  # others that the checker accepted
     _graph: "Callable[[], networkx.DiGraph[int]] | None" = None
     # For a table: the graph with its confirming characters, and the number of its key's couplets.
     _confirmed: "Callable[[], networkx.DiGraph[int]] | None" = None
@@ -101,6 +102,8 @@ class Result:
         """What `--json` prints. Exact numbers are strings."""
         record: dict[str, Any] = {"problem": dict(self.problem)}
         record |= self._json("status", "value", "lower", "upper", "checked")
+        if self._figures:
+            record["checked_figures"] = dict(self._figures)
         if self.problem.get("fixed"):
             record["questions"] = self.questions and [str(q) for q in self.questions]
         elif "minimize" in self.problem:

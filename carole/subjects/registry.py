@@ -5,6 +5,7 @@ from typing import Any
 from carole.core.subject import Saved, Subject
 from carole.search.games import GAMES
 from carole.subjects.codes import bounds, hats
+from carole.subjects.codes import saved as one_code
 from carole.subjects.codes.explain import argument as explain_code
 from carole.subjects.liar import every, fixed
 from carole.subjects.liar import play as liar_play
@@ -38,6 +39,7 @@ SUBJECTS: dict[str, Subject[Any]] = {
         every.argument,
         holds="a theorem about every number of questions, of which carole liar solves any one",
     ),
+    "code": Subject(Saved, one_code.describe, one_code.argument, holds="a code"),
     "cover": Subject(Saved, bounds.describe, explain_code, holds="a code"),
     "pack": Subject(Saved, bounds.describe, explain_code, holds="a code"),
     "hats": Subject(

@@ -152,6 +152,8 @@ class Folder:
             entry["part"] = cell.parameters["strategy"]
         elif cell.lower is not None and name in self.digests:
             entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
+            if figures := cell._record.get("checked_figures"):
+                entry["figures"] = figures
         return entry
 
     def verdict_entries(self, cells: list[Cell]) -> list[dict[str, Any]]:

@@ -46,7 +46,7 @@ class ResultTable:
         raise InputError(f"No cell has {shown(parameters)}. The first is cell({example}).")
 
     def show(self, key: str) -> "ResultTable":
-        """The table of another figure of the results. No certificate covers it."""
+        """The table of another figure of the results. It is proved where the checker had it too."""
         if key == "value":
             return self
         known = [*dict.fromkeys(name for cell in self.cells for name in figures(cell))]
@@ -63,6 +63,9 @@ class ResultTable:
                 return unanswered(cell.parameters, "refused", f"This result has no {key}.")
             ends = dict.fromkeys(ENDS, str(int(figure)) if isinstance(figure, bool) else figure)
             record = {"problem": cell._record["problem"], "status": "computed", **ends}
+            if cell.status == "proved" and key in cell._record.get("checked_figures", ()):
+                checked = {end: ends[end] for end in ("lower", "upper")}
+                record |= {"status": "proved", "checked": checked}
             return replace(cell, _record=record | {"rules": cell._record["rules"]}, _headline="")
 
         return replace(self, _title=f"{key} of {self._title}", cells=[*map(shown_by, self.cells)])

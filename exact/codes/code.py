@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from carole.exact.codes.field import Digits, Field
 from carole.support.budget import reserve, tick
 from carole.support.errors import InputError
 from carole.support.wording import plural, shown
+
+if TYPE_CHECKING:
+    from carole.exact.codes.linear import LinearCode
 
 Word = tuple[int, ...]
 WordLike = Sequence[int] | str
@@ -64,6 +67,7 @@ class Code(ABC):
     size: int
     linear: bool
     field: Field | None  # None if the base is no prime power
+    subcode_dimension = 0  # of the linear code that `as_cosets` gives; 0 if it gives none
 
     @abstractmethod
     def blocks(self) -> Iterator[Digits]:
@@ -96,6 +100,10 @@ class Code(ABC):
     def stray_sum(self) -> tuple[Word, Word] | None:
         """Two words whose sum is not in the code, if there are any."""
         return None
+
+    def as_cosets(self) -> tuple["LinearCode", Digits]:
+        """A linear code of whose cosets this is a union, and a word of each of them."""
+        raise ValueError("this code is held only as a list of words")
 
     @cached_property
     def weights(self) -> list[int]:

@@ -90,6 +90,18 @@ class Vasilev(Code):
         rows[-1, -1] = 1
         self.plain = LinearCode.checked_by(self.field, rows)  # the code for f = 0
         self.length, self.size = self.plain.length, self.plain.size
+        self.subcode_dimension = len(self.factors)
+
+    def as_cosets(self) -> tuple[LinearCode, Digits]:
+        """The words with c = 0 are a linear code, and each other c gives a coset of it."""
+        free = len(self.factors)
+        totals = np.tile(np.eye(self.inner.length, dtype=np.uint16), (self.base - 1, 1))
+        rows = np.column_stack([np.eye(free, dtype=np.uint16), totals, self.factors])
+        inner = self.inner.array()
+        leaders = np.column_stack(
+            [np.zeros((len(inner), free), np.uint16), inner, inner.any(axis=1)]
+        )
+        return LinearCode.spanned_by(self.field, rows), leaders.astype(np.uint16)
 
     def inner_part(self, words: Digits) -> Digits:
         """c, for each word."""
@@ -166,6 +178,11 @@ class WithParity(Code):
         self.base = 2
         self.length = short.length + 1
         self.size = short.size
+        self.subcode_dimension = short.subcode_dimension
+
+    def as_cosets(self) -> tuple[LinearCode, Digits]:
+        subcode, leaders = self.short.as_cosets()
+        return subcode.extended(), with_parity(leaders)
 
     def blocks(self) -> Iterator[Digits]:
         return map(with_parity, self.short.blocks())

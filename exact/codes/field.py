@@ -37,6 +37,7 @@ class Field:
                 powers.append(power)
             if len(powers) == self.order - 1:
                 break
+        self.powers = powers  # 1, g, g^2, ..., for that root g
         # The logarithm of 0 is so large that every sum with it indexes a 0.
         self._powers = np.array(2 * powers + [0] * (2 * len(powers) + 1), np.uint16)
         self._logs = np.full(self.order, 2 * len(powers))

@@ -38,6 +38,7 @@ class LinearCode(Code):
         self.information = list(information)
         self.parity = parity
         self.dimension, self.checks = map(int, parity.shape)
+        self.subcode_dimension = self.dimension
         self.base = field.order
         self.length = self.dimension + self.checks
         self.size = self.base**self.dimension
@@ -127,6 +128,9 @@ class LinearCode(Code):
 
     def blocks(self) -> Iterator[Digits]:
         return pieces(self.field, np.zeros(self.length, np.uint16), self.generator_matrix)
+
+    def as_cosets(self) -> tuple["LinearCode", Digits]:
+        return self, np.zeros((1, self.length), np.uint16)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, LinearCode) and other.field is self.field:

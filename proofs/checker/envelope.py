@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from . import codes, liar, listed, spencer
+from . import codes, liar, listed, properties, spencer
 from .reading import MAX_BYTES, Record, Rejected, Tick, fields, fraction, parse, read
 
 # The games whose secrets are not listed.
-OWN_RULES = {"liar": liar.check, "spencer": spencer.check, **codes.GAMES}
+OWN_RULES = {"liar": liar.check, "spencer": spencer.check, "code": properties.check, **codes.GAMES}
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Claim:
     lower: int | Fraction
     upper: int | Fraction
     words: str
+    figures: dict[str, str] = field(default_factory=dict, kw_only=True)  # others, by name
 
     def __str__(self) -> str:
         return self.words
@@ -48,4 +49,5 @@ def check_text(data: bytes, tick: Tick = lambda: None, jobs: int = 1) -> Claim:
         raise Rejected("claim: the lower bound is over the upper one")
     verdict = f"exactly {upper}" if lower == upper else f"at least {lower} and at most {upper}"
     low, high = (x.numerator if x.denominator == 1 else x for x in (lower, upper))
-    return Claim(problem, low, high, f"{words} is {verdict}.")
+    figures = certificate["strategy"] if game == "code" else {}
+    return Claim(problem, low, high, f"{words} is {verdict}.", figures=figures)

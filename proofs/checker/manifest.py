@@ -29,6 +29,7 @@ __all__ = ["MANIFEST", "Audit", "check_folder", "digest", "is_table", "without"]
 
 Check = Callable[[bytes], Claim]
 MANIFEST = "manifest.json"
+ANSWER = ("value", "lower", "upper", "file", "figures")  # the keys of a cell that has one
 # Where a problem has another word for a parameter than its command has.
 WORDS = {("cover", "n"): "length", ("pack", "n"): "length", ("pack", "d"): "distance"}
 
@@ -64,6 +65,8 @@ class Audit:
 def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, Any]:
     """The problem with null for each of the parameters, all of which it must state as given."""
     rest = {key: list(part) if key == "position" else part for key, part in problem.items()}
+    if problem["game"] == "code":
+        rest["words"] = None  # Each cell has a code of its own, which its claim names.
     for name, value in parameters.items():
         holder: Any = rest
         key: Any = WORDS.get((problem["game"], name), name)
@@ -121,7 +124,7 @@ def judge(
         raise Rejected("its value, bounds and status do not fit together")
     says = f"{lower}" if exact else f"[{lower}, {'inf' if upper is None else upper}]"
     if "file" not in cell:
-        if status == "proved":
+        if status == "proved" or "figures" in cell:
             raise Rejected("it is marked proved, but has no certificate")
         return None, f"{says}, UNCHECKED: it has no certificate."
     if "part" in cell:
@@ -129,6 +132,8 @@ def judge(
     claim = certified(folder, cell, max_bytes, check)
     if shared is not None and without(claim.problem, cell["parameters"]) != shared:
         raise Rejected("the certificate is about another problem than the table")
+    if cell.get("figures", claim.figures) != claim.figures:
+        raise Rejected(f"it has other figures than its certificate, which says: {claim}")
     same = (claim.lower, claim.upper) == (lower, upper)
     weaker = upper is not None and claim.lower <= lower <= upper <= claim.upper
     if not same and (status == "proved" or not weaker):
@@ -164,7 +169,7 @@ def check_folder(
     audit = Audit({}, [], [])
     places, labels = set(), set()
     for i, cell in enumerate(items(manifest["cells"], "cells")):
-        fields(cell, f"cell {i}", "parameters status value lower upper", "file sha256 part")
+        fields(cell, f"cell {i}", "parameters status value lower upper", "file sha256 part figures")
         given = fields(cell["parameters"], f"cell {i}", " ".join(ranges))
         place = tuple(whole(given[name], f"cell {i}") for name in ranges)
         label = ", ".join(f"{name}={given[name]}" for name in ranges)
@@ -176,7 +181,7 @@ def check_folder(
             status = choice(cell["status"], "status", "proved computed bounds refused unknown")
             if status not in ("refused", "unknown"):
                 claim, words = judge(folder, cell, manifest["problem"], max_bytes, check)
-            elif any(cell.get(key) is not None for key in ("value", "lower", "upper", "file")):
+            elif any(cell.get(key) is not None for key in ANSWER):
                 raise Rejected(f"it is marked {status}, but has an answer")
             else:
                 claim, words = None, f"no answer ({status})."

@@ -14,6 +14,7 @@ import carole
 from carole.core.options import CodeOptions, RunOptions
 from carole.core.run import run as run_job
 from carole.exact.codes.families import hamming
+from carole.subjects.codes import properties
 from carole.subjects.codes.properties import Recipe
 
 HAMMING = ["0000111", "0011001", "0101010", "1001011"]
@@ -38,7 +39,7 @@ def test_json(run):
         "linear",
         "witness",
     ]
-    assert [answer[k] for k in keys] == ["computed", "729", "11", "729", "5", "2", True, True, None]
+    assert [answer[k] for k in keys] == ["proved", "729", "11", "729", "5", "2", True, True, None]
     assert answer["weights"] == {
         "0": "1",
         "5": "132",
@@ -171,6 +172,72 @@ def test_tables_are_refused_before_they_are_allocated(run, command):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert done.status == 2 and "and --memory allows" in done.err and peak < 2**23
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "golay",
+        "hamming 10",
+        "hamming 3 --base 4 --extended",
+        "hamming 7 --dual --only distance",
+        "vasilev 5 --extended",
+        "vasilev 3 --base 3",
+        "repetition 1001 --base 3",
+        "lexicode 24 12",
+        "lexicode 9 5 --base 3",
+        "lexicode 4 3 --base 16",
+        "lexicode 3 9",
+    ],
+)
+def test_a_certificate_is_saved_verified_and_explained(run, tmp_path, command):
+    file = tmp_path / "code.json"
+    answer = run("code", *command.split(), "--json", "--certificate", file).json
+    assert answer["status"] == "proved"
+    assert f"is exactly {answer['value']}." in run("verify", file).out
+    assert "Status: proved" in run("explain", file).out
+    assert "this certificate holds a code" in run("draw", file).err
+
+
+def test_a_long_check_is_made_only_on_request(monkeypatch):
+    monkeypatch.setattr(properties, "PATIENCE", 0)
+    result = carole.code.golay()
+    assert (result.status, result.certificate) == ("computed", None)
+    assert "--prove asks for it" in str(result)
+    assert carole.code.golay(prove=True).status == "proved"
+    unchecked = carole.code.golay(check=False)
+    assert unchecked.status == "computed" and carole.verify(unchecked.certificate).lower == 4096
+
+
+@pytest.mark.parametrize(
+    "command, reason",
+    [
+        ("golay --only weights", "weights have no certificate"),
+        ("golay --no-proof", "no certificate was checked"),
+        ("vasilev 6 --prove", "too large for the checker"),
+        ("repetition 3 --base 257", "too large for the checker"),
+        ("lexicode 24 20 --only size --prove --memory 1M", "needs --prove with --memory"),
+    ],
+)
+def test_what_has_no_proof_says_why(run, command, reason):
+    done = run("code", *command.split())
+    assert done.status == 0 and "Status: computed" in done.out and reason in done.out
+
+
+def test_a_wrong_figure_is_never_proved(monkeypatch):
+    monkeypatch.setattr(type(hamming(3)), "_covering_radius", lambda code: 3)
+    with pytest.raises(carole.Rejected, match="Internal error"):
+        carole.code.hamming(3, extended=True)
+
+
+def test_a_folder_proves_the_figure_that_is_shown_and_resumes(run, tmp_path):
+    command = ["code", "lexicode", "4..5", "3..4", "--base", "2..3", "--json"]
+    command += ["--certificate", tmp_path / "all", "--show", "covering_radius"]
+    first = run(*command)
+    assert {cell["status"] for cell in first.json} == {"proved"}
+    assert "Cells: 8 proved." in run("verify", tmp_path / "all").out
+    again = run(*command)
+    assert again.json == first.json and "Kept 8 finished cells" in again.err
 
 
 def test_unused_positions_need_no_table():

@@ -24,7 +24,7 @@ SearchedBase = Annotated[int, Count("B", "How many digits there are.", least=2, 
 Encoding = Annotated[str | None, Text("NAME", "Of the text, if the guess is wrong.")]
 
 
-@solving("code hamming", ignores=UNCERTIFIED)
+@solving("code hamming", ignores=["draw"])
 def hamming(
     r: Annotated[int, Count("R", "How many check digits.", least=1)],
     *,
@@ -42,7 +42,7 @@ def hamming(
     return properties.hamming(r, wanted.base).pose(wanted, options)
 
 
-@solving("code golay", ignores=UNCERTIFIED)
+@solving("code golay", ignores=["draw"])
 def golay(*, wanted: CodeOptions, options: RunOptions) -> "Job[CodeResult]":
     """The Golay code, in base 2 or 3."""
     from carole.subjects.codes import properties
@@ -50,7 +50,7 @@ def golay(*, wanted: CodeOptions, options: RunOptions) -> "Job[CodeResult]":
     return properties.golay(wanted.base).pose(wanted, options)
 
 
-@solving("code repetition", ignores=UNCERTIFIED)
+@solving("code repetition", ignores=["draw"])
 def repetition(n: Length, *, wanted: CodeOptions, options: RunOptions) -> "Job[CodeResult]":
     """The words of N equal digits."""
     from carole.subjects.codes import properties
@@ -58,7 +58,7 @@ def repetition(n: Length, *, wanted: CodeOptions, options: RunOptions) -> "Job[C
     return properties.repetition(n, wanted.base).pose(wanted, options)
 
 
-@solving("code vasilev", ignores=UNCERTIFIED)
+@solving("code vasilev", ignores=["draw"])
 def vasilev(
     r: Annotated[int, Count("R", "How many check digits.", least=2)],
     *,
@@ -74,7 +74,7 @@ def vasilev(
     return properties.vasilev(r, wanted.base).pose(wanted, options)
 
 
-@solving("code lexicode", ignores=UNCERTIFIED)
+@solving("code lexicode", ignores=["draw"])
 def lexicode(
     n: Length,
     d: Annotated[int, Count("D", "The least distance between words.", least=1)],
@@ -92,7 +92,7 @@ def lexicode(
     return properties.lexicode(n, d, wanted.base).pose(wanted, options)
 
 
-@solving("code check", ignores=UNCERTIFIED)
+@solving("code check", ignores=["draw"])
 def check_code(
     file: Annotated[Any, InputFile("FILE", "One word a line.")],
     *,

@@ -1,7 +1,9 @@
 """Building a code, and finding its properties one after another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 from typing import Any
 
 from carole.core.options import CodeOptions, RunOptions
@@ -13,9 +15,11 @@ from carole.exact.codes.counting import dual_weights
 from carole.exact.codes.field import MAX_BASE, galois
 from carole.exact.codes.linear import LinearCode
 from carole.exact.codes.listed import ListedCode
+from carole.proofs.certify import InternalError, Problem
 from carole.reading.words import read_words
-from carole.search.solver import Solver
-from carole.support.budget import TooLarge, reserve, tick
+from carole.search.solver import Evidence, Solver, compact
+from carole.subjects.codes.stating import PATIENCE, Statement, checked_parts, statement
+from carole.support.budget import TooLarge, in_bytes, limits, reserve, tick
 from carole.support.errors import InputError
 from carole.support.files import PathLike
 from carole.support.numbers import MAX_DIGITS
@@ -25,6 +29,7 @@ MOST_WEIGHTS = 65  # that are printed in full: all those of a code of length 64
 FIRST_WEIGHTS = 8  # that are printed if there are more
 WORD_BYTES = 160  # of memory for a listed word, as a tuple and as a line
 DIGIT_BYTES = 12  # and for each of its digits
+VALUES = {"distance": "distance", "radius": "covering_radius"}  # by the choice of --only
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -66,10 +71,16 @@ class Recipe:
     length: int
     build: Callable[[], Code]
     remarks: Callable[[Code], Sequence[str]] = lambda code: ()
+    was_listed: bool = False  # whether the user gave the code word by word
 
     def pose(self, wanted: CodeOptions, options: RunOptions) -> Job[CodeResult]:
         """The job of building the code and finding what is wanted."""
-        return Job(lambda _: Inspector(self, wanted), Inspector.result, options)
+        inspector = Inspector(self, wanted, options)
+
+        def report(_: Inspector | None, outcome: Outcome) -> CodeResult:
+            return inspector.result(outcome)
+
+        return Job(lambda _: inspector, report, options, inspector.problem)
 
 
 def check_length(n: int, base: int) -> None:
@@ -84,10 +95,13 @@ def check_length(n: int, base: int) -> None:
 class Inspector(Solver):
     """It builds a code and finds its properties. What it has found is kept if it is stopped."""
 
-    def __init__(self, recipe: Recipe, wanted: CodeOptions) -> None:
+    def __init__(self, recipe: Recipe, wanted: CodeOptions, options: RunOptions) -> None:
         self.recipe = recipe
         self.wanted = wanted
+        self.options = options
         self.only = wanted.only
+        self.figure = VALUES.get(self.only or "", "size")  # the one that is the result's value
+        self.is_finished = False
         self.length = recipe.length + 1 if wanted.extended else recipe.length
         check_length(self.length, recipe.base)
         if wanted.decode is not None:
@@ -126,6 +140,7 @@ class Inspector(Solver):
                         raise
                     advice = "--only size, distance or weights leaves out the covering radius."
                     raise TooLarge(f"{error} {advice}") from None
+        self.is_finished = True
 
     def list_words(self, code: Code) -> list[str]:
         what = f"A list of {as_power(code.size, code.base)} words"
@@ -202,7 +217,7 @@ class Inspector(Solver):
         """Of the value: the size, unless only the distance or the radius is asked for."""
         code = self.found.get("code")
         n = self.length
-        key = {"distance": "distance", "radius": "covering_radius"}.get(self.only or "", "size")
+        key = self.figure
         if key in self.found:
             # A single word has no distance. Then the value is the first that no two words reach.
             value = n + 1 if self.found[key] is None else self.found[key]
@@ -213,6 +228,69 @@ class Inspector(Solver):
             most = code.checks if isinstance(code, LinearCode) else n
             return (code.least_radius()[0] if code else 0), most
         return 1, self.recipe.base**n
+
+    @cached_property
+    def statement(self) -> Statement:
+        """What a certificate says of the code, once all has been found."""
+        code = self.found["code"]
+        is_changed = self.wanted.extended or self.wanted.dual
+        is_greedy = self.recipe.problem["code"] == "lexicode" and not is_changed
+        figures = {"length": code.length, "size": code.size}
+        if "distance" in self.found or is_greedy:
+            # The distance of a lexicode is D, which the checker will confirm.
+            distance = int(self.recipe.problem["d"]) if is_greedy else code.distance
+            figures["distance"] = distance if code.size > 1 else code.length + 1
+        if "covering_radius" in self.found:
+            figures["covering_radius"] = code.covering_radius
+        if self.only is None:
+            figures |= {key: "yes" if self.found[key] else "no" for key in ("perfect", "linear")}
+        written = {key: str(figure) for key, figure in figures.items()}
+        return statement(code, written, is_greedy, self.recipe.was_listed)
+
+    def obstacle(self) -> str | None:
+        """Why the finished work gets no certificate, if it gets none."""
+        if self.only == "weights":
+            return "weights have no certificate"
+        if self.statement.steps == inf:
+            advice = "; try one figure, with --only" if self.only is None else ""
+            return f"the code is too large for the checker{advice}"
+        if self.statement.memory > self.options.memory:
+            return f"its check needs --prove with --memory {in_bytes(self.statement.memory)}"
+        if self.statement.steps > PATIENCE and self.options.check and not self.wanted.prove:
+            return "its check would take far longer, and --prove asks for it"
+        return None
+
+    def problem(self) -> Problem:
+        """What the user asked, with the code itself."""
+        if not self.is_finished:  # It is to be compared with the certificate of an earlier run.
+            with limits(self.options.memory):
+                self.run()
+        given = self.recipe.problem
+        problem = {"game": "code"} | {k: given[k] for k in ("code", "r", "n", "d") if k in given}
+        problem |= {key: "yes" for key in ("extended", "dual") if getattr(self.wanted, key)}
+        problem |= {"base": str(self.recipe.base), "figure": self.figure}
+        return problem if self.obstacle() else {**problem, "words": self.statement.words()}
+
+    def certificates(self) -> Iterator[Evidence]:
+        if self.is_finished and self.obstacle() is None:
+            witnesses = compact(self.statement.witnesses())
+            yield Evidence(*self.bounds(), self.statement.figures, witnesses)
+
+    def verdict(self, outcome: Outcome) -> dict[str, Any]:
+        """The figures that the checker accepted, and the reason for the status, as keywords."""
+        if outcome.stopped or not self.options.proof:
+            return {}
+        if outcome.checked is None:
+            obstacle = self.obstacle()
+            return {"_why": obstacle and f"exact; {obstacle}"}
+        accepted = outcome.checked.figures
+        if accepted != self.statement.figures:
+            raise InternalError(f"the search found other figures than these. {outcome.checked}")
+        proved = [key for key in accepted if key == "length" or self.found.get(key) is not None]
+        why = f"the checker accepted {checked_parts(proved, self.statement.is_greedy)}"
+        if self.only is None or self.wanted.words or {"encoded", "decoded"} & {*self.found}:
+            why += "; the rest is computed"
+        return {"_why": why, "_figures": accepted}
 
     def result(self, outcome: Outcome) -> CodeResult:
         """All that was found."""
@@ -240,6 +318,7 @@ class Inspector(Solver):
             | {key: flag for key, flag in flags.items() if flag},
             rules=" ".join(rules),
             **outcome.attributes(whole=not outcome.stopped),
+            **self.verdict(outcome),
             _headline=headline,
             _details=details,
             length=self.length,
@@ -394,4 +473,5 @@ def own(
         q,
         len(rows[0]),
         spanned if generator else listed,
+        was_listed=not generator,
     )
