@@ -14,11 +14,11 @@ demo: .venv/has-test
 	$(BIN)/carole verify build/digits.json
 
 test: .venv/has-test
-	$(BIN)/python -m tests.support.warm
+	$(BIN)/carole compile
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 test-slow: .venv/has-test
-	$(BIN)/python -m tests.support.warm
+	$(BIN)/carole compile
 	$(BIN)/pytest -m "slow or hypothesis" --hypothesis-profile full -n 2 --dist loadfile
 
 # A short test, once with the lowest versions that pyproject.toml allows and once with the newest.

@@ -10,6 +10,7 @@ from pkgutil import iter_modules
 
 from benchmarks.report import publish
 from benchmarks.shared import SHARED
+from carole.support.jit import switch
 
 
 def main(names: list[str]) -> None:
@@ -17,6 +18,9 @@ def main(names: list[str]) -> None:
     if not SHARED.is_dir():
         sys.exit("The benchmarks need the reference tables and solvers in ../shared.")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed command has its bytecode.
+    # The kernels are measured as machine code, here and in every process that is started.
+    os.environ[switch.SETTING] = "0"
+    switch.trial = switch.Trial(seconds=0)
     logging.getLogger("carole").setLevel(logging.ERROR)
     found = (m.name for m in iter_modules([str(Path(__file__).parent)]) if m.name != "__main__")
     modules = [import_module(f"benchmarks.{name}") for name in found]

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from carole import cli
 from carole.support import clock
+from carole.support.jit import switch
 from tests.support import work_clock
 
 settings.register_profile(
@@ -27,6 +28,12 @@ def clocks_count_work():
     with pytest.MonkeyPatch.context() as monkeypatch:
         work_clock.install(monkeypatch)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels_are_compiled():
+    """Tests run machine code. The processes that they start begin in Python, as a user's do."""
+    switch.trial = switch.Trial(seconds=0)
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from carole.cli import certificates, theorems
+from carole.cli import certificates, compiling, theorems
 from carole.core.command import REQUIRED, SOLVING, Command, Parameter, declared, parameters_of
 from carole.core.options import OutputOptions, ResumableOptions
 from carole.subjects.certificates.commands import draw, explain, play
@@ -92,7 +92,8 @@ def build() -> typer.Typer:
     add(declared(draw), partial(certificates.show, draw))
     add(declared(explain), partial(certificates.show, explain), as_json)
     add(declared(play), partial(certificates.show, play))
-    for function in (certificates.verify, theorems.list_entries, theorems.check):
+    printing = certificates.verify, theorems.list_entries, theorems.check, compiling.compile_all
+    for function in printing:
         add(declared(function), partial(call_typed, declared(function)))
     return app
 

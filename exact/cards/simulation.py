@@ -8,16 +8,15 @@ from math import sqrt
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from carole.exact.cards.deck import Deck, Tick
-from carole.support.jit import kernel, step
+from carole.support.jit import instruction, kernel, step
 from carole.support.jit.machine import (
     LANES,
     Ints,
+    emitters,
     exceeds,
-    instruction,
     larger,
     largest,
     load,
@@ -136,10 +135,10 @@ class Left(NamedTuple):
     tied: Ints  # scratch
 
 
-@instruction(types.int64)
-def at(builder: Any, array: Any, index: Any) -> Any:
+@instruction(emitters)
+def at(array: Ints, index: int) -> Any:
     """array[index], without the test for a negative index, which would double the work."""
-    return builder.load(builder.gep(array, [index]))
+    return array[index]
 
 
 @step

@@ -1,11 +1,11 @@
 """The strategies that have names, how large a deck each allows, and a user's own strategy."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from math import comb
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from carole.exact.cards import counting, rules, simulation
@@ -209,12 +209,13 @@ def play(
 @cache
 def compiled_play() -> Any:
     """`play`, for a function that the user has compiled with numba."""
-    return numba.njit(play)
+    return sys.modules["numba"].njit(play)
 
 
 def compiled_guess(function: Any, counts: Ints) -> Any:
     """For a numba function that returns one rank, its compiled caller. Otherwise None."""
-    if not numba.extending.is_jitted(function):
+    numba = sys.modules.get("numba")  # Whoever compiled the function has imported it.
+    if numba is None or not numba.extending.is_jitted(function):
         return None
     kinds = numba.typeof(counts), numba.int64, numba.int64
     signature = function.typingctx.resolve_function_type(numba.typeof(function), kinds, {})

@@ -1,37 +1,19 @@
-"""The hot loops of codes. Small jobs do without them, and so without loading numba."""
-
-from typing import Any
+"""The hot loops of codes. Small jobs do without them."""
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numpy.typing import NDArray
 
-from carole.support.jit import kernel
-from carole.support.jit.machine import INT32, WORD, Ints, instruction, llvm, popcount
-
-BLOCK = 32  # So many bytes of a coset table fill one vector register.
-BYTES = ir.VectorType(ir.IntType(8), BLOCK)
+from carole.support.jit import instruction, kernel
+from carole.support.jit.machine import BLOCK, Ints, emitters, popcount
 
 
-@instruction(types.none)
-def relax_blocks(builder: Any, table: Any, at: Any, column: Any) -> None:
+@instruction(emitters)
+def relax_blocks(table: NDArray[np.uint8], at: int, column: int) -> None:
     """Bring table[s] and table[s ^ column] within 1 of each other, for a block of s from `at`."""
-
-    def exchanged(block: Any) -> Any:
-        """[i]: block[i ^ column], for the bits of the column that lie within a block."""
-        for bit in (1, 2, 4, 8, 16):
-            order = ir.VectorType(INT32, BLOCK)([i ^ bit for i in range(BLOCK)])
-            wanted = builder.icmp_unsigned("!=", builder.and_(column, WORD(bit)), WORD(0))
-            block = builder.select(wanted, builder.shuffle_vector(block, block, order), block)
-        return block
-
-    starts = at, builder.xor(at, builder.and_(column, WORD(-BLOCK)))
-    places = [builder.bitcast(builder.gep(table, [s]), BYTES.as_pointer()) for s in starts]
-    blocks = [builder.load(place, align=1) for place in places]
-    for place, own, other in zip(places, blocks, blocks[::-1], strict=True):
-        further = builder.add(exchanged(other), BYTES([1] * BLOCK))
-        builder.store(llvm(builder, "llvm.umin.v32i8", BYTES, own, further), place, align=1)
+    weights = np.asarray(table)
+    block = np.arange(at, at + BLOCK)
+    both = np.concatenate([block, block ^ column])
+    weights[both] = np.minimum(weights[both], weights[both ^ column] + 1)
 
 
 @kernel

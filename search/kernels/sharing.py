@@ -7,10 +7,8 @@ memo. `posts[thread, level]` is a task: a number made from a set and a question.
 
 from typing import Any
 
-from numba import types
-
-from carole.support.jit import step
-from carole.support.jit.machine import WORD, Ints, instruction, widen
+from carole.support.jit import instruction, step
+from carole.support.jit.machine import Ints, emitters, widen
 
 LEVELS = 8  # only so many levels of the stack post, since every look reads all the posts
 LEAST_SHARED = 24  # on fewer secrets than this, posting a question takes longer than trying it
@@ -21,29 +19,33 @@ CHANGING = 1 << 31  # set while a thread changes the entry
 ENTRY = CHANGING - 1  # the entry's number
 
 
-@instruction(types.int64)
-def peek(builder: Any, array: Any, at: Any) -> Any:
+@instruction(emitters)
+def peek(array: Ints, at: int) -> Any:
     """Read array[at] atomically, before any read that follows it in the code."""
-    return builder.load_atomic(builder.gep(array, [at]), "acquire", 8, typ=WORD)
+    return array[at]
 
 
-@instruction(types.none)
-def publish(builder: Any, array: Any, at: Any, value: Any) -> None:
+@instruction(emitters)
+def publish(array: Ints, at: int, value: int) -> None:
     """Write array[at] atomically, after every write that precedes it in the code."""
-    builder.store_atomic(value, builder.gep(array, [at]), "release", 8)
+    array[at] = value
 
 
-@instruction(types.int64)
-def add_to(builder: Any, array: Any, at: Any, amount: Any) -> Any:
+@instruction(emitters)
+def add_to(array: Ints, at: int, amount: int) -> Any:
     """Add to array[at] atomically, and return what it was before."""
-    return builder.atomic_rmw("add", builder.gep(array, [at]), amount, "monotonic")
+    before = array[at]
+    array[at] = before + amount
+    return before
 
 
-@instruction(types.int64)
-def exchange(builder: Any, word: Any, expected: Any, value: Any) -> Any:
+@instruction(emitters)
+def exchange(word: Ints, expected: int, value: int) -> int:
     """Compare and swap: write word[0] if it is as expected. Return 1 if it was."""
-    outcome = builder.cmpxchg(word, expected, value, "acq_rel", "acquire")
-    return builder.zext(builder.extract_value(outcome, 1), WORD)
+    if word[0] != expected:
+        return 0
+    word[0] = value
+    return 1
 
 
 @step

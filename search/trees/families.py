@@ -34,5 +34,5 @@ def rehearse_dense(clock: Clock) -> None:
     explorer.begin()
     explorer.best_question(np.arange(8), None, 3)
     explorer.adversary(ANY_DEPTH, 3)
-    explorer.make_room()
     explorer.absorb(explorer.knowledge(news=True))
+    explorer.make_room()

@@ -30,7 +30,7 @@ def small_disk():
 @pytest.fixture
 def double(tmp_path, monkeypatch):
     """Load a kernel afresh, as a new process would, with a cache in tmp_path."""
-    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(store, "cache_folder", store.cache_folder.__wrapped__)
     (source := tmp_path / "doubling.py").write_text(KERNEL)
 
@@ -44,7 +44,7 @@ def double(tmp_path, monkeypatch):
 
 
 def hits(kernel):
-    return sum(kernel.stats.cache_hits.values())
+    return sum(kernel.compiled().stats.cache_hits.values())
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,8 @@ def test_two_first_runs_at_once(tmp_path, child_environment):
     ]
     options = {
         "cwd": tmp_path,
-        "env": child_environment | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")},
+        "env": child_environment
+        | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "CAROLE_PYTHON_SECONDS": "0"},
     }
     with ThreadPoolExecutor(2) as pool:
         outputs = set(pool.map(lambda _: subprocess.check_output(command, **options), range(2)))

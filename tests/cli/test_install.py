@@ -40,7 +40,8 @@ def test_a_fresh_install(source, tmp_path):
     call(pip, "install", package)
 
     cache = tmp_path / "cache"
-    away = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONUTF8": "1"}}
+    settings = {"NUMBA_CACHE_DIR": str(cache), "PYTHONUTF8": "1", "CAROLE_PYTHON_SECONDS": "0"}
+    away = {"cwd": tmp_path, "env": os.environ | settings}
     solve = (carole, "tree", EXAMPLES / "greedy.csv", "--certificate", "c.json", "--draw", "t.svg")
     first, second = call(*solve, **away), call(*solve, **away)
     # This installation runs in real time, so a slow machine may report its progress.

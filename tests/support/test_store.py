@@ -22,7 +22,7 @@ def package(tmp_path, monkeypatch):
     (tmp_path / "toy/deep.py").write_text("SIZE = 1")
     (tmp_path / "toy/parts/sizes.py").write_text("from ..deep import SIZE")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     importlib.import_module("toy")
     yield tmp_path / "toy"
     del sys.modules["toy"]
@@ -60,14 +60,15 @@ def test_an_edit_to_an_imported_module_changes_the_folder(package, statement):
 
 
 def test_the_clock_is_no_part_of_a_kernel():
-    assert store.read_module("carole.support.jit")[1] == ["carole.support.jit.store"]
+    imported = store.read_module("carole.support.jit")[1]
+    assert imported == ["carole.support.jit.compiler", "carole.support.jit.marks"]
 
 
 def test_the_folder_is_where_the_manual_says(package, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "xdg"))
     assert folder_now().parent == tmp_path / "cache/carole"
-    monkeypatch.setattr("numba.config.CACHE_DIR", "")
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
     assert folder_now().parent == tmp_path / "xdg/carole"
     monkeypatch.delenv("XDG_CACHE_HOME")
     assert folder_now().parent == tmp_path / "home/.cache/carole"

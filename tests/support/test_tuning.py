@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from carole.support.jit import OPTIONS, Tuned
+from carole.support.jit.compiler import OPTIONS, Tuned
 
 
 def look_up(values, places):

@@ -1,192 +1,167 @@
 """Instructions that numba has no name for: bit counts, and arithmetic on eight numbers at once.
 
-LLVM turns a value of `Lanes` into whatever registers the processor has, so this is portable.
+Here each is said in Python, and in emitters.py in LLVM. An index into an array is flat.
 """
 
-import operator
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
+
+from carole.support.jit import instruction
 
 Ints: TypeAlias = NDArray[np.int64]
 Records: TypeAlias = Any  # an array with named fields
 Record: TypeAlias = Any  # one element of such an array
-Lanes: TypeAlias = Any
+Lanes: TypeAlias = Any  # LANES words
 
 LANES = 8
-BIT = ir.IntType(1)
-INT32 = ir.IntType(32)
-WORD = ir.IntType(64)
-VECTOR = ir.VectorType(WORD, LANES)
+BLOCK = 32  # So many bytes fill a vector register on most processors.
+ALL_BITS = 2**64 - 1
 
 
-class LanesType(types.Type):  # type: ignore[misc]
-    """What numba calls a vector of LANES words."""
+def emitters() -> ModuleType:
+    """Where these instructions are in LLVM."""
+    import carole.support.jit.emitters as module
+
+    return module
 
 
-lanes = LanesType("Lanes")
-register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
+def lanewise(operation: np.ufunc) -> Callable[["Register", Any], "Register"]:
+    """An operator whose result is of the kind on its left."""
+
+    def operate(left: "Register", right: Any) -> "Register":
+        values = left.values
+        if type(right) is Register and right.values.dtype is values.dtype:
+            return Register(operation(values, right.values))
+        return Register(operation(values, left.fit(right)))
+
+    return operate
 
 
-def llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    """Call one of LLVM's intrinsic functions, whose result has the type `result`."""
-    signature = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+class Register:
+    """What holds lanes while a kernel runs as Python. Like a number, it never changes."""
+
+    __slots__ = ("values",)
+
+    def __init__(self, values: NDArray[Any]) -> None:
+        self.values = values
+
+    def fit(self, other: Any) -> Any:
+        """Other lanes, or a number, cut or padded to the width of these lanes."""
+        if type(other) is Register:
+            return other.values.astype(self.values.dtype, copy=False)
+        kind = self.values.dtype.type
+        return other if type(other) is kind else kind(np.int64(other))
+
+    __add__ = lanewise(np.add)
+    __sub__ = lanewise(np.subtract)
+    __mul__ = lanewise(np.multiply)
+    __and__ = lanewise(np.bitwise_and)
+    __or__ = lanewise(np.bitwise_or)
 
 
-def broadcast(builder: Any, value: Any) -> Any:
-    """A number in every lane. Lanes stay as they are."""
-    if value.type == VECTOR:
-        return value
-    first = builder.insert_element(VECTOR(None), value, INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(INT32, LANES)(None))
+def stretch(array: NDArray[Any], at: int, length: int) -> NDArray[Any]:
+    """So many items of an array from a flat index on, as a view."""
+    items = np.asarray(array).ravel()[at : at + length]
+    if len(items) < length:
+        raise IndexError(f"{length} items from {at} on are not all in an array of {array.size}")
+    return items
 
 
-def instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Make `emit(builder, a, ...)` callable in kernels. An array arrives as its address."""
-
-    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            operands = [
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, types.Array)
-                else value
-                for kind, value in zip(signature.args, values, strict=True)
-            ]
-            value = emit(builder, *operands)
-            return context.get_dummy_value() if result == types.none else value
-
-        def typed(*kinds: Any) -> Any:
-            widened = (types.int64 if isinstance(k, types.Integer) else k for k in kinds)
-            return result(*widened), generate
-
-        # numba reads the number of operands from the signature, so each needs its own function.
-        by_arity = (
-            lambda context, a: typed(a),
-            lambda context, a, b: typed(a, b),
-            lambda context, a, b, c: typed(a, b, c),
-        )
-        compiled: Callable[..., Any] = intrinsic(by_arity[emit.__code__.co_argcount - 2])
-        return compiled
-
-    return define
+def as_bits(truths: NDArray[np.bool_]) -> np.int64:
+    """A word with a bit for each of up to 64 truths, the first lowest."""
+    packed = np.packbits(truths, bitorder="little").tobytes().ljust(8, b"\0")
+    return np.int64(int.from_bytes(packed, "little", signed=True))
 
 
-@instruction(types.int64)
-def widen(builder: Any, number: Any) -> Any:
+@instruction(emitters)
+def widen(number: int) -> np.int64:
     """Any whole number as an int64."""
-    return number
+    return np.int64(number)
 
 
-@instruction(types.int64)
-def popcount(builder: Any, word: Any) -> Any:
+@instruction(emitters)
+def popcount(word: int) -> np.int64:
     """The number of bits that are set."""
-    return builder.ctpop(word)
+    return np.int64((int(word) & ALL_BITS).bit_count())
 
 
-@instruction(types.int64)
-def lowest_bit(builder: Any, word: Any) -> Any:
+@instruction(emitters)
+def lowest_bit(word: int) -> np.int64:
     """The position of the lowest bit of a word that is not zero."""
-    return builder.cttz(word, BIT(1))
+    bits = int(word)
+    return np.int64((bits & -bits).bit_length() - 1)
 
 
-@instruction(types.none)
-def prefetch(builder: Any, array: Any, at: Any) -> None:
+@instruction(emitters)
+def prefetch(array: Ints, at: int) -> None:
     """Start to fetch array[at] into the processor's cache, without waiting for it."""
-    address = builder.bitcast(builder.gep(array, [at]), ir.IntType(8).as_pointer())
-    hints = (INT32(0), INT32(3), INT32(1))  # for reading; keep it close; data and not code
-    llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
 
 
-@instruction(lanes)
-def repeat(builder: Any, value: Any) -> Any:
+@instruction(emitters)
+def repeat(value: int) -> Lanes:
     """The same number in every lane."""
-    return broadcast(builder, value)
+    return Register(np.array([value] * LANES, np.int64))
 
 
-@instruction(lanes)
-def load(builder: Any, array: Any, at: Any) -> Any:
+@instruction(emitters)
+def load(array: Ints, at: int) -> Lanes:
     """array[at : at + LANES]."""
-    return builder.load(builder.bitcast(builder.gep(array, [at]), VECTOR.as_pointer()), align=8)
+    return Register(stretch(array, at, LANES).copy())
 
 
-@instruction(types.none)
-def save(builder: Any, array: Any, at: Any, value: Any) -> None:
+@instruction(emitters)
+def save(array: Ints, at: int, value: Lanes) -> None:
     """array[at : at + LANES] = value."""
-    builder.store(value, builder.bitcast(builder.gep(array, [at]), VECTOR.as_pointer()), align=8)
+    stretch(array, at, LANES)[:] = value.values
 
 
-@instruction(lanes)
-def gather(builder: Any, array: Any, indexes: Any) -> Any:
+@instruction(emitters)
+def gather(array: Ints, indexes: Lanes) -> Lanes:
     """array[i] for the i in each lane."""
-    result = VECTOR(None)
-    for lane in map(INT32, range(LANES)):
-        address = builder.gep(array, [builder.extract_element(indexes, lane)])
-        result = builder.insert_element(result, builder.load(address), lane)
-    return result
+    return Register(array.take(indexes.values))
 
 
-@instruction(lanes)
-def popcounts(builder: Any, words: Any) -> Any:
+@instruction(emitters)
+def popcounts(words: Lanes) -> Lanes:
     """The number of bits that are set, in each lane."""
-    return llvm(builder, "llvm.ctpop.v8i64", VECTOR, words)
+    return Register(np.bitwise_count(words.values.view(np.uint64)).astype(np.int64))
 
 
-@instruction(lanes)
-def exceeds(builder: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def exceeds(a: Lanes, b: Lanes | int) -> Lanes:
     """All ones in the lanes where a > b, which is -1; zero in the others."""
-    return builder.sext(builder.icmp_signed(">", a, broadcast(builder, b)), VECTOR)
+    return Register(-(a.values > a.fit(b)).astype(np.int64))
 
 
-@instruction(types.int64)
-def lanes_below(builder: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def lanes_below(a: Lanes, b: Lanes | int) -> np.int64:
     """A bit for each lane where a < b."""
-    below = builder.icmp_signed("<", a, broadcast(builder, b))
-    return builder.zext(builder.bitcast(below, ir.IntType(LANES)), WORD)
+    return as_bits(a.values < a.fit(b))
 
 
-@instruction(lanes)
-def larger(builder: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def larger(a: Lanes, b: Lanes) -> Lanes:
     """The larger of a and b, in each lane."""
-    return llvm(builder, "llvm.smax.v8i64", VECTOR, a, b)
+    return Register(np.maximum(a.values, b.values))
 
 
-@instruction(lanes)
-def smaller(builder: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def smaller(a: Lanes, b: Lanes) -> Lanes:
     """The smaller of a and b, in each lane."""
-    return llvm(builder, "llvm.smin.v8i64", VECTOR, a, b)
+    return Register(np.minimum(a.values, b.values))
 
 
-@instruction(types.int64)
-def largest(builder: Any, a: Any) -> Any:
+@instruction(emitters)
+def largest(a: Lanes) -> np.int64:
     """The largest number in any lane."""
-    return llvm(builder, "llvm.vector.reduce.smax.v8i64", WORD, a)
+    return np.int64(max(a.values.tolist()))
 
 
-@instruction(types.int64)
-def smallest(builder: Any, a: Any) -> Any:
+@instruction(emitters)
+def smallest(a: Lanes) -> np.int64:
     """The smallest number in any lane."""
-    return llvm(builder, "llvm.vector.reduce.smin.v8i64", WORD, a)
-
-
-def define_operator(symbol: Any, name: str) -> None:
-    """Define an operator with lanes on its left, and lanes or a number on its right."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return getattr(builder, name)(values[0], broadcast(builder, values[1]))
-
-    rights = (lanes, types.int64)
-    type_callable(symbol)(lambda _: lambda a, b: lanes if a == lanes and b in rights else None)
-    for right in rights:
-        lower_builtin(symbol, lanes, right)(generate)
-
-
-for _name in ("add", "sub", "mul", "and_", "or_"):
-    define_operator(getattr(operator, _name), _name)
-    define_operator(getattr(operator, "i" + _name.rstrip("_")), _name)
+    return np.int64(min(a.values.tolist()))

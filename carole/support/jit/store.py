@@ -5,68 +5,101 @@ numbered file to different signatures, and miss an edit to anything that a kerne
 """
 
 import hashlib
+import os
 import pickle
 import re
 import secrets
+import shutil
 import sys
 import tempfile
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.util import resolve_name
+from importlib import import_module
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
-from typing import Any
+from types import FunctionType
 
-import numba
-from numba.core.caching import FunctionCache
-from numba.core.serialize import dumps
 from platformdirs.unix import Unix
 
+from carole.support.jit import processor
+
+KEPT_FOR = 30 * 24 * 3600  # seconds since a folder was last used
+FOLDER = re.compile(r"[0-9a-f]{16}")
 DIGEST_BYTES = 32
 # Imports are found as text, because parsing every module would slow the start of each run.
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 COMMENT = re.compile(r"#.*")
 # No kernel takes code or constants from the public API, nor from the clock and its neighbours.
-PLAIN_PYTHON = re.compile(r"carole|carole\.support(?!\.jit\b).*")
+# Nor does machine code depend on when it is used, or on where it is kept.
+PLAIN_PYTHON = re.compile(
+    r"carole|carole\.support(?!\.jit\b).*|carole\.support\.jit\.(interpreter|store|switch)"
+)
 
 
-def keep_on_disk(kernel: Any) -> None:
-    """Give a kernel that is not yet compiled a cache, if there is anywhere to write one."""
-    folder = cache_folder(kernel.py_func.__module__)
-    if folder is None:
-        return
-    users_setting = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
-    try:
-        with suppress(RuntimeError):  # numba found no room for its own folder within ours
-            kernel._cache = Cache(kernel.py_func, folder)
-    finally:
-        numba.config.CACHE_DIR = users_setting
+def stem(function: FunctionType, folder: Path) -> Path:
+    """How the names of a kernel's files begin."""
+    return folder / f"{function.__module__}.{function.__name__}"
+
+
+@cache
+def holds(function: FunctionType) -> bool:
+    """Did the cache have machine code for a kernel, when this process first looked?"""
+    folder = cache_folder(function.__module__)
+    return folder is not None and any(folder.glob(f"{stem(function, folder).name}.*.nbc"))
 
 
 @cache
 def cache_folder(module: str) -> Path | None:
     """A writable folder for a module's kernels, named by a digest of all that goes into them."""
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
-    digest.update(str(numba.config.BOUNDSCHECK).encode())
+    settings = [sys.version, numba_version(), os.environ.get("NUMBA_BOUNDSCHECK")]
+    settings.append(processor.description())
     modules = [module]
+    sources = []
     for name in modules:
         source, imported = read_module(name)
-        digest.update(source)
+        sources.append(source)
         modules += [other for other in imported if other not in modules]
+    if processor.__name__ in modules:  # The width is compiled in, and numba knows nothing of it.
+        settings.append(str(processor.VECTOR_BYTES))
+    digest = hashlib.sha256(b"".join([repr(settings).encode(), *sources]))
     for home in cache_homes():
         folder = home / "carole" / digest.hexdigest()[:16]
         with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
+            if not folder.is_dir():
+                folder.mkdir(parents=True, exist_ok=True)
+                remove_unused(folder.parent)
             tempfile.TemporaryFile(dir=folder).close()
+            with suppress(OSError):
+                os.utime(folder)  # Its date says when it was last used.
             return folder
     return None
+
+
+@cache
+def numba_version() -> str:
+    """The text of the file that states numba's version. It is quicker to read than to import."""
+    spec = find_spec("numba")
+    if spec and spec.origin:
+        with suppress(OSError):
+            return Path(spec.origin).with_name("_version.py").read_text(encoding="utf-8")
+    return str(import_module("numba").__version__)
+
+
+def remove_unused(parent: Path) -> None:
+    """Delete the folders of machine code that no run has used for a long time."""
+    for folder in parent.iterdir():
+        with suppress(OSError):
+            if FOLDER.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > KEPT_FOR:
+                shutil.rmtree(folder)
 
 
 def cache_homes() -> list[Path]:
     """Where compiled code may go, best first. The manual gives the Unix paths for every system."""
     homes = []
-    if numba.config.CACHE_DIR:
-        homes.append(Path(numba.config.CACHE_DIR))
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        homes.append(Path(chosen))
     with suppress(RuntimeError):  # The user has no home folder.
         users_cache = Unix().user_cache_path
         if users_cache.is_absolute():
@@ -114,8 +147,9 @@ def source_file(module: str) -> Path | None:
 class Entries:
     """A file for each key: a digest, then the pickle that it is the digest of."""
 
-    def __init__(self, stem: Path) -> None:
+    def __init__(self, stem: Path, dumps: Callable[[object], bytes]) -> None:
         self.stem = stem
+        self.dumps = dumps
 
     def path(self, key: object) -> Path:
         return Path(f"{self.stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc")
@@ -135,22 +169,10 @@ class Entries:
 
     def save(self, key: object, data: object) -> None:
         """Write an entry under another name first, so that no reader sees half of it."""
-        pickled = dumps((key, data))
+        pickled = self.dumps((key, data))
         temporary = self.stem.with_name(f"{secrets.token_hex(8)}.tmp")
         try:
             temporary.write_bytes(hashlib.sha256(pickled).digest() + pickled)
             temporary.replace(self.path(key))
         finally:
             temporary.unlink(missing_ok=True)
-
-
-class Cache(FunctionCache):  # type: ignore[misc]
-    """The folder is named by a digest of the source, so a file's place and date do not matter."""
-
-    def __init__(self, function: object, folder: Path) -> None:
-        super().__init__(function)
-        self._cache_file = Entries(folder / self._impl.filename_base)
-
-    def save_overload(self, signature: object, data: Any) -> None:
-        with suppress(OSError):  # The kernel is compiled; only the next run pays for this.
-            super().save_overload(signature, data)

@@ -1,161 +1,103 @@
-"""Arithmetic on WIDTH unsigned numbers at once, in lanes as wide as the items of their array."""
+"""Arithmetic on WIDTH unsigned numbers at once, in lanes as wide as the items of their array.
 
-import operator
-from collections.abc import Callable
+Here each instruction is said in Python, and in vector_emitters.py in LLVM. The result of an
+operator is of the kind on its left. On its right is any vector, or a number.
+"""
+
+from types import ModuleType
 from typing import Any, TypeAlias
 
-from llvmlite import binding, ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+import numpy as np
+from numpy.typing import NDArray
 
-from carole.support.jit.machine import INT32, WORD, llvm
+from carole.support.jit import instruction
+from carole.support.jit.machine import Register, as_bits, stretch
+from carole.support.jit.processor import VECTOR_BYTES
 
 Vector: TypeAlias = Any
 
-binding.initialize_native_target()
-WIDTH = 64 if binding.get_host_cpu_features().get("avx512bw") else 32  # bytes in a register
+WIDTH = VECTOR_BYTES
+# These are by the bytes in a lane.
+UNSIGNED = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64}
+SIGNED = {1: np.int8, 2: np.int16, 4: np.int32, 8: np.int64}
 
 
-class VectorType(types.Type):  # type: ignore[misc]
-    """numba's type for WIDTH lanes of so many bits."""
+def emitters() -> ModuleType:
+    """Where these instructions are in LLVM."""
+    from carole.search.trees.dense import vector_emitters
 
-    def __init__(self, bits: int) -> None:
-        self.bitwidth = bits
-        self.ir = ir.VectorType(ir.IntType(bits), WIDTH)
-        super().__init__(f"Vector{bits}")
+    return vector_emitters
 
 
-register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.ir))
+def mask(like: Vector, truths: NDArray[np.bool_]) -> Vector:
+    """All ones in the lanes where something holds, which is -1; zero in the others."""
+    return Register(-truths.astype(like.values.dtype))
 
 
-def convert(builder: Any, value: Any, kind: Any) -> Any:
-    """A vector, or a number in every lane, as a vector of some kind."""
-    is_vector = isinstance(value.type, ir.VectorType)
-    bits = (value.type.element if is_vector else value.type).width
-    if bits != kind.element.width:
-        resize = builder.zext if bits < kind.element.width else builder.trunc
-        value = resize(value, kind if is_vector else kind.element)
-    if is_vector:
-        return value
-    first = builder.insert_element(kind(None), value, INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(INT32, WIDTH)(None))
-
-
-def instruction(result: Callable[[int], Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Make `emit(builder, kind, a, ...)` callable in kernels. An array arrives as its address.
-
-    `kind` is the vector that fits `a`, and `result` gives the type of the result from its bits.
-    """
-
-    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
-        def typed(*kinds: Any) -> Any:
-            bits = getattr(kinds[0], "dtype", kinds[0]).bitwidth
-
-            def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-                if isinstance(kinds[0], types.Array):
-                    data = context.make_array(kinds[0])(context, builder, values[0]).data
-                    values = [data, *values[1:]]
-                value = emit(builder, VectorType(bits).ir, *values)
-                return context.get_dummy_value() if value is None else value
-
-            return result(bits)(*map(types.unliteral, kinds)), generate
-
-        by_arity = (
-            lambda context, a: typed(a),
-            lambda context, a, b: typed(a, b),
-            lambda context, a, b, c: typed(a, b, c),
-        )
-        compiled: Callable[..., Any] = intrinsic(by_arity[emit.__code__.co_argcount - 3])
-        return compiled
-
-    return define
-
-
-def named(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    """Call one of LLVM's intrinsics on vectors."""
-    return llvm(builder, f"llvm.{name}.v{WIDTH}{values[0].type.element}", result, *values)
-
-
-@instruction(VectorType)
-def zeros(builder: Any, kind: Any, like: Any) -> Any:
+@instruction(emitters)
+def zeros(like: Vector | NDArray[Any]) -> Vector:
     """Zeros, in lanes as wide as those of a vector or the items of an array."""
-    return kind(None)
+    items = like.values if isinstance(like, Register) else like
+    return Register(np.zeros(WIDTH, UNSIGNED[items.itemsize]))
 
 
-@instruction(VectorType)
-def load(builder: Any, kind: Any, array: Any, at: Any) -> Any:
+@instruction(emitters)
+def load(array: NDArray[Any], at: int) -> Vector:
     """WIDTH items of an array, from the flat index `at` on."""
-    return builder.load(builder.bitcast(builder.gep(array, [at]), kind.as_pointer()), align=1)
+    return Register(stretch(array, at, WIDTH).astype(UNSIGNED[array.itemsize]))
 
 
-@instruction(lambda bits: types.none)
-def save(builder: Any, kind: Any, array: Any, at: Any, value: Any) -> None:
+@instruction(emitters)
+def save(array: NDArray[Any], at: int, value: Vector | int) -> None:
     """Write WIDTH items of an array, from the flat index `at` on."""
-    address = builder.bitcast(builder.gep(array, [at]), kind.as_pointer())
-    builder.store(convert(builder, value, kind), address, align=1)
+    items = stretch(array, at, WIDTH)
+    items[:] = Register(items).fit(value)
 
 
-@instruction(VectorType)
-def equal(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def equal(a: Vector, b: Vector | int) -> Vector:
     """All ones in the lanes where a == b, which is -1; zero in the others."""
-    return builder.sext(builder.icmp_unsigned("==", a, convert(builder, b, kind)), kind)
+    return mask(a, a.values == a.fit(b))
 
 
-@instruction(VectorType)
-def exceeds(builder: Any, kind: Any, a: Any, b: Any) -> Any:
-    """All ones in the lanes where a > b. Neither may have its top bit set."""
-    return builder.sext(builder.icmp_signed(">", a, convert(builder, b, kind)), kind)
+@instruction(emitters)
+def exceeds(a: Vector, b: Vector | int) -> Vector:
+    """All ones in the lanes where a > b. A lane whose top bit is set counts as negative."""
+    signed = SIGNED[a.values.itemsize]
+    return mask(a, a.values.view(signed) > a.fit(b).view(signed))
 
 
-@instruction(VectorType)
-def excess(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def excess(a: Vector, b: Vector | int) -> Vector:
     """max(a - b, 0) in each lane."""
-    return named(builder, "usub.sat", kind, a, convert(builder, b, kind))
+    return Register(a.values - np.minimum(a.values, a.fit(b)))
 
 
-@instruction(VectorType)
-def larger(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def larger(a: Vector, b: Vector | int) -> Vector:
     """The maximum in each lane."""
-    return named(builder, "umax", kind, a, convert(builder, b, kind))
+    return Register(np.maximum(a.values, a.fit(b)))
 
 
-@instruction(VectorType)
-def smaller(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def smaller(a: Vector, b: Vector | int) -> Vector:
     """The minimum in each lane."""
-    return named(builder, "umin", kind, a, convert(builder, b, kind))
+    return Register(np.minimum(a.values, a.fit(b)))
 
 
-@instruction(lambda bits: types.int64)
-def largest(builder: Any, kind: Any, a: Any) -> Any:
+@instruction(emitters)
+def largest(a: Vector) -> np.int64:
     """The maximum of all the lanes."""
-    return builder.zext(named(builder, "vector.reduce.umax", kind.element, a), WORD)
+    return np.int64(a.values.max())
 
 
-@instruction(lambda bits: types.int64)
-def smallest(builder: Any, kind: Any, a: Any) -> Any:
+@instruction(emitters)
+def smallest(a: Vector) -> np.int64:
     """The minimum of all the lanes."""
-    return builder.zext(named(builder, "vector.reduce.umin", kind.element, a), WORD)
+    return np.int64(a.values.min())
 
 
-@instruction(lambda bits: types.int64)
-def lanes_below(builder: Any, kind: Any, a: Any, b: Any) -> Any:
+@instruction(emitters)
+def lanes_below(a: Vector, b: Vector | int) -> np.int64:
     """A bit for each lane where a < b."""
-    below = builder.icmp_unsigned("<", a, convert(builder, b, kind))
-    bits = builder.bitcast(below, ir.IntType(WIDTH))
-    return bits if bits.type == WORD else builder.zext(bits, WORD)
-
-
-def define_operator(symbol: Any, name: str) -> None:
-    """The result is of the kind on the left. On the right is any vector, or a number."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return getattr(builder, name)(values[0], convert(builder, values[1], values[0].type))
-
-    type_callable(symbol)(lambda _: lambda a, b: a if isinstance(a, VectorType) else None)
-    for right in (VectorType, types.Integer):
-        lower_builtin(symbol, VectorType, right)(generate)
-
-
-for _name in ("add", "sub", "mul", "and_", "or_"):
-    define_operator(getattr(operator, _name), _name)
-    define_operator(getattr(operator, "i" + _name.rstrip("_")), _name)
+    return as_bits(a.values < a.fit(b))
