@@ -15,11 +15,6 @@ theorem isWord_succ : IsWord q (n + 1) w ↔ ∃ a u, w = a :: u ∧ a < q ∧ I
   | nil => simp [IsWord]
   | cons a u => rw [isWord_cons]; grind
 
-/-- All words, in ascending order. -/
-def words (q : Nat) : Nat → List (List Nat)
-  | 0 => [[]]
-  | n + 1 => let rest := words q n; (List.range q).flatMap fun a => rest.map (a :: ·)
-
 theorem mem_words : w ∈ words q n ↔ IsWord q n w := by
   induction n generalizing w with
   | zero => simp [words, isWord_nil]
