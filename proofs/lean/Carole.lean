@@ -2,6 +2,7 @@ import Carole.Read.Liar
 import Carole.Read.Spencer
 import Carole.Spencer.Small
 import Carole.Read.Tree
+import Carole.Read.General
 import Carole.Read.Columns
 import Carole.Read.Code
 /-! The checker, and the theorem that it is sound. -/
@@ -29,6 +30,8 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
   | .opening first rules stop goal => Board.proveOpening file first rules stop goal low high
   | .fixed (.bits n) => Columns.prove file n low high
   | .fixed rules => Board.proveFixed file rules low high
+  | .general table stop goal => table.proveAdaptive file stop goal low high
+  | .generalFixed table => table.proveFixed file low high
   | .covering base n radius => Code.prove file base n radius low high
 
 theorem holds_of_between {claim : Claim} {low high : Nat}

@@ -27,7 +27,7 @@ KEYS = {
     "liar": "n lies questions position",
     "spencer": "questions lies",
     "cover": "length radius base",
-    "table": "minimize stop depth questions rows objects win",
+    "table": "minimize stop depth questions rows objects win weights costs",
     "number": "minimize stop depth n",
     "bits": "minimize stop depth n",
     "mastermind": "minimize stop depth pegs colors codes replies",
@@ -38,8 +38,6 @@ slow = pytest.mark.slow
 
 def supported(problem):
     game = problem["game"]
-    if any(type(cell) is list for row in problem.get("rows", ()) for cell in row):
-        return False
     return game in KEYS and set(problem) <= {"game", *KEYS[game].split()}
 
 
@@ -81,7 +79,7 @@ def test_the_sources_take_no_short_cut():
     assert [(name, found[0]) for name, s in sources.items() if (found := banned.search(s))] == []
     assert re.findall(r'notation ("[^"]*")', "".join(sources.values())) == ['"Proof "']
     definitions = "".join(s for name, s in sources.items() if name.startswith("Carole/Definitions"))
-    assert set(re.findall(r"\bimport (\w+\.?\w*)", definitions)) == {"Carole.Definitions"}
+    assert set(re.findall(r"(?m)^import (\w+\.?\w*)", definitions)) == {"Carole.Definitions"}
     pin = "[propext, Classical.choice, Quot.sound] -/\n#guard_msgs in #print axioms sound\n"
     assert pin in sources["Carole.lean"]
 
@@ -358,27 +356,6 @@ def test_a_problem_with_an_unknown_key_is_not_supported(lean):
 
 
 @slow
-@pytest.mark.parametrize(
-    ("changes", "what"),
-    [
-        ({"problem weights": ["1", "1"]}, 'the key "weights"'),
-        ({"problem weights": ["1", "9"]}, 'the key "weights"'),
-        ({"problem costs": ["1"]}, 'the key "costs"'),
-        ({"problem costs": ["1/2"]}, 'the key "costs"'),
-        ({"problem rows 0 1": ["0", "2"]}, "a cell that allows several replies"),
-        ({"problem rows 0 1": ["0", "1"]}, "a cell that allows several replies"),
-    ],
-)
-@pytest.mark.parametrize("options", [{}, {"minimize": "mean"}, {"fixed": True}], ids=str)
-def test_the_plain_rules_are_not_used_on_a_general_table(changes, what, options, lean):
-    """Without the change the evidence is good, and with it the claim may well be false."""
-    original = certificate_of(rows_of("01"), **options)
-    assert lean_runner.check(json.dumps(original).encode()).startswith("from 1 to 1")
-    with pytest.raises(carole.InputError, match=f"Not supported .*{what}"):
-        lean_runner.check(json.dumps(altered(original, changes)).encode())
-
-
-@slow
 @pytest.mark.parametrize("levels", [33, 10**6])
 @pytest.mark.parametrize(("before", "after"), [(b"[", b"]"), (b'{"a":', b"}")])
 def test_deep_nesting_is_rejected(levels, before, after, lean):
@@ -394,8 +371,8 @@ def test_the_exit_codes_of_verify(lean, run, write):
     plain = certificate_of(rows_of("01"))
     forged = write(json.dumps(altered(plain, {"strategy": []})), "forged.json")
     assert run("verify", "--lean", forged).status == 1
-    loose = altered(plain, {"problem rows 0 1": ["0", "2"], "adversary": []})
-    sound = write(json.dumps(loose), "loose.json")
+    # Half of a surrogate pair is a text to Python, but none to Lean.
+    sound = write(json.dumps(altered(plain, {"problem rows 0 1": "\ud800"})), "half.json")
     assert run("verify", sound).status == 0
     done = run("verify", "--lean", sound)
     assert done.status == 2

@@ -1,5 +1,6 @@
 import Carole.Definitions.Liar
 import Carole.Definitions.Games
+import Carole.Definitions.General
 import Carole.Definitions.Codes
 /-!
 # What a claim means
@@ -27,6 +28,10 @@ inductive Problem
   | opening (first : Nat) (rules : Rules) (stop : Stop) (measure : Measure)
   /-- The fewest questions that are all chosen before any reply. -/
   | fixed (rules : Rules)
+  /-- The least worst case or mean, for a table with costs, priors or overlapping replies. -/
+  | general (table : Table) (stop : Stop) (measure : Measure)
+  /-- The least cost of fixed questions for such a table. -/
+  | generalFixed (table : Table)
   /-- The fewest words of a covering code. -/
   | covering (base n radius : Nat)
 
@@ -40,11 +45,17 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .opening first rules stop measure =>
     ∃ next, (rules.game stop).Costs stop measure (.ask first next) c
   | .fixed rules => ∃ Q, (rules.game .know).SolvedBy Q ∧ Q.length = c
+  | .general table stop measure => ∃ t, (table.game stop).Costs t c measure
+  | .generalFixed table =>
+    ∃ Q, (table.game .know).SolvedBy Q ∧ (Q.map (table.game .know).cost).sum = c
   | .covering base n radius => ∃ code, Covers base n radius code ∧ code.length = c
 
-/-- A claim gives a total as a mean, so its bounds are multiplied by the number of secrets. -/
+/-- A claim gives a total as a mean, so its bounds are multiplied by the number of secrets, or
+by their weight. They are also turned into units of cost. -/
 def Problem.scale : Problem → Nat
   | .adaptive rules stop (.total _) | .opening _ rules stop (.total _) => (rules.game stop).secrets
+  | .general table _ (.total _) => table.unit * table.weights.sum
+  | .general table _ .worst | .generalFixed table => table.unit
   | _ => 1
 
 structure Claim where

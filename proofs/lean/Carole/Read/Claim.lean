@@ -39,30 +39,51 @@ def withTable (claim : Claim) (strategy : Json) : Reading Claim := do
   let mainFrom ← strategy.field "M" (Json.between 0 2000)
   return { claim with table := answers.toList.take claim.upper.floor.toNat, mainFrom }
 
-/-- A cell that lists several replies makes another game, which has no definition here. -/
-def readCell (json : Json) : Reading String := do
-  if let .list replies := json then
-    if 2 ≤ replies.size then throw (.unsupported "a cell that allows several replies")
-  json.asText
+/-- The replies that a cell allows. -/
+def readCell : Json → Reading (List String)
+  | .text reply => pure [reply]
+  | json => do
+    let replies := (← json.each Json.asText).toList
+    expect (2 ≤ replies.length && replies.Nodup) "expected two or more replies, all different"
+    return replies
+
+/-- The `count` numbers under a key, all 1 by default, times their least common denominator; and
+that denominator. -/
+def readUnits (p : Json) (key : String) (count : Nat) : Reading (Array Nat × Nat) := do
+  let some numbers ← p.optional key (Json.each Json.fraction) | return (.replicate count 1, 1)
+  expect (numbers.size == count) s!"{key}: expected {count} numbers"
+  let unit ← numbers.foldlM (init := 1) fun unit x => do
+    expect (unit.lcm x.den < 10 ^ 4000) s!"{key}: their common denominator has over 4000 digits"
+    return unit.lcm x.den
+  return (numbers.map fun x => x.num.toNat * (unit / x.den), unit)
 
 /-- Are the rows that give the winning reply to a question all of one object? -/
 def namesOneObject (objects column : List String) (win : String) : Bool :=
   let named := (objects.zip column).filterMap fun (o, cell) => if cell = win then some o else none
   named.all (· = named.headD "")
 
-def readTable (p : Json) : Reading Rules := do
+def readTable (p : Json) : Reading Table := do
   let width := (← p.field "questions" (Json.each Json.asText)).size
-  let rows := (← p.field "rows" (Json.each (Json.each readCell))).toList
-  expect (!rows.isEmpty && rows.all (·.size == width + 1))
+  let rows ← p.field "rows" (Json.each (Json.each readCell))
+  expect (!rows.isEmpty && rows.all fun row => row.size == width + 1 && row[0]!.length == 1)
     "expected rows with a name and all replies"
-  let column (i : Nat) := rows.map (·[i]!)
-  let columns := (List.range width).map fun q => column (q + 1)
+  let names := rows.toList.map (·[0]![0]!)
+  let columns := (Array.range width).map fun q => rows.map (·[q + 1]!)
   let byName ← p.field "objects" (Json.choice [("names", true), ("rows", false)])
   let win ← p.optional "win" Json.asText
-  let objects := if byName then column 0 else (List.range rows.length).map toString
-  expect (win.all fun win => columns.all (namesOneObject objects · win))
-    "the winning reply to a question must name one object"
-  return .table (column 0) columns byName win
+  let (weights, _) ← readUnits p "weights" rows.size
+  let (costs, unit) ← readUnits p "costs" width
+  expect (weights.any (0 < ·)) "weights: all are 0"
+  let table : Table := { names, columns, byName, win, unit, costs, weights }
+  let objects := if byName then names else (List.range rows.size).map toString
+  expect (win.all fun win =>
+      table.single && columns.all (namesOneObject objects ·.toList.flatten win))
+    "with a winning reply, each cell must hold one reply, and a question must name one object"
+  return table
+
+/-- A table of single replies, without its costs and weights. -/
+def Table.plain (T : Table) : Rules :=
+  .table T.names (T.columns.toList.map (·.toList.flatten)) T.byName T.win
 
 def readMastermind (p : Json) : Reading Rules := do
   let pegs ← p.field "pegs" (Json.between 1 15)
@@ -74,16 +95,37 @@ def readMastermind (p : Json) : Reading Rules := do
   expect (count ≤ 32768) "expected at most 32768 codes"
   return .mastermind pegs colors distinct blackOnly
 
-def readListed (p : Json) (keys : List String) (readRules : Json → Reading Rules) :
-    Reading Problem := do
+/-- When play stops, and what is minimized. Fixed questions have no measure. -/
+def readGoal (p : Json) (keys : List String) (readLimit : Json → Reading Nat) :
+    Reading (Stop × Option Measure) := do
   knownKeys p (["minimize", "stop", "depth"] ++ keys)
   let stop ← p.field "stop" (Json.choice [("know", Stop.know), ("name", .name)])
   expect (stop == .name || !p.keys.contains "win") "a winning reply goes only with name"
-  match ← p.field "minimize" Json.asText, ← p.optional "depth" Json.whole, stop with
-  | "worst", none, _ => return .adaptive (← readRules p) stop .worst
-  | "mean", limit, _ => return .adaptive (← readRules p) stop (.total limit)
-  | "fixed", none, .know => return .fixed (← readRules p)
+  match ← p.field "minimize" Json.asText, ← p.optional "depth" readLimit, stop with
+  | "worst", none, _ => return (stop, some .worst)
+  | "mean", limit, _ => return (stop, some (.total limit))
+  | "fixed", none, .know => return (stop, none)
   | _, _, _ => reject "expected worst; mean, perhaps with a depth; or fixed, with know"
+
+def readListed (p : Json) (keys : List String) (readRules : Json → Reading Rules) :
+    Reading Problem := do
+  let (stop, measure) ← readGoal p keys Json.whole
+  let rules ← readRules p
+  return measure.elim (.fixed rules) (.adaptive rules stop)
+
+/-- Priors bear only on a mean. So a table that has nothing else is a plain one for other goals. -/
+def readTableProblem (p : Json) : Reading Problem := do
+  let keys := ["questions", "rows", "objects", "win", "weights", "costs"]
+  knownKeys p (["minimize", "stop", "depth"] ++ keys)
+  let table ← readTable p
+  let priced := p.keys.contains "costs"
+  let (stop, measure) ← readGoal p keys fun depth => do
+    if priced then return ((← depth.fraction) * table.unit).floor.toNat else depth.whole
+  let mean := measure matches some (.total _)
+  expect (table.single || !mean) "where a cell allows several replies there is no mean"
+  if priced || !table.single || mean && p.keys.contains "weights" then
+    return measure.elim (.generalFixed table) (.general table stop)
+  return measure.elim (.fixed table.plain) (.adaptive table.plain stop)
 
 def readWordle (p : Json) : Reading Rules := do
   let words (key : String) := do
@@ -116,7 +158,7 @@ def readProblem (p : Json) : Reading Problem := do
   match ← p.field "game" Json.asText with
   | "liar" => readLiar p
   | "spencer" => readSpencer p
-  | "table" => readListed p ["questions", "rows", "objects", "win"] readTable
+  | "table" => readTableProblem p
   | "number" => readListed p ["n"] fun p => .number <$> p.field "n" (Json.between 1 32768)
   | "bits" => readListed p ["n"] fun p => .bits <$> p.field "n" (Json.between 1 24)
   | "mastermind" => readListed p ["pegs", "colors", "codes", "replies"] readMastermind
@@ -155,6 +197,17 @@ def adaptiveWords (rules : Rules) (stop : Stop) (measure : Measure) : String :=
     | .total limit => "mean" ++ limit.elim "" (s!" within {·} questions")
   s!"the least {cost} to {if stop = .know then "know" else "name"} the secret in {rules.words}"
 
+def Table.words (T : Table) : String :=
+  T.plain.words ++ (if T.costs.all (· = T.unit) then "" else ", where questions have costs") ++
+    (if T.single then "" else ", where a row may give any reply that its cell allows")
+
+def generalWords (T : Table) (stop : Stop) (measure : Measure) : String :=
+  let cost := match measure with
+    | .worst => "cost in the worst case"
+    | .total limit => "mean cost, by the weights of the rows," ++
+      limit.elim "" fun d => s!" never spending over {mkRat d T.unit},"
+  s!"the least {cost} to {if stop = .know then "know" else "name"} the secret in {T.words}"
+
 def Problem.words : Problem → String
   | .liar n lies => s!"the fewest questions for {n} numbers and {lies} lies"
   | .liarPosition counts => s!"the fewest questions in the liar game from {counts}"
@@ -164,6 +217,8 @@ def Problem.words : Problem → String
   | .opening q rules stop measure =>
     s!"{adaptiveWords rules stop measure}, starting with question {q}, counted from 0"
   | .fixed rules => s!"the fewest fixed questions in {rules.words}"
+  | .general table stop measure => generalWords table stop measure
+  | .generalFixed table => s!"the least cost of fixed questions in {table.words}"
   | .covering base n radius =>
     s!"the fewest words of length {n} in base {base} that cover all within {radius}"
 
