@@ -11,6 +11,9 @@ from carole.subjects.liar import every, fixed
 from carole.subjects.liar import play as liar_play
 from carole.subjects.liar.explain import argument as explain_liar
 from carole.subjects.liar.solving import describe as describe_liar
+from carole.subjects.liar.variants.explain import argument as explain_variant
+from carole.subjects.liar.variants.play import first_state as play_variant
+from carole.subjects.liar.variants.solving import describe as describe_variant
 from carole.subjects.trees import explain, play, saved
 from carole.support.errors import InputError
 from carole.support.wording import shown
@@ -26,6 +29,7 @@ LISTED = Subject(
 SUBJECTS: dict[str, Subject[Any]] = {
     **dict.fromkeys(GAMES, LISTED),
     "liar": Subject(Saved, describe_liar, explain_liar, liar_play.first_state),
+    "liar-variant": Subject(Saved, describe_variant, explain_variant, play_variant),
     "liar-fixed": Subject(
         Saved,
         fixed.describe,

@@ -4,11 +4,17 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from . import codes, liar, listed, properties, spencer
+from . import channels, codes, liar, listed, properties, spencer
 from .reading import MAX_BYTES, Record, Rejected, Tick, fields, fraction, parse, read
 
 # The games whose secrets are not listed.
-OWN_RULES = {"liar": liar.check, "spencer": spencer.check, "code": properties.check, **codes.GAMES}
+OWN_RULES = {
+    "liar": liar.check,
+    "liar-variant": channels.check,
+    "spencer": spencer.check,
+    "code": properties.check,
+    **codes.GAMES,
+}
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,11 @@ if TYPE_CHECKING:
 MAX_LIES = 40
 MAX_QUESTIONS = 3000
 MAX_NUMBERS = 10**900
+MAX_REPLIES = 26  # Each has a letter.
 
 NUMBERS = Count("N", "How many numbers, such as 10^6.", least=1, most=MAX_NUMBERS)
 LIES = Count("K", "How many replies may be false.", most=MAX_LIES)
+REPLIES = Count("T", "Each question names T sets.", least=2, most=MAX_REPLIES)
 EXHAUSTIVE = Flag("Use no theorem but monotonicity and volume.")
 
 
@@ -52,27 +54,46 @@ def liar(
     fixed: Annotated[bool, Flag("Choose all questions before any reply.")] = False,
     exhaustive: Annotated[bool, EXHAUSTIVE] = False,
     strategy: Annotated[Any, Kind("NAME", "Grade a strategy: spencer.")] = None,
+    replies: Annotated[int, REPLIES] = 2,
+    half_lies: Annotated[bool, Flag('Only "no" may be false.')] = False,
+    pathological: Annotated[bool, Flag("Paul must keep some number possible.")] = False,
     options: RunOptions,
 ) -> "Job[Result]":
     """The fewest questions to find one of N numbers, despite lies.
 
     With --questions in place of N, the most numbers. With --position, the fewest questions from it.
-    With --questions beside N or --position, who wins.
+    With --questions beside N or --position, who wins. With --pathological, the fewest and the most
+    change places.
 
     >>> liar(10**6, lies=1).value, liar(questions=12, lies=2).value, liar(position=(29, 8, 9)).value
     (25, 50, 12)
     >>> liar(5, lies=1, questions=5).wins, liar(10**6, lies=2, strategy="spencer").value
     (False, 29)
+    >>> liar(questions=11, lies=2, replies=3).value, liar(questions=8, lies=1, half_lies=True).value
+    (729, 66)
     """
     problem = state_problem(n, lies, questions, position)
     comparing = ask == "threshold"
+    allowed = None if "questions" in problem else questions  # if the question is who wins
+    if replies > 2 or half_lies or pathological:
+        if comparing or fixed or exhaustive or strategy is not None:
+            raise InputError(
+                "--replies, --half-lies and --pathological cannot go with --ask threshold, "
+                "--fixed, --exhaustive or --strategy."
+            )
+        if half_lies and replies > 2:
+            raise InputError("--half-lies is for yes and no, so it cannot go with --replies.")
+        from carole.search.channels.rules import Rules
+        from carole.subjects.liar.variants.solving import keys_of, pose_variant
+
+        rules = Rules(replies, symmetric=not half_lies, finding=not pathological)
+        return pose_variant(problem | keys_of(rules), allowed, options)
     if comparing and (position is not None or lies not in (0, 1) or exhaustive):
         raise InputError(
             "--ask threshold is for at most one lie, with no --position or --exhaustive."
         )
     if fixed and (comparing or position is not None or exhaustive):
         raise InputError("--fixed cannot go with --position, --ask threshold or --exhaustive.")
-    allowed = None if "questions" in problem else questions  # if the question is who wins
     if (fixed or comparing) and strategy is not None:
         raise InputError("--strategy cannot go with --fixed or --ask threshold.")
     if (fixed or comparing) and allowed is not None:
@@ -171,5 +192,5 @@ def paul(certificate: "PathLike | Certificate", replies: Sequence[bool] = ()) ->
 
     loaded = load(certificate)
     if verify(loaded).problem["game"] != "liar":
-        raise InputError("paul needs a certificate of the liar game, without --fixed.")
+        raise InputError("paul needs a certificate of the liar game, without --fixed or a variant.")
     return certified_start(loaded).turn.after(*replies)
