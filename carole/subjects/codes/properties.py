@@ -6,9 +6,9 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
-from carole.core.options import CodeOptions, RunOptions
+from carole.core.options import DEFAULT_MEMORY, CodeOptions, RunOptions
 from carole.core.result import Result
-from carole.core.run import Job, Outcome
+from carole.core.run import Job, Outcome, Resources
 from carole.exact.codes import families
 from carole.exact.codes.code import Code, Word, as_power, digits_of, permutation, spell
 from carole.exact.codes.counting import dual_weights
@@ -77,10 +77,14 @@ class Recipe:
         """The job of building the code and finding what is wanted."""
         inspector = Inspector(self, wanted, options)
 
+        def start(resources: Resources) -> Inspector:
+            inspector.tick = resources.clock.tick
+            return inspector
+
         def report(_: Inspector | None, outcome: Outcome) -> CodeResult:
             return inspector.result(outcome)
 
-        return Job(lambda _: inspector, report, options, inspector.problem)
+        return Job(start, report, options, inspector.problem)
 
 
 def check_length(n: int, base: int) -> None:
@@ -102,6 +106,7 @@ class Inspector(Solver):
         self.only = wanted.only
         self.figure = VALUES.get(self.only or "", "size")  # the one that is the result's value
         self.is_finished = False
+        self.tick: Callable[[], object] = lambda: None  # the run's, once there is one
         self.length = recipe.length + 1 if wanted.extended else recipe.length
         check_length(self.length, recipe.base)
         if wanted.decode is not None:
@@ -252,7 +257,8 @@ class Inspector(Solver):
         if self.only == "weights":
             return "weights have no certificate"
         if self.statement.steps == inf:
-            advice = "; try one figure, with --only" if self.only is None else ""
+            has_less = self.only is None and self.statement.size_alone().steps < inf
+            advice = "; try one figure, with --only" if has_less else ""
             return f"the code is too large for the checker{advice}"
         if self.statement.memory > self.options.memory:
             return f"its check needs --prove with --memory {in_bytes(self.statement.memory)}"
@@ -269,7 +275,10 @@ class Inspector(Solver):
         problem = {"game": "code"} | {k: given[k] for k in ("code", "r", "n", "d") if k in given}
         problem |= {key: "yes" for key in ("extended", "dual") if getattr(self.wanted, key)}
         problem |= {"base": str(self.recipe.base), "figure": self.figure}
-        return problem if self.obstacle() else {**problem, "words": self.statement.words()}
+        if self.obstacle():
+            return problem
+        with limits(DEFAULT_MEMORY, self.tick):  # --memory is for tables, and this is none.
+            return {**problem, "words": self.statement.words()}
 
     def certificates(self) -> Iterator[Evidence]:
         if self.is_finished and self.obstacle() is None:

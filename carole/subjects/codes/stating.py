@@ -23,6 +23,7 @@ PATIENCE = 4 * 10**9  # A longer check is made only on request.
 MOVE = 400  # to move a set of syndromes, besides a step for every few of its bits
 BITS_A_STEP = 6
 PAIR = 400  # to compare two words, besides a step for every few of their bits
+BIT = 40  # to write one of those bits, of which a word has q for each digit
 DIGIT = 300  # to read a digit of a word, or an entry of a column
 QUICK = PATIENCE // 100  # Between two such checks, the shorter certificate matters more.
 COPIES = 4  # of each set of syndromes that the checker holds at once
@@ -87,7 +88,7 @@ class Statement:
         reading = DIGIT * (self.offsets * self.checks + (n - self.checks) * q * self.checks)
         if not self.has_table:
             pairs = self.offsets**2 // 2 if "distance" in self.figures else 0
-            return reading + pairs * (PAIR + n * q // BITS_A_STEP)
+            return reading + self.offsets * n * q * BIT + pairs * (PAIR + n * q // BITS_A_STEP)
         if q**self.checks > MAX_SYNDROMES:
             return inf
         degree = self.code.field.degree if self.code.field else 1
@@ -99,6 +100,11 @@ class Statement:
         """How many sets of syndromes the checker's table has."""
         radius = int(self.figures.get("covering_radius", 0))
         return max(radius + 1, int(self.figures.get("distance", 0)))
+
+    def size_alone(self) -> "Statement":
+        """The least that a certificate can say of the code."""
+        figures = {key: self.figures[key] for key in ("length", "size")}
+        return statement(self.code, figures, self.is_greedy, was_listed=False)
 
     def words(self) -> dict[str, Any]:
         """The code, as the problem holds it."""
