@@ -5,6 +5,7 @@ import Carole.Read.Tree
 import Carole.Read.General
 import Carole.Read.Columns
 import Carole.Read.Code
+import Carole.Read.Cosets
 /-! The checker, and the theorem that it is sound. -/
 namespace Carole
 
@@ -33,6 +34,7 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
   | .general table stop goal => table.proveAdaptive file stop goal low high
   | .generalFixed table => table.proveFixed file low high
   | .covering base n radius => Code.prove file base n radius low high
+  | .code C which facts => Cosets.prove file C which facts low high
 
 theorem holds_of_between {claim : Claim} {low high : Nat}
     (h : claim.problem.Between claim low high)

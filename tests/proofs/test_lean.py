@@ -10,6 +10,7 @@ import subprocess
 import sys
 import zipfile
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -18,6 +19,7 @@ from benchmarks.shared import SHARED
 from carole.proofs import checker, lean_runner
 from carole.subjects.codes.commands import cover
 from tests.proofs import test_mastermind_forgeries as variants
+from tests.proofs import test_property_forgeries as one_code
 from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of
 
@@ -27,6 +29,7 @@ KEYS = {
     "liar": "n lies questions position",
     "spencer": "questions lies",
     "cover": "length radius base",
+    "code": "code r n d extended dual base figure words",
     "table": "minimize stop depth questions rows objects win weights costs",
     "number": "minimize stop depth n",
     "bits": "minimize stop depth n",
@@ -230,6 +233,24 @@ def test_coverings(length, radius, base, size, lean):
 
 
 @slow
+def test_the_figures_of_codes(lean):
+    code = carole.code
+    for result in [code.golay(), code.golay(base=3), code.hamming(10), code.hamming(2, base=9)]:
+        accepts(result)
+    for n, d, base in [(24, 8, 2), (3, 9, 2), (5, 1, 2), (9, 5, 3), (6, 4, 4), (4, 3, 16)]:
+        accepts(code.lexicode(n, d, base=base))
+    said = lean_runner.check(bytes(code.vasilev(5).certificate))
+    assert said.endswith("has distance 3, has covering radius 1, is perfect, is not linear")
+
+
+@slow
+def test_forged_figures_of_codes(lean):
+    for name, changes, _ in one_code.FORGERIES:
+        with pytest.raises(carole.Rejected):
+            lean_runner.check(json.dumps(altered(one_code.original(name), changes)).encode())
+
+
+@slow
 def test_it_agrees_with_every_verdict_in_the_tests_of_the_python_checker(lean, tmp_path):
     """These hold every forgery, and thousands of mutations."""
     names = "*forgeries mutations tempting_rules fixed_guesses wordle code_bounds parallel fuzzing"
@@ -298,6 +319,7 @@ ORIGINALS = {
     "covering": solved(cover, 5),
     "ternary covering": solved(cover, 3, base=3),
     "van Wee": solved(cover, 8),
+    **{f"one code, {name}": partial(one_code.original, name) for name in one_code.ORIGINALS},
 }
 
 

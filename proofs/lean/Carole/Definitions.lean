@@ -2,6 +2,7 @@ import Carole.Definitions.Liar
 import Carole.Definitions.Games
 import Carole.Definitions.General
 import Carole.Definitions.Codes
+import Carole.Definitions.Cosets
 /-!
 # What a claim means
 
@@ -34,6 +35,8 @@ inductive Problem
   | generalFixed (table : Table)
   /-- The fewest words of a covering code. -/
   | covering (base n radius : Nat)
+  /-- A figure of one code, of which some facts hold too. Only its true value is reached. -/
+  | code (C : Cosets) (which : Cosets.Figure) (facts : List Cosets.Fact)
 
 /-- `c` is reached: so many questions or words suffice, or so many numbers can be told apart. -/
 def Problem.Reaches (c : Nat) : Problem → Prop
@@ -49,6 +52,7 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .generalFixed table =>
     ∃ Q, (table.game .know).SolvedBy Q ∧ (Q.map (table.game .know).cost).sum = c
   | .covering base n radius => ∃ code, Covers base n radius code ∧ code.length = c
+  | .code C which facts => C.Has c which ∧ ∀ fact ∈ facts, C.Holds fact
 
 /-- A claim gives a total as a mean, so its bounds are multiplied by the number of secrets, or
 by their weight. They are also turned into units of cost. -/

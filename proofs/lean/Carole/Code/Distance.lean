@@ -9,7 +9,7 @@ theorem distance_comm (u v) : distance u v = distance v u := by
 
 @[simp] theorem distance_self (u) : distance u u = 0 := by induction u <;> simp [distance, *]
 
-theorem distance_pos (same : u.length = v.length) : 0 < distance u v ↔ u ≠ v := by
+theorem distance_pos_iff (same : u.length = v.length) : 0 < distance u v ↔ u ≠ v := by
   induction u generalizing v <;> cases v <;> grind [distance]
 
 theorem distance_le_length (hv : IsWord q n v) (u) : distance u v ≤ n := hv.1 ▸ distance_le u v

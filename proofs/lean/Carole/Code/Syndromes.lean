@@ -246,11 +246,11 @@ theorem apart_iff (h : C.Valid) : Apart (t + 1) C.code ↔ ¬C.Close C.columns t
     obtain ⟨w, hw, rfl⟩ := h.exists_word (h.offsets_lt s hs)
     obtain ⟨sum, far⟩ := h.add_error hw he
     have := apart _ (mem_code.2 ⟨sum, h.syndrome_plus hw he ▸ mem⟩) w (mem_code.2 ⟨hw, hs⟩)
-      ((distance_pos (sum.1.trans hw.1.symm)).1 (by omega))
+      ((distance_pos_iff (sum.1.trans hw.1.symm)).1 (by omega))
     omega
   · intro none u hu w hw ne
     rw [mem_code] at hu hw
-    have pos := (distance_pos (hu.1.1.trans hw.1.1.symm)).2 ne
+    have pos := (distance_pos_iff (hu.1.1.trans hw.1.1.symm)).2 ne
     obtain ⟨e, he, rfl⟩ := h.exists_error hw.1 hu.1
     rw [(h.add_error hw.1 he).2] at pos ⊢
     exact Nat.lt_of_not_le fun light =>

@@ -154,6 +154,63 @@ def readCovering (p : Json) : Reading Problem := do
   return .covering (← p.field "base" (Json.between 2 36)) (← p.field "length" (Json.between 1 5000))
     (← p.field "radius" (Json.between 0 5000))
 
+/-- If `powers` lists the digits but 0, and the step from each to the next keeps sums, then the
+digits are a field. -/
+def readField (base modulus : Nat) (json : Json) : Reading (List Nat) := do
+  let powers := (← json.each Json.whole).toList
+  expect (powers.head? == some 1 && powers.mergeSort == List.range' 1 (base - 1))
+    "expected 1, and then each other digit but 0"
+  let times := timesGenerator powers
+  expect (∀ a < base, ∀ b < base, times (plus modulus a b) = plus modulus (times a) (times b))
+    "it does not keep sums"
+  return powers
+
+def readCosets (base : Nat) (json : Json) : Reading Cosets := do
+  -- There is a field just if the base is a power of its least divisor.
+  let least := (List.range' 2 base).find? (base % · == 0)
+  let prime := least.filter fun p => ∃ m < base, p ^ m = base
+  json.only (["columns", "offsets"] ++ if prime.isSome then ["powers"] else [])
+  let powers ← prime.mapM fun p => json.field "powers" (readField base p)
+  let columns ← json.field "columns" <| Json.each fun column =>
+    if column.isNull then pure none else some <$> column.each Json.whole
+  expect (1 ≤ columns.size && columns.size ≤ 20000 && columns.all (·.all (·.size == base)))
+    "expected 1 to 20000 columns, each null or with a number for each digit"
+  let offsets ← json.field "offsets" (Json.each Json.whole)
+  return ⟨base, prime.getD base, powers, columns.toList, offsets.toList⟩
+
+def figureKeys : List (String × Cosets.Figure) :=
+  [("size", .size), ("distance", .distance), ("covering_radius", .radius)]
+
+/-- Of a code's name, the claim keeps only that it is a lexicode which is not changed further. -/
+def readOneCode (p : Json) : Reading Problem := do
+  let keys := ["game", "code", "base", "figure", "words", "extended", "dual"]
+  knownKeys p (keys ++ ["r", "n", "d"])
+  let parameters ← p.field "code" <| Json.choice [("check", []), ("golay", []), ("hamming", ["r"]),
+    ("lexicode", ["n", "d"]), ("repetition", ["n"]), ("vasilev", ["r"])]
+  p.only (keys ++ parameters)
+  let C ← p.field "words" (readCosets (← p.field "base" (Json.between 2 256)))
+  let extended := (← p.optional "extended" (Json.choice [("yes", ())])).isSome
+  let dual := (← p.optional "dual" (Json.choice [("yes", ())])).isSome
+  let n := if extended then C.length - 1 else C.length
+  let mut facts := []
+  for key in parameters do
+    let x ← p.field key Json.whole
+    expect (if key = "r" then x < 20000 && C.base ^ x == n * (C.base - 1) + 1
+      else if key = "n" then x == n else 1 ≤ x) s!"{key} does not fit the code"
+    if key = "d" && !extended && !dual then facts := [.lexicode x]
+  return .code C (← p.field "figure" (Json.choice figureKeys)) facts
+
+/-- The claim about one code has the figures that the strategy states too. -/
+def withFigures (C : Cosets) (strategy : Json) : Reading (List Cosets.Fact) := do
+  strategy.only (["length", "perfect", "linear"] ++ figureKeys.map (·.1))
+  expect ((← strategy.field "length" Json.whole) == C.length && strategy.keys.contains "size")
+    "expected the code's length and size"
+  let verdict key := strategy.optional key (Json.choice [("yes", true), ("no", false)])
+  let figures ← figureKeys.filterMapM fun (key, which) =>
+    strategy.optional key fun x => .figure which <$> x.whole
+  return figures ++ (← verdict "perfect").toList.map .perfect ++
+    (← verdict "linear").toList.map .linear
+
 def readProblem (p : Json) : Reading Problem := do
   match ← p.field "game" Json.asText with
   | "liar" => readLiar p
@@ -166,6 +223,7 @@ def readProblem (p : Json) : Reading Problem := do
     let problem ← readListed p ["answers", "guesses", "first"] readWordle
     (← p.optional "first" Json.asText).elim (pure problem) (withFirst problem)
   | "cover" => readCovering p
+  | "code" => readOneCode p
   | game => throw (.unsupported s!"the game {game.quote}")
 
 def readClaim (file : Json) : Reading Claim := do
@@ -176,6 +234,9 @@ def readClaim (file : Json) : Reading Claim := do
     claim.only ["lower", "upper"]
     let lower ← claim.field "lower" Json.fraction
     return { problem, lower, upper := ← claim.field "upper" Json.fraction }
+  if let .code C which facts := problem then
+    let figures ← file.field "strategy" (withFigures C)
+    return { claim with problem := .code C which (facts ++ figures) }
   if problem matches .spencer _ then file.field "strategy" (withTable claim) else pure claim
 
 def Rules.words : Rules → String
@@ -208,6 +269,17 @@ def generalWords (T : Table) (stop : Stop) (measure : Measure) : String :=
       limit.elim "" fun d => s!" never spending over {mkRat d T.unit},"
   s!"the least {cost} to {if stop = .know then "know" else "name"} the secret in {T.words}"
 
+def Cosets.Figure.words : Figure → String
+  | .size => "size"
+  | .distance => "distance"
+  | .radius => "covering radius"
+
+def Cosets.Fact.words : Fact → String
+  | .figure which x => s!"has {which.words} {x}"
+  | .perfect yes => if yes then "is perfect" else "is not perfect"
+  | .linear yes => if yes then "is linear" else "is not linear"
+  | .lexicode d => s!"is the lexicode for distance {d}"
+
 def Problem.words : Problem → String
   | .liar n lies => s!"the fewest questions for {n} numbers and {lies} lies"
   | .liarPosition counts => s!"the fewest questions in the liar game from {counts}"
@@ -221,6 +293,9 @@ def Problem.words : Problem → String
   | .generalFixed table => s!"the least cost of fixed questions in {table.words}"
   | .covering base n radius =>
     s!"the fewest words of length {n} in base {base} that cover all within {radius}"
+  | .code C which facts =>
+    s!"the {which.words} of the certificate's code of length {C.length} in base {C.base}, which " ++
+      ", ".intercalate (facts.map (·.words))
 
 def Claim.words (claim : Claim) : String :=
   s!"from {claim.lower} to {claim.upper}: {claim.problem.words}" ++
