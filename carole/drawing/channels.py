@@ -58,10 +58,9 @@ def has_tree(start: Round, most: int = MOST_LEAVES) -> bool:
 
 
 def graph_of(start: Round) -> "networkx.DiGraph[int]":
-    """The strategy's graph. That over steps also carries what a web page needs to play it."""
-    if has_tree(start) or start.is_over:
-        return tree_of_numbers(start)
-    graph = graph_of_steps(start.rules, start.steps)
+    """The strategy's graph. It also carries what a web page needs to play it."""
+    is_small = has_tree(start) or start.is_over
+    graph = tree_of_numbers(start) if is_small else graph_of_steps(start.rules, start.steps)
     graph.graph.update(start=start.position, questions=start.questions_left)
     graph.graph["variant"] = {
         "steps": start.steps,

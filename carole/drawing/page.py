@@ -31,8 +31,13 @@ def write(figure: Figure) -> str:
     game: dict[str, Any]
     if "steps" in figure.data:
         start, questions, steps = (figure.data[key] for key in ("start", "questions", "steps"))
-        script = LIAR
+        script = RANGES + LIAR
         game = {"start": [*map(str, start)], "questions": questions, "steps": steps}
+    elif "variant" in figure.data:
+        script = RANGES + VARIANT
+        start = figure.data["start"]
+        game = {"start": [*map(str, start)], "questions": figure.data["questions"]}
+        game |= figure.data["variant"]
     else:
         ids = {box: i for i, box in enumerate(figure.boxes)}
         script = TREE
@@ -82,7 +87,7 @@ def write(figure: Figure) -> str:
 """
 
 
-# The style and the scripts of the web page. TREE and LIAR each supply what SCRIPT shows.
+# The style and the scripts of the web page. TREE, LIAR and VARIANT supply what SCRIPT shows.
 
 STYLE = """
 :root { color-scheme: light dark; font: 1.05rem/1.45 system-ui, sans-serif; }
@@ -147,19 +152,14 @@ function view({open, told}) {
 }
 """
 
-# This restates by_steps and Turn.after of carole.search.liar.turn.
-LIAR = """
+# Sets of numbers as ranges, for LIAR and VARIANT.
+RANGES = """
 const game = JSON.parse(document.getElementById("game").textContent);
 const sum = counts => counts.reduce((a, b) => a + b, 0n), least = (a, b) => a < b ? a : b;
 const running = counts => counts.map((_, i) => sum(counts.slice(0, i + 1)));
 const size = ranges => sum(ranges.map(([a, b]) => b - a + 1n));
 const listing = ranges => ranges.map(([a, b]) =>
   a === b ? `${a}` : a + 1n === b ? `${a}, ${b}` : `${a}..${b}`).join(", ");
-function choose(n, k) {
-  let ways = 1n;
-  for (let i = 0; i < k; i++) ways = ways * BigInt(n - i) / BigInt(i + 1);
-  return ways;
-}
 function joined(ranges) {
   const union = [];
   for (const [a, b] of [...ranges].sort((x, y) => x[0] < y[0] ? -1 : 1))
@@ -175,6 +175,19 @@ function split(ranges, count) {
   }
   return [low, high];
 }
+const counts = game.start.map(BigInt);
+const dealt = running(counts).map((end, i) => counts[i] ? [[end - counts[i] + 1n, end]] : []);
+const listed = piles => piles.flatMap((pile, i) =>
+  pile.length ? [`${listing(pile)}, after ${i} lie${i === 1 ? "" : "s"}`] : []);
+"""
+
+# This restates by_steps and Turn.after of carole.search.liar.turn.
+LIAR = """
+function choose(n, k) {
+  let ways = 1n;
+  for (let i = 0; i < k; i++) ways = ways * BigInt(n - i) / BigInt(i + 1);
+  return ways;
+}
 function move(position, left, step) {
   const k = position.length - 1, sums = running(position), below = [0n, ...sums];
   const harder = step && [0n, ...running(step[1].map(BigInt))], top = position.findIndex(x => x);
@@ -183,16 +196,10 @@ function move(position, left, step) {
   const lean = sum([...taken, 0n].map((v, i) => (2n * v - position[i]) * choose(left - 1, k - i)));
   return [...taken, lean > 0n ? 0n : least((1n - lean) / 2n, position[k])];
 }
-const counts = game.start.map(BigInt);
-const first = {
-  piles: running(counts).map((end, i) => counts[i] ? [[end - counts[i] + 1n, end]] : []),
-  left: game.questions,
-  step: game.steps[0],
-};
+const first = {piles: dealt, left: game.questions, step: game.steps[0]};
 function view({piles, left, step}) {
   const position = piles.map(size), count = sum(position);
-  const candidates = piles.flatMap((pile, i) =>
-    pile.length ? [`${listing(pile)}, after ${i} lie${i === 1 ? "" : "s"}`] : []);
+  const candidates = listed(piles);
   if (count <= 1n) return {text: listing(piles.flat()), replies: [], candidates, count};
   const parts = move(position, left, step).map((taken, i) => split(piles[i], taken));
   const after = side => ({
@@ -202,6 +209,68 @@ function view({piles, left, step}) {
   });
   const text = `Is it in ${listing(joined(parts.flatMap(part => part[0]))) || "the empty set"}?`;
   const replies = [["yes", after(0)], ["no", after(1)]];
+  return {text, replies: replies.filter(([, next]) => next.piles.flat().length), candidates, count};
+}
+"""
+
+# This restates carole.search.channels.turn.
+VARIANT = """
+const {words, steps, finding, symmetric} = game;
+function spread(count, held, room) {
+  const upTo = level => held.map((has, r) => level > has ? least(level - has, room[r]) : 0n);
+  let low = 0n, high = sum(held) + count + 1n;
+  while (high - low > 1n) {
+    const middle = (low + high) / 2n;
+    if (sum(upTo(middle)) <= count) low = middle; else high = middle;
+  }
+  const shares = upTo(low);
+  upTo(low + 1n).forEach((more, r) => { if (sum(shares) < count) shares[r] = more; });
+  return shares;
+}
+// For each reply and cell, the numbers that the reply is true of.
+function partsOf({piles, at}) {
+  const held = words.map(() => 0n), parts = words.map(() => []);
+  const unpaired = piles.map((_, i) => steps[at][2].map(part => BigInt(part[i])));
+  piles.forEach((pile, i) => {
+    const count = size(pile), shares = words.map(() => 0n);
+    const partners = finding ? unpaired.slice(0, i + 1).reverse()
+      : [...unpaired.slice(i), words.map(() => count)];
+    for (const room of partners)
+      spread(least(count - sum(shares), sum(room)), held, room).forEach((more, r) => {
+        shares[r] += more; held[r] += more; room[r] -= more;
+      });
+    shares.forEach((share, r) => { [parts[r][i], pile] = split(pile, share); });
+  });
+  return parts;
+}
+function step({left, at}, parts, r) {
+  const moving = symmetric || r ? parts.filter((_, other) => other !== r) : [];
+  const others = i => moving.flatMap(part => part[i] ?? []);
+  const piles = parts[r].map((kept, i) => joined([...kept, ...others(i - 1)]));
+  return {piles, left: left - 1, at: steps[at][3][r]};
+}
+const isOver = ({piles, left}) => finding ? sum(piles.map(size)) <= 1n : !left;
+function useful(now) {
+  while (finding && !isOver(now)) {
+    const parts = partsOf(now);
+    const possible = parts.flatMap((part, r) => part.flat().length ? [r] : []);
+    if (possible.length > 1) break;
+    now = step(now, parts, possible[0]);
+  }
+  return now;
+}
+const first = {piles: dealt, left: game.questions, at: game.at};
+function view(now) {
+  const candidates = listed(now.piles), count = sum(now.piles.map(size));
+  if (isOver(now)) {
+    const ending = finding ? undefined : "No question is left. Still alive:";
+    return {text: listing(joined(now.piles.flat())), replies: [], candidates, count, ending};
+  }
+  const parts = partsOf(now), sets = parts.map(part => listing(joined(part.flat())));
+  const named = sets.map((set, r) => `${words[r]} = {${set}}`);
+  const text = words.length === 2 ? `Is it in ${sets[0] || "the empty set"}?`
+    : `Is it in ${named.slice(0, -1).join(", ")} or ${named.at(-1)}?`;
+  const replies = words.map((word, r) => [word, useful(step(now, parts, r))]);
   return {text, replies: replies.filter(([, next]) => next.piles.flat().length), candidates, count};
 }
 """
@@ -220,7 +289,7 @@ function fill(id, children) {
   for (const child of children) part(id).append(child);
 }
 function show() {
-  const {text, replies, candidates, count, doubts = [], hints = [], unsure} =
+  const {text, replies, candidates, count, doubts = [], hints = [], unsure, ending} =
     view(trail.length ? trail.at(-1).next : first);
   function button([reply, next, also]) {
     const made = element("button", reply, () => trail.push({text, reply, next}));
@@ -230,6 +299,7 @@ function show() {
   part("question").parentNode.className = replies.length ? "" : "found";
   part("question").textContent = text;
   part("progress").textContent = replies.length ? `Question ${trail.length + 1}`
+    : ending ? ending
     : count == 0 ? "Nothing here fits. Check your replies so far; or it is not in this key."
     : count == 1 ? "It is"
     : unsure ? "With what you could tell, it is one of"

@@ -50,6 +50,26 @@ def liar(most=30):
     )
 
 
+def variants(most=24):
+    columns = {"q": range(1, most + 1)}
+    commands = []
+    for heading, flag, lies, options in (
+        ("3 replies", "--replies 3", range(1, 4), {"replies": 3}),
+        ("half-lies", "--half-lies", range(1, 2), {"half_lies": True}),
+        ("pathological", "--pathological", range(1, 4), {"pathological": True}),
+    ):
+        table = carole.tabulate(carole.liar, questions=columns["q"], lies=lies, **options)
+        columns |= {f"{heading}, k = {k}": column(table, lies=k) for k in lies}
+        spelt = f"1..{lies[-1]}" if len(lies) > 1 else "1"
+        commands.append(f"liar --questions 1..{most} --lies {spelt} {flag}")
+    words = (
+        "[The variants](liar-variants.md), with q questions and k lies. With three replies or "
+        "half-lies, the value is the most numbers\nthat Paul tells apart. In the pathological "
+        "game it is the fewest of which he can keep one alive."
+    )
+    return section("Variants of the liar game", words, commands, columns)
+
+
 def every_q(most=8):
     table = carole.tabulate(carole.spencer, questions="all", lies=f"1..{most}")
     columns = {"k": table.ranges["lies"], "q_0": column(table)}
@@ -120,5 +140,5 @@ def cards(ranks=13):
 
 
 if __name__ == "__main__":
-    parts = [INTRODUCTION, every_q(), liar(), bits(), hats(), lexicodes(), cards()]
+    parts = [INTRODUCTION, every_q(), liar(), variants(), bits(), hats(), lexicodes(), cards()]
     PAGE.write_text("\n\n".join(parts) + "\n", encoding="utf-8")

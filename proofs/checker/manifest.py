@@ -32,6 +32,8 @@ MANIFEST = "manifest.json"
 ANSWER = ("value", "lower", "upper", "file", "figures")  # the keys of a cell that has one
 # Where a problem has another word for a parameter than its command has.
 WORDS = {("cover", "n"): "length", ("pack", "n"): "length", ("pack", "d"): "distance"}
+# The ordinary liar game as a variant, for a table over the number of replies.
+ORDINARY_LIAR = {"game": "liar-variant", "replies": "2", "channel": "symmetric", "goal": "find"}
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, An
     rest = {key: list(part) if key == "position" else part for key, part in problem.items()}
     if problem["game"] == "code":
         rest["words"] = None  # Each cell has a code of its own, which its claim names.
+    if problem["game"] == "liar" and "replies" in parameters:
+        rest |= ORDINARY_LIAR
     for name, value in parameters.items():
         holder: Any = rest
         key: Any = WORDS.get((problem["game"], name), name)

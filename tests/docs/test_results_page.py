@@ -15,6 +15,7 @@ def cells(text):
     ("section", "size"),
     [
         ("liar", 14),
+        ("variants", 8),
         ("hats", 5),
         pytest.param("every_q", 5, marks=pytest.mark.slow),
         ("lexicodes", 12),
