@@ -27,6 +27,9 @@ class Kernel(Step):
     def __call__(self, *arguments: Any) -> Any:
         return switch.trial.call(self, arguments)
 
+    def __reduce__(self) -> str:
+        return self.py_func.__qualname__  # Like a function, it is pickled by its name.
+
     def compiled(self) -> Any:
         """numba's function, which loads or compiles its machine code when it is first called."""
         if self.machine_code is None:

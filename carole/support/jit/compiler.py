@@ -89,7 +89,8 @@ class Cache(FunctionCache):  # type: ignore[misc]
         self._cache_file = store.Entries(store.stem(function, folder), dumps)
 
     def load_overload(self, signature: object, context: object) -> object:
-        loaded = super().load_overload(signature, context)
+        # numba's own method first imports all that it needs to compile, which doubles the wait.
+        loaded = self._load_overload(signature, context)
         if loaded is None and clock.current.get() is None:
             idle_clock.on_compile(+1)
         return loaded

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
-from time import perf_counter
+from time import thread_time
 from typing import TYPE_CHECKING, Any
 
 from carole.support import clock
@@ -22,17 +22,18 @@ if TYPE_CHECKING:
 
 Rehearsal = Callable[[clock.Clock], None]
 
-# Seconds of Python, for all the kernels of a process together.
-BEFORE_LOADING = 0.06  # Loading takes about 0.4, and every longer search loses this much.
+# CPU seconds of Python, for all the kernels of a process together.
+BEFORE_LOADING = 0.02  # Loading takes about 0.3, and every longer search loses this much.
 BEFORE_COMPILING = 3.0  # Compiling takes ten times that, but serves all later runs.
 SETTING = "CAROLE_PYTHON_SECONDS"  # This variable replaces both.
+AFTER_INTERRUPT = 0.06  # seconds for a call once Ctrl-C has been pressed
 
 
 class Trial:
     """The time that a process gives to kernels as Python, and what it has used of that."""
 
     def __init__(
-        self, seconds: float | None = None, timer: Callable[[], float] = perf_counter
+        self, seconds: float | None = None, timer: Callable[[], float] = thread_time
     ) -> None:
         self.before_loading = BEFORE_LOADING if seconds is None else seconds
         self.before_compiling = BEFORE_COMPILING if seconds is None else seconds
@@ -90,7 +91,7 @@ class Trial:
             return True
         running = clock.current.get()
         if running and running.interrupted and running.deadline == -inf:
-            return self.timer() - self.began > BEFORE_LOADING  # Ctrl-C must not wait for long.
+            return self.timer() - self.began > AFTER_INTERRUPT
         return spent > self.before_loading and is_cached(self.kernel)
 
     def end(self) -> None:
