@@ -5,31 +5,31 @@ rest raises the lower bound, so that a search which is stopped has something to 
 """
 
 import json
-from concurrent.futures import Future
-from contextlib import nullcontext
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from math import inf
 from typing import Protocol
+
+import numpy as np
 
 from carole.search.games.game import Indexes
 from carole.search.kernels import ANY_DEPTH
-from carole.search.kernels.memo import NO_QUESTION
 from carole.search.parallel.threads import Team
 from carole.search.parallel.workers import Workers
 from carole.search.solver import SLICE
 from carole.search.trees import shortening
 from carole.search.trees.explorer import Entries, Explorer, Grown, Probe
 from carole.search.trees.families import new_explorer
-from carole.search.trees.farm import Report, farm_out, try_first
+from carole.search.trees.farm import Farm
 from carole.search.trees.general.board import is_wide
 from carole.search.trees.solver import GameSolver
 from carole.search.trees.strategy import Chooser, listed, play_out
+from carole.search.trees.tasks import Dealer
 from carole.support.clock import log
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
 RAISING_SHARE = 8  # one part in so many of the work goes into the lower bound
-ALONE = 8 * SLICE  # fuel that one thread uses by itself, so that a short search is repeatable
+ALONE = 4 * SLICE  # fuel that one thread uses by itself, so that a short search is repeatable
 SAVE_EVERY = 30.0  # seconds between two checkpoints
 
 # Costs and priors may put the bounds millions of units apart. So in a general game, the first
@@ -55,17 +55,17 @@ class Raising:
     """The side of the search that raises the lower bound, a stride at a time."""
 
     stride: int = 1
-    probe: Probe | None = None
+    dealer: Dealer | None = None
     work: int = 0  # the fuel that all its probes have used
 
-    def aim(self, explorer: Explorer, depth: int, lower: int, upper: int) -> Probe:
+    def aim(self, explorer: Explorer, depth: int, lower: int, upper: int) -> Dealer:
         """The probe to go on with. It is a new one if the bounds have made the last pointless."""
-        probe = self.probe
-        if probe is None or probe.limit <= lower or (explorer.worst and probe.limit > upper):
+        limit = self.dealer.probe.limit if self.dealer else lower
+        if self.dealer is None or limit <= lower or (explorer.worst and limit > upper):
             if explorer.worst:
                 self.stride = min(self.stride, (upper - lower + 1) // 2)
-            probe = self.probe = explorer.probe(explorer.everyone, depth, lower + self.stride)
-        return probe
+            self.dealer = Dealer(explorer, depth, lower + self.stride)
+        return self.dealer
 
     def is_due(self, all_work: int) -> bool:
         """Would one more slice keep this side within its share of the work?"""
@@ -89,11 +89,10 @@ class Engine(GameSolver):
     shortens = False  # whether to choose, among the best trees, one with few couplets
 
     explorer: Explorer | None = None
-    beating: Probe | None = None  # the search for a strategy that beats the best so far
+    beating: Dealer | None = None  # the search for a strategy that beats the best so far
     depth = ANY_DEPTH  # the goal's limit on depth, as the memo has it
     saved_at = 0.0  # the time of the last checkpoint
     improved_at = 0  # the explorer's work when the strategy was last read out of the memo
-    delegated_limit = inf  # the cluster is used again only if the upper bound falls below this
 
     def run(self) -> None:
         worst = self.goal.minimize == "worst"
@@ -117,8 +116,13 @@ class Engine(GameSolver):
         self.depth = explorer.key_depth(self.cap, len(self.kinds.rows))
         self.explorer = explorer
         try:
-            with Team(self.jobs) if self.jobs > 1 else nullcontext() as team:
-                self.close_in(explorer, team)
+            with ExitStack() as stack:
+                team = stack.enter_context(Team(self.jobs)) if self.jobs > 1 else None
+                farm = None
+                if self.cluster:
+                    farm = Farm(self.cluster, explorer, json.dumps(self.problem()))
+                    stack.enter_context(closing(farm))
+                self.close_in(explorer, team, farm)
         finally:
             self.save(0)
         self.shorten()
@@ -149,7 +153,7 @@ class Engine(GameSolver):
         """Take up what a checkpoint holds."""
         if strategy is not None:
             self.play(listed(strategy))
-        explorer.absorb(entries)
+        explorer.resume(entries)
 
     def save(self, interval: float) -> None:
         """Write a checkpoint, unless the last is less than `interval` seconds old."""
@@ -175,7 +179,7 @@ class Engine(GameSolver):
         if self.strategy is None:
             self.rebuild(explorer, depth)
 
-    def close_in(self, explorer: Explorer, team: Team | None) -> None:
+    def close_in(self, explorer: Explorer, team: Team | None, farm: Farm | None) -> None:
         """Until the bounds meet, give a slice of work to one side or the other."""
         raising = Raising()
         if self.game.is_general(explorer.worst):
@@ -185,25 +189,28 @@ class Engine(GameSolver):
             self.save(SAVE_EVERY)
             from_below = raising.aim(explorer, self.depth, self.lower, self.upper)
             # A probe for the total tightens its own limit, but one for the worst case cannot.
-            if self.beating is None or (explorer.worst and self.beating.limit > self.upper):
-                self.beating = explorer.probe(explorer.everyone, self.depth, self.upper)
+            if self.beating is None or (explorer.worst and self.beating.probe.limit > self.upper):
+                self.beating = Dealer(explorer, self.depth, self.upper)
             is_long = explorer.work >= ALONE
-            if is_long and self.cluster and self.is_worth_delegating(explorer, self.beating):
-                self.delegate(explorer, self.cluster, self.beating)
+            if is_long and farm and self.delegate(farm, self.beating):
                 continue
 
-            raises = from_below.limit < self.upper and raising.is_due(explorer.work)
-            probe = from_below if raises else self.beating
+            raises = from_below.probe.limit < self.upper and raising.is_due(explorer.work)
+            dealer = from_below if raises else self.beating
+            # While workers have tasks, more threads here would only repeat their work.
+            threads = team if is_long and not (farm and farm.running) else None
+            if threads:
+                dealer.occupy(threads.size)
             before = explorer.work
-            value = explorer.advance(probe, team if is_long else None)
+            value = explorer.advance(dealer.probe, threads)
             if raises:
                 raising.work += explorer.work - before
 
             if value is not None:
-                self.conclude_probe(explorer, probe, value)
+                self.conclude_probe(explorer, dealer.probe, value)
                 if raises and not explorer.worst:
-                    raising.adjust_stride(probe)
-            elif self.is_time_to_improve(explorer, self.beating):
+                    raising.adjust_stride(dealer.probe)
+            elif self.is_time_to_improve(explorer, self.beating.probe):
                 self.improved_at = explorer.work
                 self.improve()
 
@@ -220,30 +227,15 @@ class Engine(GameSolver):
             if self.upper > value:
                 self.rebuild(explorer, value)
 
-    def is_worth_delegating(self, explorer: Explorer, beating: Probe) -> bool:
-        """Has this probe several first questions left, which the cluster has not yet had?"""
-        return self.upper < self.delegated_limit and len(explorer.untried(beating)) > 1
-
-    def delegate(self, explorer: Explorer, cluster: Workers, beating: Probe) -> None:
-        """Have the workers try a probe's first questions, and then drop the probe."""
-        questions = explorer.untried(beating)
-        self.improve()
-        problem = json.dumps(self.problem())
+    def delegate(self, farm: Farm, beating: Dealer) -> bool:
+        """Exchange tasks and reports with the workers. Is it better not to search here just now?"""
+        farm.send(beating)
+        waits = farm.should_wait(beating)
         before = self.upper
-
-        def submit(batch: list[int]) -> Future[Report]:
-            return cluster.submit(try_first, problem, self.memory, batch, self.depth, self.upper)
-
-        for report in farm_out(cluster, submit, questions, self.clock.tick):
-            explorer.absorb(report.entries)
-            if report.better is not None:
-                self.offer(explorer.grow(self.depth, report.better))
-            self.save(SAVE_EVERY)
-            if explorer.worst and self.upper < before:
-                break
-        # One round settles a total. A worst case needs a round for each depth.
-        self.delegated_limit = beating.limit if explorer.worst else 0
-        self.beating = None
+        for task, report in farm.receive(waits):
+            if report.best and np.array_equal(task.candidates, farm.explorer.everyone):
+                self.offer(farm.explorer.grow(self.depth, report.best.question))
+        return waits or self.upper < before
 
     def is_time_to_improve(self, explorer: Explorer, beating: Probe) -> bool:
         """Has enough work been done, or a better total found, since the strategy was last read?"""
@@ -257,9 +249,8 @@ class Engine(GameSolver):
 
     def improve(self) -> None:
         if self.explorer and self.beating:
-            first = int(self.beating.root["question"])
-            if first != NO_QUESTION:
-                self.offer(self.explorer.grow(self.depth, first))
+            if best := self.explorer.best_of(self.beating.probe.root):
+                self.offer(self.explorer.grow(self.depth, best.question))
             self.offer(self.explorer.grow(self.depth))
 
     def rebuild(self, explorer: Explorer, value: int) -> None:

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Indexes
 from carole.search.kernels import ANY_DEPTH, DONE, MEMO_FULL, STACK_FULL
-from carole.search.kernels.memo import FRESH, LOW, NOTE, absorb
+from carole.search.kernels.memo import FRESH, LOW, NO_QUESTION, NOTE, absorb
 from carole.search.kernels.memory import WORDS_PER_TICK, first_memo, make_room
 from carole.search.kernels.sharing import LEVELS
 from carole.search.parallel.threads import Team
@@ -18,6 +18,7 @@ from carole.support.clock import Clock
 from carole.support.jit.machine import Ints, Record, Records
 
 Entries: TypeAlias = NDArray[np.signedinteger[Any]]
+Key: TypeAlias = tuple[bytes, int]  # it tells one set and limit on depth from another
 FIRST_HEIGHT = 32  # frames; few searches go deeper, and a stack doubles when it must
 
 
@@ -30,6 +31,33 @@ class Grown(Protocol):
     def questions(self) -> Ints: ...
     @property
     def depths(self) -> Ints: ...
+
+
+class Task(NamedTuple):
+    """A piece of a search: the arguments of `Explorer.probe`, and the first questions to try."""
+
+    key: Key
+    candidates: Any
+    depth: int
+    limit: int
+    questions: list[int] | None  # None for all
+
+
+class Best(NamedTuple):
+    """The best question that a frame has found, and the frame's limit from then on."""
+
+    limit: int
+    question: int
+
+
+class Fork(NamedTuple):
+    """A frame on the path of a search, and the work in it that others could do meanwhile."""
+
+    level: int
+    current: int  # the question in hand
+    best: Best | None
+    parts: list[Task]  # later parts of that question
+    rest: Task  # later questions
 
 
 class Probe:
@@ -45,11 +73,10 @@ class Probe:
         self.limit = limit
         self.limit_seen = limit  # the root's limit when `has_tightened` last looked
         self.stacks = [start(FIRST_HEIGHT)]  # [thread]
-
-    @property
-    def work(self) -> int:
-        """The fuel that all its threads have used."""
-        return sum(int(stack.run["work"][0]) for stack in self.stacks)
+        self.helpers: dict[int, Probe] = {}  # [thread]: a task that it has in place of its stack
+        self.posts = np.zeros((1, LEVELS), np.int64)  # [thread]: the questions that it is on
+        self.work = 0  # the fuel that all its threads have used
+        self.value: int | None = None  # until it has finished
 
     @property
     def root(self) -> Record:
@@ -73,10 +100,16 @@ class Probe:
         """Give a stack to each of so many threads. A new one starts from the root."""
         for thread in range(len(self.stacks), threads):
             stack = self.start(FIRST_HEIGHT)
-            stack.allowed[:] = self.stacks[0].allowed
-            stack.run["partial"] = self.stacks[0].run["partial"]
             stack.run["thread"] = thread
             self.stacks.append(stack)
+        if len(self.posts) != threads:
+            self.posts = np.zeros((threads, LEVELS), np.int64)
+
+    def hire(self, thread: int, helper: "Probe") -> None:
+        """Have a thread work on another probe, which has not begun."""
+        helper.stacks[0].run["thread"] = thread
+        self.helpers[thread] = helper
+        self.posts[thread : thread + 1] = 0
 
     def confine(self, questions: list[int]) -> None:
         """Allow only these first questions. The value then holds only for such strategies."""
@@ -100,6 +133,8 @@ class Explorer(ABC):
     """The kernels for one game and one objective, with the memo that all their searches share."""
 
     everyone: Any  # the set of all the secrets
+    no_question = NO_QUESTION  # what a frame holds until it has found a question
+    is_split_for_threads = False  # If not, all threads search from the root.
 
     def __init__(self, free: int, worst: bool, memory: int, clock: Clock) -> None:
         self.free = free  # play is over when at most so many objects are left
@@ -107,7 +142,8 @@ class Explorer(ABC):
         self.memory = memory  # bytes for the memo
         self.clock = clock
         self.work = 0  # the fuel that all its probes have used
-        self.posts = np.zeros((1, LEVELS), np.int64)  # [thread]: the questions that it is on
+        self.threads = 1  # how many have scratch
+        self.posts = np.zeros((1, LEVELS), np.int64)  # those of the latest probe
 
     def key_depth(self, depth: int | None, size: int) -> int:
         """A limit on depth as the memo has it: ANY_DEPTH if it cannot bind on `size` secrets."""
@@ -115,16 +151,23 @@ class Explorer(ABC):
 
     def advance(self, probe: Probe, team: Team | None = None) -> int | None:
         """Search for a while, and return the probe's value if it is found."""
-        before = probe.work
         threads = team.size if team else 1
-        while len(self.posts) < threads:
-            self.posts = np.zeros((len(self.posts) + 1, LEVELS), np.int64)
+        while self.threads < threads:
+            self.threads += 1
             self.add_thread()
         probe.enlist(threads)
+        self.posts = probe.posts
+        used = [0] * threads
 
         def search(thread: int, fuel: int) -> int:
-            while (code := self.search(thread, probe.stacks[thread], fuel)) == STACK_FULL:
-                probe.heighten(thread)
+            owner, at = (probe.helpers[thread], 0) if thread in probe.helpers else (probe, thread)
+            before = int(owner.stacks[at].run["work"][0])
+            while (code := self.search(thread, owner.stacks[at], fuel)) == STACK_FULL:
+                owner.heighten(at)
+            run = owner.stacks[at].run[0]
+            used[thread] += int(run["work"]) - before
+            if code == DONE:
+                owner.value = int(run["value"])
             return code
 
         while True:
@@ -133,15 +176,44 @@ class Explorer(ABC):
                 codes = team.run(search, self.clock.tick)
                 probe.confer()
             else:
-                self.posts[:] = 0
-                codes = [search(0, SLICE + before - probe.work)]
+                codes = [search(0, SLICE - used[0])]
             if DONE in codes or MEMO_FULL not in codes:
                 break
             self.make_room(team)
-        self.work += probe.work - before
-        if DONE not in codes:
+        probe.work += sum(used)
+        self.work += sum(used)
+        return probe.value
+
+    def start(self, task: Task) -> Probe:
+        """A probe for a task."""
+        probe = self.probe(task.candidates, task.depth, task.limit)
+        if task.questions is not None:
+            probe.confine(task.questions)
+        return probe
+
+    def path(self, probe: Probe, depth: int) -> list[Fork]:
+        """The frames of a probe of all the secrets that may be split, from the root down."""
+        current, *rest = self.untried(probe) or [NO_QUESTION]
+        limit = probe.limit if self.worst else int(probe.root["limit"])
+        task = Task((b"", depth), self.everyone, depth, limit, rest)
+        return [Fork(0, current, self.best_of(probe.root), [], task)]
+
+    def best_of(self, frame: Record) -> Best | None:
+        """A frame's best question, if one has come below its limit."""
+        if frame["moves"] < 0 or frame["question"] == self.no_question:
             return None
-        return int(probe.stacks[codes.index(DONE)].run["value"][0])
+        return Best(int(frame["limit"]), int(frame["question"]))
+
+    def current(self, probe: Probe) -> int:
+        """The first question that a probe has in hand."""
+        return (self.untried(probe) or [NO_QUESTION])[0]
+
+    def tighten(self, probe: Probe, level: int, best: Best) -> None:
+        """Tell a frame on a probe's path of a question that was found for its set elsewhere."""
+        frame = probe.stacks[0].frames[level]
+        if not self.worst and frame["moves"] >= 0 and best.limit < frame["limit"]:
+            frame["limit"] = frame["best"] = best.limit
+            frame["question"] = best.question
 
     def settle(self, candidates: Any, depth: int, limit: int) -> int:
         """Run a new probe to its end. The memo then has an entry for the candidates."""
@@ -152,6 +224,10 @@ class Explorer(ABC):
         while (value := self.advance(probe)) is None:
             pass
         return value
+
+    def resume(self, entries: Entries) -> None:
+        """Learn what a checkpoint holds."""
+        self.absorb(entries)
 
     def set_of(self, secrets: Indexes) -> Any:
         """Some secrets, which are listed rising, as these kernels hold a set."""
@@ -167,7 +243,7 @@ class Explorer(ABC):
 
     @abstractmethod
     def add_thread(self) -> None:
-        """Make scratch for one more thread, after `posts` has its row."""
+        """Make scratch for one more thread."""
 
     @abstractmethod
     def search(self, thread: int, stack: Any, fuel: int) -> int:
@@ -179,7 +255,7 @@ class Explorer(ABC):
 
     @abstractmethod
     def untried(self, probe: Probe) -> list[int]:
-        """The first questions that are left to a probe that has begun, the likeliest first."""
+        """The first questions that are left to a probe that has begun, from the one in hand on."""
 
     @abstractmethod
     def knowledge(self, news: bool) -> Entries:

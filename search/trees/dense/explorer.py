@@ -1,13 +1,15 @@
 """Driving the kernels for a game with thousands of questions."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from carole.search.games.game import Dense, Game, Indexes, Symmetries
-from carole.search.kernels import DONE, FORGOTTEN, MEMO_FULL, PAUSED
-from carole.search.kernels.sharing import ENTRY
+from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, MEMO_FULL, PAUSED
+from carole.search.kernels.sharing import ENTRY, LEAST_SHARED
 from carole.search.kernels.text import drain, new_text
 from carole.search.parallel.threads import Team
 from carole.search.solver import SLICE
@@ -18,10 +20,11 @@ from carole.search.trees.dense.proof import new_proof, write_lemmas
 from carole.search.trees.dense.search import PUT_OFF, Stack, Tools, new_stack, new_tools, search
 from carole.search.trees.dense.survey import QUESTION_MASK
 from carole.search.trees.dense.symmetry import Group
-from carole.search.trees.dense.tree import Tree, grow_tree, new_tree, recall
+from carole.search.trees.dense.tree import Tree, absorb_images, grow_tree, new_tree, recall
 from carole.search.trees.dense.vectors import WIDTH
-from carole.search.trees.explorer import Entries, Explorer, Probe
+from carole.search.trees.explorer import Best, Entries, Explorer, Fork, Probe, Task
 from carole.support.clock import Clock
+from carole.support.jit.machine import Record
 
 BLOCK = 64  # the widest vector, so that no result depends on the machine
 FIRST_CELLS = 2**18  # a memo starts small, so that a small game starts quickly
@@ -118,8 +121,23 @@ def memo_of(cells: int) -> Memo:
     return memo.new_memo(cells, 1 << ((cells // CELLS_PER_PLACE).bit_length() - 1))
 
 
+def moves_left(stack: Stack, level: int) -> list[int]:
+    """The questions that a frame has yet to take up, the likeliest first."""
+    moves = stack.moves[level, : stack.frames[level]["moves"]]
+    questions: list[int] = (np.sort(moves & ~PUT_OFF) & QUESTION_MASK).tolist()
+    return questions
+
+
+def members_of(stack: Stack, level: int, place: Record) -> Members:
+    """A copy of the candidates of a frame at some level, or of a part at the level above."""
+    return stack.sets[level, place["start"] : place["start"] + place["secrets"]].copy()
+
+
 class DenseExplorer(Explorer):
     """The dense kernels for one game and one objective. `Explorer` describes the methods."""
+
+    no_question = NONE
+    is_split_for_threads = True
 
     def __init__(self, game: Game, dense: Dense, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(game.free, worst, memory, clock)
@@ -183,10 +201,55 @@ class DenseExplorer(Explorer):
 
     def untried(self, probe: Probe) -> list[int]:
         root = probe.root
-        if root["moves"] < 0 or not root["taken"]:
+        if root["moves"] < 0:
             return []
-        moves = np.sort(probe.stacks[0].moves[0, : root["moves"]] & ~PUT_OFF) & QUESTION_MASK
-        return list(dict.fromkeys([int(root["current"]), *moves.tolist()]))
+        in_hand = [int(root["current"])] if root["taken"] else []
+        return in_hand + moves_left(probe.stacks[0], 0)
+
+    def current(self, probe: Probe) -> int:
+        return int(probe.root["current"]) if probe.root["taken"] else NONE
+
+    def task(self, members: Members, depth: int, limit: int, questions: list[int] | None) -> Task:
+        """The task for a frame with this depth and limit."""
+        key = members.tobytes(), depth
+        if self.worst:
+            return Task(key, members, ANY_DEPTH, depth + 1, questions)
+        return Task(key, members, depth, limit, questions)
+
+    def later_parts(self, stack: Stack, level: int) -> list[Task]:
+        """The parts after the one in hand, largest first. Each may use all the frame's slack."""
+        frame = stack.frames[level]
+        slack = int(frame["limit"] - frame["cost"])
+        tasks = []
+        for part in stack.parts[level, frame["part"] + 1 : frame["parts"]][::-1]:
+            if slack > 0 and part["secrets"] >= LEAST_SHARED:
+                members = members_of(stack, level + 1, part)
+                tasks.append(self.task(members, int(part["depth"]), slack + int(part["low"]), None))
+        return tasks
+
+    def path(self, probe: Probe, depth: int) -> list[Fork]:
+        stack = probe.stacks[0]
+        forks = []
+        for level, frame in enumerate(stack.frames[: stack.run["top"][0] + 1]):
+            if frame["moves"] < 0 or not frame["taken"] or frame["secrets"] < LEAST_SHARED:
+                break
+            # For the worst case there is no limit to wait for, and most questions fail on one part.
+            is_first = frame["taken"] == 1 and not self.worst
+            parts = self.later_parts(stack, level) if is_first else []
+            questions = [] if is_first else moves_left(stack, level)
+            members = members_of(stack, level, frame)
+            rest = self.task(members, int(frame["depth"]), int(frame["limit"]), questions)
+            forks.append(Fork(level, int(frame["current"]), self.best_of(frame), parts, rest))
+        return forks
+
+    def tighten(self, probe: Probe, level: int, best: Best) -> None:
+        stack = probe.stacks[0]
+        frame = stack.frames[level]
+        if frame["moves"] >= 0 and best.limit < frame["limit"]:
+            frame["limit"] = frame["best"] = best.limit
+            frame["question"] = best.question
+            if frame["cost"] >= best.limit:  # The question in hand is now hopeless.
+                stack.run["top"] = level
 
     def knowledge(self, news: bool) -> Entries:
         used = int(self.memo.stock[USED])
@@ -201,12 +264,21 @@ class DenseExplorer(Explorer):
         return np.concatenate(pieces)
 
     def absorb(self, entries: Entries) -> None:
+        self.take_in(entries, memo.absorb)
+
+    def resume(self, entries: Entries) -> None:
+        self.absorb(entries)
+        if self.chain.words:  # Another version may have chosen other labels for the same sets.
+            self.take_in(entries, partial(absorb_images, self.tools))
+
+    def take_in(self, entries: Entries, absorb: Callable[[Memo, Any, int, int], int]) -> None:
+        """Pass all the entries to a kernel that adds them to the memo."""
         entries = np.require(entries, None, ["C", "W"])
         at = 0
         while at < len(entries):
             self.clock.tick()
             stop = min(at + CELLS_PER_TICK, len(entries))
-            at = memo.absorb(self.memo, entries, at, stop)
+            at = absorb(self.memo, entries, at, stop)
             if at < stop:
                 self.make_room()
 

@@ -21,7 +21,19 @@ from carole.search.trees.dense.board import (
     divide,
     perfect_guess,
 )
-from carole.search.trees.dense.memo import QUESTION, Memo, bounds_at, find
+from carole.search.trees.dense.memo import (
+    DEPTH,
+    HEADER,
+    HIGH,
+    LOW,
+    QUESTION,
+    SIZE,
+    Memo,
+    bounds_at,
+    find,
+    has_room,
+    learn,
+)
 from carole.search.trees.dense.search import Tools
 from carole.search.trees.dense.survey import QUESTION_MASK, rate, shortlist, survey
 from carole.search.trees.dense.symmetry import Group, image_of, is_trivial, relabel
@@ -175,3 +187,21 @@ def recall(tools: Tools, memo: Memo, members: Members, depth: int) -> tuple[int,
     if question != NONE:
         question = original(tools.group, tools.labels.origin, question)
     return bounds_at(memo, at)[1], question
+
+
+@kernel
+def absorb_images(tools: Tools, memo: Memo, cells: Members, at: int, stop: int) -> int:
+    """As `absorb`, but learn each entry under the labels that the search would give its set."""
+    while at < stop and has_room(memo, 1, widen(cells[at + SIZE])):
+        entry = cells[at : at + HEADER + widen(cells[at + SIZE])]
+        members = tools.labels.relabelled[0, : len(entry) - HEADER]
+        copy(entry[HEADER:], members)
+        relabel(tools.group, tools.labels, members)
+        question = widen(entry[QUESTION])
+        if question != NONE:
+            question = image_of(tools.group, tools.labels.image, question)
+        if len(members) < len(tools.board.winners):  # The root keeps its labels.
+            low, high = widen(entry[LOW]), widen(entry[HIGH])
+            learn(memo, members, widen(entry[DEPTH]), low, high, question)
+        at += len(entry)
+    return at

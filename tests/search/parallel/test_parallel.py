@@ -11,7 +11,7 @@ from carole.proofs import checker
 from carole.search.games.bits import bit_game
 from carole.search.games.mastermind import mastermind_game
 from carole.search.parallel.workers import Lost, Workers
-from carole.search.trees.farm import farm_out
+from carole.search.trees.farm import Farm
 from tests.support.cluster import cluster
 from tests.support.games import lopsided, table
 
@@ -30,6 +30,7 @@ def hurried(monkeypatch):
     """Share out even a short search, on more cores than there may be."""
     monkeypatch.setattr("carole.search.trees.engine.ALONE", 1)
     monkeypatch.setattr("carole.search.trees.explorer.SLICE", 1000)
+    monkeypatch.setattr("carole.search.trees.farm.LEAST_AGE", 0)
     monkeypatch.setattr("carole.search.parallel.threads.STRIDE", 3000)
     monkeypatch.setattr("carole.search.parallel.threads.SPELL", 0.01)
     monkeypatch.setattr("carole.support.budget.cores", lambda: 4)
@@ -65,7 +66,7 @@ def test_a_lost_task_is_no_refutation(name, minimize, hurried, monkeypatch):
     alone, before = carole.solve(GAMES[name](), minimize=minimize, jobs=1), Unreliable.tasks
     farmed = carole.solve(GAMES[name](), minimize=minimize, jobs=1, scheduler="mock")
     assert (farmed.status, farmed.value) == ("proved", alone.value)
-    assert Unreliable.tasks > before or minimize == "worst" or name == "bits"
+    assert Unreliable.tasks > before or minimize == "worst"
 
 
 @pytest.fixture
@@ -105,16 +106,16 @@ def test_a_real_cluster_that_loses_a_worker(monkeypatch):
     game, reports = table(lopsided(100, 40, 1, 0.1)), []
     alone = carole.solve(game, minimize="mean", proof=False)
     monkeypatch.setattr("carole.search.trees.engine.ALONE", 1)
+    take_in = Farm.take_in
     with cluster(2) as (address, _, workers):
 
-        def watched(*arguments):
-            for report in farm_out(*arguments):
-                reports.append(len(report.entries))
-                if len(reports) == 2:
-                    workers[1].kill()
-                yield report
+        def watched(farm, dealer, task, report):
+            reports.append(len(report.entries))
+            if len(reports) == 2:
+                workers[1].kill()
+            take_in(farm, dealer, task, report)
 
-        monkeypatch.setattr("carole.search.trees.engine.farm_out", watched)
+        monkeypatch.setattr(Farm, "take_in", watched)
         farmed = carole.solve(game, minimize="mean", scheduler=address)
     assert len(reports) > 5
     assert (farmed.status, farmed.value) == ("proved", alone.value)
