@@ -20,7 +20,7 @@ variable (G : General)
 
 /-- Secret `s` is still a candidate after reply `r` to question `q`. Naming it leaves none. -/
 def keeps (q r s : Nat) : Bool :=
-  r ∈ G.replies q s && !(G.stop = .name && G.win q = some r)
+  (G.replies q s).any (· == r) && !(G.stop matches .name && G.win q = some r)
 
 def left (S : List Nat) (q r : Nat) : List Nat := S.filter (G.keeps q r)
 

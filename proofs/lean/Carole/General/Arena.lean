@@ -48,7 +48,7 @@ def survey (T : List Nat) : Option (A.Survey T) :=
   let spreads := useful.map fun q =>
     let replies := A.offered q T
     -- A winning reply counts even if no candidate gives it.
-    let unused := A.hasWinner q && !(A.win q).any replies.contains
+    let unused := A.hasWinner q && !(A.win q).any fun win => replies.any (· == win)
     (replies.length + unused.toNat, A.going T q)
   let k := max 2 ((spreads.map (·.1)).max?.getD 0)
   let b := max 1 ((spreads.map (·.2)).max?.getD 0)

@@ -61,7 +61,7 @@ theorem plain_part (a : G.Answers) (u : G.Useful T q) (sub : L ⊆ S) :
     (G.plain T).part L q r ⊆ G.left S q r := fun s hs => by
   simp only [Board.mem_part, plain_reply, if_pos u, Ne, plain_win u] at hs
   have := a q s
-  exact mem_left.2 ⟨sub hs.1, by simp only [keeps]; grind⟩
+  exact mem_left.2 ⟨sub hs.1, by rw [keeps_iff]; grind⟩
 
 theorem plain_distinct (apart : L.Pairwise G.Apart) (sub : L ⊆ T) : (G.plain T).Distinct L :=
   apart.imp_of_mem fun ha hb h => by rw [plain_group (sub ha), plain_group (sub hb)]; exact h.1

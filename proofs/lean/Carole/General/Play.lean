@@ -12,8 +12,11 @@ theorem left_subset : G.left S q r ⊆ S := List.filter_sublist.subset
 theorem left_mono (sub : S ⊆ T) : G.left S q r ⊆ G.left T q r :=
   fun _ h => mem_left.2 ((mem_left.1 h).imp_left (@sub _))
 
-theorem keeps_mem (h : G.keeps q r s = true) : r ∈ G.replies q s := by
-  simp only [keeps] at h; grind
+theorem keeps_iff :
+    G.keeps q r s = true ↔ r ∈ G.replies q s ∧ ¬(G.stop = .name ∧ G.win q = some r) := by
+  cases e : G.stop <;> simp [keeps, e]
+
+theorem keeps_mem (h : G.keeps q r s = true) : r ∈ G.replies q s := (keeps_iff.1 h).1
 
 theorem Useful.mono (h : G.Useful S q) (sub : S ⊆ T) : G.Useful T q :=
   fun r => (h r).imp fun _ => And.imp_left (@sub _)
@@ -49,7 +52,7 @@ def useful (G : General) (q : Nat) : List Nat → Bool
 def over (G : General) : List Nat → Bool
   | [] => true
   | S@(s :: rest) => G.stop = .know &&
-    (rest.all (G.object · == G.object s) || (List.range G.questions).all (!G.useful · S))
+    (rest.all (G.object · == G.object s) || allBelow (!G.useful · S) G.questions)
 
 @[simp] theorem over_iff : G.over S = true ↔ G.Over S := by
   obtain _ | ⟨s, S⟩ := S
@@ -62,20 +65,24 @@ def over (G : General) : List Nat → Bool
 instance : Decidable (G.Useful S q) := decidable_of_iff _ useful_iff
 instance : Decidable (G.Over S) := decidable_of_iff _ over_iff
 
+/-- As `List.insert`, which is several times slower. -/
+@[inline] def meet (found : List Nat) (r : Nat) : List Nat :=
+  if found.any (· == r) then found else r :: found
+
 /-- The replies that the candidates may give, each once. -/
 def offered (G : General) (q : Nat) (S : List Nat) : List Nat :=
-  S.foldl (fun found s => (G.replies q s).foldl (fun found r => found.insert r) found) []
+  S.foldl (fun found s => (G.replies q s).foldl meet found) []
 
 theorem mem_offered : r ∈ G.offered q S ↔ ∃ s ∈ S, r ∈ G.replies q s := by
   have all (R : List Nat) : ∀ found : List Nat,
-      r ∈ R.foldl (fun found r => found.insert r) found ↔ r ∈ R ∨ r ∈ found := by
-    induction R <;> simp [*] <;> grind
+      r ∈ R.foldl meet found ↔ r ∈ R ∨ r ∈ found := by
+    induction R <;> simp [meet, *] <;> grind
   rw [offered, ← List.foldl_flatMap, all]; simp
 
 theorem offered_nodup : (G.offered q S).Nodup := by
   rw [offered, ← List.foldl_flatMap]
   exact List.foldlRecOn (motive := List.Nodup) _ _ .nil fun found h r _ => by
-    by_cases e : r ∈ found <;> simp [e, h]
+    by_cases e : r ∈ found <;> simp [meet, e, h]
 
 /-! ## Strategies that ask only useful questions -/
 
@@ -102,7 +109,7 @@ theorem Brisk.stops (h : G.Brisk t S) (empty : S = []) : t = .stop := by
 /-- A secret's own reply keeps it, unless that reply wins. -/
 theorem keeps_or_wins (mem : r ∈ G.replies q s) (S) :
     G.keeps q r s = true ∨ G.left S q r = [] := by
-  simp only [left, keeps, List.filter_eq_nil_iff]; grind
+  simp only [left, keeps_iff, List.filter_eq_nil_iff]; grind
 
 /-- Every secret has a reply to every question. -/
 def Answers (G : General) : Prop := ∀ q s, G.reply q s ∈ G.replies q s
