@@ -201,7 +201,7 @@ def agreement(guava: bool, komm: Any) -> str:
 
 
 def code_proofs(folder: Path) -> str:
-    """It takes about 20 seconds."""
+    """It takes about 6 seconds."""
     code = carole.code
     lengths = range(1, LONGEST_LEXICODE + 1)
     families = {
