@@ -11,6 +11,7 @@ from pathlib import Path
 
 from carole.proofs.checker import Rejected
 from carole.support.errors import InputError
+from carole.support.programs import run_program
 from carole.support.wording import printable
 
 SOURCES = Path(__file__).with_name("lean")
@@ -67,7 +68,7 @@ def build(target: Path) -> None:
         for name, content in sources().items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content)
-        done = subprocess.run(
+        done = run_program(
             [lake, "build", "--quiet", "--wfail"],
             cwd=folder,
             env=os.environ | {"PATH": path},
@@ -107,7 +108,7 @@ def check(data: bytes, jobs: int = 1) -> str:
     path = program()
     environment = os.environ | {"LEAN_NUM_THREADS": str(jobs)}
     try:
-        done = subprocess.run([path], input=data, capture_output=True, env=environment)
+        done = run_program([path], input=data, capture_output=True, env=environment)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Delete it, and it is built again.") from None
     line = printable(done.stdout.decode(errors="replace").removesuffix("\n").removesuffix("\r"))

@@ -1,11 +1,11 @@
 """The command line. Nothing heavy is imported until a command needs it."""
 
-import codecs
 import gc
-import io
 import os
 import shlex
 import sys
+import traceback
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -13,11 +13,11 @@ import typer
 
 from carole.cli.app import build
 from carole.cli.console import Exit, command_line, complain, reporting
+from carole.support import interrupts, streams
 from carole.support.errors import InputError
 
 __all__ = ["main"]
 
-ASCII_LINES = str.maketrans({"├": "|", "└": "`", "│": "|", "─": "-", "→": "->"})
 # Imports and proofs make millions of lasting objects, which are slow to comb for garbage.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 COMPLETION_REQUEST = "_CAROLE_COMPLETE"  # the variable that a shell sets when Tab is pressed
@@ -47,11 +47,10 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         complain(str(error))
     except BrokenPipeError:
-        # Python flushes standard output once more on exit, which would fail too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.BROKEN_PIPE
     except OSError as error:
-        complain(f"{error.filename or 'standard output'}: {error.strerror}.")
+        place = f"{error.filename}: " if error.filename else ""
+        complain(f"{place}{error.strerror or error}.")
     except MemoryError:
         complain("The machine ran out of memory. A smaller --memory keeps the search within it.")
     except KeyboardInterrupt:
@@ -64,22 +63,23 @@ def run(arguments: list[str]) -> int:
     return Exit.BAD_INPUT
 
 
-def plainly(error: UnicodeError) -> tuple[str, int]:
-    """For letters that the terminal lacks: a tree's lines in ASCII, and escapes for the rest."""
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
-    text = error.object[error.start : error.end].translate(ASCII_LINES)
-    return text.encode("ascii", "backslashreplace").decode(), error.end
-
-
 def main() -> None:
     """The program `carole`."""
     if COMPLETION_REQUEST in os.environ:
         parser().main(prog_name="carole")  # It prints the words that may come next, and exits.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        codecs.register_error("carole", plainly)
-        sys.stdout.reconfigure(errors="carole")
+    streams.secure()
+    interrupts.treat_as_ctrl_c()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    status = run(sys.argv[1:])
+    try:
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = Exit.INTERRUPTED
+    except Exception:  # Python would exit with 1, which says that a claim was rejected.
+        traceback.print_exc()
+        complain("This is a bug in carole. Please report it, with the lines above.")
+        status = Exit.CRASHED
+    interrupts.end_at_once()
+    with suppress(OSError):  # If anything is left to write, the status already tells of a fault.
+        sys.stdout.flush()
     gc.freeze()  # so that Python does not comb all those objects once more on its way out
     sys.exit(status)

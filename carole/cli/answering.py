@@ -17,6 +17,7 @@ from carole.proofs.checker.manifest import MANIFEST
 from carole.proofs.runnable import CHECKER
 from carole.support.errors import InputError
 from carole.support.files import require_writable
+from carole.support.interrupts import postponed
 from carole.support.parameters import InputFile, Kind, OutputFile
 from carole.tabulating import formats
 from carole.tabulating.cells import cells_of
@@ -69,7 +70,12 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
         status = Exit.INTERRUPTED
     reporter.flush()
     try:
-        save(result, outputs)
+        with postponed() as ctrl_c:
+            save_certificate(result, outputs)
+        if ctrl_c.is_due:
+            status = Exit.INTERRUPTED
+        else:
+            save_diagram(result, outputs)
     finally:  # A full disk must not cost the answer, nor a closed pipe the files.
         if outputs.want_table:
             table = ResultTable(question.title, {}, cells_of(result, {}), question.constants())
@@ -84,7 +90,7 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
 
 
 def answer_table(question: Question, typed: dict[str, Any], outputs: OutputOptions) -> int:
-    from carole.tabulating.filling import fill  # It loads the workers.
+    from carole.tabulating.filling import Unsaved, fill  # It loads the workers.
 
     files = {name: typed[name] for name in ["draw", *question.written] if name in typed}
     question.keywords.pop("scheduler", None)  # It is the cells that are shared out.
@@ -102,6 +108,10 @@ def answer_table(question: Question, typed: dict[str, Any], outputs: OutputOptio
         reporter.flush()
         deliver(cast(ResultTable, interruption.result), outputs)
         return Exit.INTERRUPTED
+    except Unsaved as fault:
+        reporter.flush()
+        deliver(fault.result, outputs)
+        raise
     reporter.flush()
     return deliver(table, outputs)
 
@@ -184,12 +194,15 @@ def check_table(question: Question, outputs: OutputOptions) -> None:
         read_formula(outputs.compare, question.constants(), question.ranges)
 
 
-def save(result: Result, outputs: OutputOptions) -> None:
+def save_certificate(result: Result, outputs: OutputOptions) -> None:
     if outputs.certificate is not None:
         if result.certificate is None:
             complain(f"{outputs.certificate} is not written: this run has no certificate.")
         else:
             result.certificate.save(outputs.certificate)
+
+
+def save_diagram(result: Result, outputs: OutputOptions) -> None:
     if outputs.draw is not None:
         if result.tree is None:
             complain(f"{outputs.draw} is not written: this run has no strategy to draw.")

@@ -24,6 +24,7 @@ class Exit(IntEnum):
     REJECTED = 1
     BAD_INPUT = 2
     BOUNDS = 3
+    CRASHED = 70  # EX_SOFTWARE in sysexits.h
     INTERRUPTED = 130
     BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 

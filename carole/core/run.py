@@ -17,6 +17,7 @@ from carole.proofs.checker.reading import has_more_nodes
 from carole.search.solver import Solver, compact
 from carole.support.budget import limits
 from carole.support.clock import Clock, Stop, log
+from carole.support.interrupts import postponed
 from carole.support.numbers import Exact, exact
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from carole.search.parallel.workers import Workers
 
 SEARCH_SHARE = 0.9  # of a time limit, where a proof is to follow
+JOINING_SHARE = 0.5  # of a time limit, for a cluster to answer
 GRACE = 0.4  # seconds to gather and check what has been reached, however late it is
 
 Answer = TypeVar("Answer", bound=Result, covariant=True)
@@ -122,8 +124,9 @@ def run(job: Job[Answer]) -> Answer:
     clock.deadline = clock.next_report = inf  # A strategy may yet be built, when it is asked for.
     if outcome.certificate is not None:
         warn_if_large(bytes(outcome.certificate))
-    result = job.report(solver, outcome)
-    if outcome.interrupted:
+    with postponed() as ctrl_c:
+        result = job.report(solver, outcome)
+    if outcome.interrupted or ctrl_c.is_due:
         raise Interrupted(result)
     return result
 
@@ -159,7 +162,9 @@ def open_resources(job: Job[Result], clock: Clock, stack: ExitStack) -> Resource
     if options.scheduler is not None:
         from carole.search.parallel.workers import workers
 
-        resources.cluster = stack.enter_context(workers(scheduler=options.scheduler))
+        cluster = stack.enter_context(workers(scheduler=options.scheduler))
+        if cluster.join(resources.cores, JOINING_SHARE * options.time_limit):
+            resources.cluster = cluster
     return resources
 
 

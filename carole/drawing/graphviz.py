@@ -3,7 +3,6 @@
 import io
 import logging
 import shutil
-import subprocess
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import pairwise
@@ -13,6 +12,7 @@ from carole.drawing.figure import Figure, wrap
 from carole.drawing.layout import picture_pages, scene_of
 from carole.drawing.shapes import A4, FONT, GREY, HEAVY, SMALL, STYLES, THICK, THIN, Scene, Style
 from carole.support.errors import InputError
+from carole.support.programs import run_program
 
 DPI = 192  # of a PNG, unless that would pass one of the next two limits
 MOST_PIXELS = 40_000_000  # to bound the memory that painting takes
@@ -152,7 +152,7 @@ def paint(scene: Scene, kind: str) -> bytes:
     source = pinned(scene, min(DPI, 72 * scale) if kind == "png" else 72)
     if program := shutil.which("dot"):
         command = [program, "-Kneato", "-n2", f"-T{kind}"]
-        done = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+        done = run_program(command, input=source.encode(), capture_output=True, check=False)
         if done.returncode == 0 and done.stdout:
             return done.stdout
         if not find_spec("pygraphviz"):

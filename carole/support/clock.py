@@ -1,13 +1,13 @@
 """The time limit, Ctrl-C and progress reports, all noticed at one place: `Clock.tick`."""
 
 import logging
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import perf_counter
+
+from carole.support import interrupts
 
 log = logging.getLogger("carole")
 progress = logging.getLogger("carole.progress")
@@ -94,11 +94,8 @@ class Clock:
         """Watch the compiler; and make Ctrl-C end the time, if it has no other use."""
         with ExitStack() as stack:
             stack.callback(current.reset, current.set(self))
-            in_main = threading.current_thread() is threading.main_thread()
-            unclaimed = in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-            if catch_interrupts and unclaimed:
-                signal.signal(signal.SIGINT, self.on_interrupt)
-                stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            if catch_interrupts:
+                stack.enter_context(interrupts.handled_by(self.on_interrupt))
             yield
 
     def on_interrupt(self, *_: object) -> None:

@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,23 +24,32 @@ def require_writable(path: PathLike) -> None:
         raise InputError(f"{path}: no permission to write there.")
 
 
+@contextmanager
+def naming(path: PathLike) -> Iterator[None]:
+    """Within this, an OSError names `path`. A failed write names no file by itself."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
 def write_file(path: PathLike, *pieces: bytes | memoryview) -> None:
     """Write the pieces under another name, and then put that file in the place of `path`."""
     if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
-        Path(path).write_bytes(b"".join(pieces))
+        with naming(path):
+            Path(path).write_bytes(b"".join(pieces))
         return
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".carole-{secrets.token_hex(8)}.tmp")
     try:
-        with temporary.open("xb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        with naming(path):
+            with temporary.open("xb") as file:
+                file.writelines(pieces)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
 

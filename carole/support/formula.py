@@ -26,6 +26,8 @@ BINDING = dict.fromkeys(RELATIONS, RELATION) | {"+": SUM, "-": SUM, "^": POWER}
 BINDING |= dict.fromkeys(("*", "/", "//", "%"), PRODUCT)
 # The functions that do not simply evaluate all their arguments, with the least and most they take.
 SPECIAL = {"if": (3, 3), "sum": (4, 4)}
+# The head of a node whose parts are a first value, and then operators with one part each.
+CHAIN = "..."
 
 
 class Node(NamedTuple):
@@ -75,6 +77,13 @@ class Parser:
     def node(self, head: str, *parts: Node) -> Node:
         return Node(head, parts, self.deeper(max(part.depth for part in parts)))
 
+    def chained(self, left: Node, symbol: str, right: Node) -> Node:
+        """Apply an operator. Those that apply one after another make one node, however many."""
+        step = self.node(symbol, right)
+        if left.head != CHAIN:
+            return self.node(CHAIN, left, right)._replace(parts=(left, step))
+        return Node(CHAIN, (*left.parts, step), max(left.depth, step.depth))
+
     def expression(self, least: int = RELATION) -> Node:
         """Read as far as the first operator that binds less tightly than `least`."""
         self.depth = self.deeper(self.depth)
@@ -88,7 +97,7 @@ class Parser:
             self.at += 1
             # Only powers group to the right.
             right = self.expression(POWER if symbol == "^" else BINDING[symbol] + 1)
-            left = self.node(symbol, left, right)
+            left = self.chained(left, symbol, right)
             if symbol in RELATIONS and self.tokens[self.at] in RELATIONS:
                 raise self.fail("comparisons cannot be chained. Multiply them: (a < b) * (b < c).")
         if re.match(r"[\w(]", self.tokens[self.at]):  # 1/2q has two readings
@@ -190,6 +199,12 @@ class Formula:
             result: Real = head
         elif not parts:
             result = values[head]
+        elif head == CHAIN:
+            result = self.evaluate(parts[0], values, bits)
+            for symbol, (operand,), _ in parts[1:]:
+                right = self.evaluate(operand, values, bits)
+                result = self.paid(reals.OPERATORS[str(symbol)](result, right), bits)
+            return result
         elif head == "if":
             chosen = 1 if reals.sign(self.evaluate(parts[0], values, bits)) else 2
             result = self.evaluate(parts[chosen], values, bits)

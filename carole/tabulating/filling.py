@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -86,6 +86,14 @@ def portable(question: Question) -> bool:
     return True
 
 
+class Unsaved(OSError):
+    """A file could not be written. The work went on, and `result` is the table."""
+
+    def __init__(self, fault: OSError, result: ResultTable) -> None:
+        super().__init__(fault.errno, fault.strerror, fault.filename)
+        self.result = result
+
+
 @dataclass
 class Filling:
     """A table while it is being filled: it makes the tasks, and takes in their answers."""
@@ -99,6 +107,7 @@ class Filling:
     answers: dict[str, list[Cell]] = field(default_factory=dict)  # by the cell's name
     unwritten: Counter[str] = field(default_factory=Counter)  # the cells that lack each output
     kept: int = 0
+    fault: OSError | None = None  # the first failure to write a file
 
     def task(self, place: Place) -> Task:
         """The work for one cell."""
@@ -127,16 +136,26 @@ class Filling:
 
     def finish(self, task: Task, answer: Answer) -> None:
         """Keep an answer, and write its files."""
-        if self.folder:
-            self.folder.record(task.place, answer)
         self.answers[file_stem(task.place)] = answer.cells
         if answer.kept:
             self.kept += 1
+        if self.folder:
+            with self.writing():
+                self.folder.record(task.place, answer)
         for key, path in self.outputs.items():
             if key in answer.files:
-                write_file(beside(path, task.place), answer.files[key])
+                with self.writing():
+                    write_file(beside(path, task.place), answer.files[key])
             elif not answer.kept:
                 self.unwritten[key] += 1
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A full disk must not cost the answers, so its error waits until the table is filled."""
+        try:
+            yield
+        except OSError as error:
+            self.fault = self.fault or error
 
     def cells(self) -> list[Cell]:
         """All the cells in order, with those that were not reached."""
@@ -188,13 +207,16 @@ def fill(
         finally:
             cells = filling.cells()
             if folder and any(cell.lower is not None for cell in cells):
-                folder.write_manifest(cells)
+                with filling.writing():
+                    folder.write_manifest(cells)
             elif folder:
                 folder.abandon()
     if all(cell.status == "refused" for cell in cells):
         raise InputError(cells[0]._headline)
     filling.warn()
     table = ResultTable(question.title, question.ranges, cells, question.constants())
+    if filling.fault:
+        raise Unsaved(filling.fault, table)
     if run.interrupted:
         raise Interrupted(table)  # type: ignore[arg-type]
     return table

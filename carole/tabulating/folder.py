@@ -12,7 +12,7 @@ from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST, digest, without
 from carole.proofs.runnable import CHECKER, runnable_checker
 from carole.support.errors import InputError
-from carole.support.files import PathLike, open_locked, write_file
+from carole.support.files import PathLike, naming, open_locked, write_file
 from carole.tabulating.cells import ENDS, EXACT, Answer, Cell, unanswered
 from carole.tabulating.question import Place, Question, as_texts, file_stem
 
@@ -49,7 +49,9 @@ class Folder:
         except (ValueError, LookupError, TypeError, RecursionError):
             if (self.path / JOURNAL).is_file():
                 return  # It is ours, and damaged.
-            earlier = None
+            raise InputError(
+                f"{self.path} has a {MANIFEST} that carole did not write. Name another folder."
+            ) from None
         if earlier != self.fingerprint:
             raise InputError(
                 f"{self.path} holds the table of another question, or of a file that has changed "
@@ -83,7 +85,8 @@ class Folder:
         return entries
 
     def __exit__(self, *_: object) -> None:
-        self.journal.close()
+        with suppress(OSError):  # Each line was flushed, so a fault has been raised before.
+            self.journal.close()
 
     def abandon(self) -> None:
         """Nothing could be asked, so a corrected command may have this folder."""
@@ -129,8 +132,9 @@ class Folder:
                 "certificate": self.digests.get(name),
                 "cells": [(c.parameters, c._record, c._headline) for c in answer.cells],
             }
-            self.journal.write(f"{json.dumps(entry | {'sha256': digest(entry)})}\n".encode())
-            self.journal.flush()
+            with naming(self.path / JOURNAL):
+                self.journal.write(f"{json.dumps(entry | {'sha256': digest(entry)})}\n".encode())
+                self.journal.flush()
 
     def tie(self, problem: dict[str, Any], place: Place, unstated: Container[str]) -> None:
         """Note whether a certificate states its cell's parameters, as a user's game does not."""

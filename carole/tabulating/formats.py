@@ -253,6 +253,9 @@ def require_sequence(ranges: dict[str, range]) -> str:
     return varied[0]
 
 
+LONGEST_B_LINE = 1000  # characters
+
+
 def b_file(sheet: Sheet) -> str:
     """As the OEIS takes it: a line "n a(n)" for each term, and nothing else."""
     index = require_sequence(sheet.ranges)
@@ -267,6 +270,14 @@ def b_file(sheet: Sheet) -> str:
             log.warning("The b-file stops before %s: %s.", label(cell.parameters), why)
             break
         lines.append(f"{cell.parameters[index]} {cell.value}\n")
+    if long := [line for line in lines if len(line.rstrip()) > LONGEST_B_LINE]:
+        log.warning(
+            "The OEIS advises lines of at most %s characters. The b-file has %s, first at %s = %s.",
+            f"{LONGEST_B_LINE:,}",
+            plural(len(long), "longer line"),
+            index,
+            long[0].split()[0],
+        )
     return "".join(lines)
 
 

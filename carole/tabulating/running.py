@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 
 from carole.search.parallel.workers import POLL, Lost, Workers, cores, workers
 from carole.support.clock import log, progress, read_time
+from carole.support.interrupts import postponed
 from carole.tabulating.cells import Answer, Task, unanswered
 
 WORTH_A_POOL = 2.0  # seconds of work
@@ -43,16 +44,23 @@ class Run:
         helpers = min(jobs or cores(), cores()) - 1
         with ExitStack() as stack:
             pool = None
-            if scheduler is not None or helpers:
-                pool = stack.enter_context(workers(helpers, scheduler))
+            if scheduler is not None:
+                pool = stack.enter_context(workers(jobs, scheduler))
+            is_remote = pool is not None and pool.join(helpers + 1)
+            if not is_remote:
+                pool = stack.enter_context(workers(helpers)) if helpers else None
             stack.enter_context(one_voice())
             thread = stack.enter_context(ThreadPoolExecutor(1))
             stack.callback(self.idle.set)
             stack.callback(self.stopped.set)
-            sharing = thread.submit(self.share, pool, scheduler is not None)
+            sharing = thread.submit(self.share, pool, is_remote)
             try:
-                while scheduler is None and not sharing.done() and (task := self.take()):
-                    self.finish(task, task())
+                while not (is_remote or sharing.done()) and (task := self.take()):
+                    answer = task()
+                    with postponed() as ctrl_c:
+                        self.finish(task, answer)
+                    if ctrl_c.is_due:
+                        self.interrupted = True
                 self.idle.set()
                 while not (sharing.done() or self.interrupted):
                     wait([sharing], POLL)

@@ -4,6 +4,7 @@ import argparse
 import importlib.util
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +14,12 @@ ACCEPTED, REJECTED, NO_VERDICT, INCOMPLETE = range(4)  # exit statuses
 def say(line: str) -> None:
     """Print a line at once, in UTF-8 whatever the locale."""
     os.write(1, f"{line}\n".encode())
+
+
+def complain(line: str) -> None:
+    """Likewise on standard error. If that fails, the exit status still gives the verdict."""
+    with suppress(OSError):
+        os.write(2, f"{line}\n".encode(errors="backslashreplace"))
 
 
 def load_package() -> str:
@@ -50,10 +57,13 @@ def main(otherwise: str | None = None) -> int:
                 claim = checker.check_file(name, arguments.max_size, max(arguments.jobs, 1))
                 say(f"{name!a}: accepted. {claim}")
         except checker.Rejected as reason:
-            print(f"{name!a}: rejected: {reason}", file=sys.stderr)
+            complain(f"{name!a}: rejected: {reason}")
             status = max(status, REJECTED)
-        except (OSError, MemoryError) as error:
-            print(f"{name!a}: no verdict: {str(error) or 'out of memory'}", file=sys.stderr)
+        except MemoryError:
+            complain(f"{name!a}: no verdict: out of memory")
+            status = NO_VERDICT
+        except Exception as error:  # Left to Python, it would exit as if it had rejected.
+            complain(f"{name!a}: no verdict: {error}")
             status = NO_VERDICT
     return INCOMPLETE if incomplete and status == ACCEPTED else status
 

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
@@ -10,6 +11,13 @@ from collections.abc import Callable
 from .reading import Tick
 
 ACCEPTED = 42  # an exit status that nothing gives by accident
+
+
+def follow(parent: int) -> None:
+    """End this process once its parent has ended, however that came about."""
+    while os.getppid() == parent:
+        time.sleep(0.05)
+    os._exit(1)
 
 
 def in_shares(check: Callable[[int, int], None], jobs: int, tick: Tick) -> None:
@@ -23,6 +31,7 @@ def in_shares(check: Callable[[int, int], None], jobs: int, tick: Tick) -> None:
     shares = max(jobs, 1) if heard else 1
     children: dict[int, int] = {}
     passed = set()
+    parent = os.getpid()
     try:
         for share in range(1, shares):
             try:
@@ -33,6 +42,8 @@ def in_shares(check: Callable[[int, int], None], jobs: int, tick: Tick) -> None:
                 break
             if child == 0:
                 try:
+                    os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # Open files may carry locks.
+                    threading.Thread(target=follow, args=(parent,), daemon=True).start()
                     check(share, shares)
                     os._exit(ACCEPTED)
                 finally:

@@ -16,6 +16,9 @@ from typing import IO, Any
 
 import cloudpickle
 
+from carole.support import streams
+from carole.support.interrupts import STOP_SIGNALS
+
 START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 HEADER_BYTES = 8  # Every message begins with its length.
 INTERRUPT = b""  # Any other message to a worker is a task.
@@ -59,9 +62,10 @@ class Worker:
     """The parent's end. It is made and run by a thread other than the main one."""
 
     def __init__(self) -> None:
-        # The child inherits this mask, so a terminal's Ctrl-C reaches it only through `interrupt`.
+        # The child inherits this mask, so a signal to the whole group, as from a terminal or a
+        # batch system, reaches it only through `interrupt`.
         if hasattr(signal, "pthread_sigmask"):
-            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         command = [sys.executable, "-P", "-c", START, *map(str, sys.path)]
         try:
             self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -156,11 +160,13 @@ def perform(task: bytes) -> bytes:
 def serve() -> None:
     """The child's end: answer tasks for as long as the parent is there."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    streams.secure()
     # What a task reads or prints must not get into the pipes.
     incoming = os.fdopen(os.dup(0), "rb")
     outgoing = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    sys.stdout = sys.stderr
 
     def answer(message: bytes) -> None:
         try:

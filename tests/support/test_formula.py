@@ -54,6 +54,15 @@ def test_logarithms_and_roots_are_exact_beside_powers(n, base, step):
     assert value("C(n, b)", n=n, b=base) == comb(n, base)
 
 
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [("+1", 901), ("-1", -899), ("*2", 2**900)],
+    ids=["sum", "difference", "product"],
+)
+def test_a_flat_formula_is_not_nested(term, expected):
+    assert Formula("1" + term * 900, []).enclose({}) == (expected, expected)
+
+
 def test_an_irrational_value_is_enclosed():
     low, high = Formula("sqrt(2)", []).enclose({})
     assert low**2 < 2 < high**2 < low**2 + Fraction(1, 10**30)
@@ -92,7 +101,7 @@ def test_an_irrational_value_is_enclosed():
         ("sum(i, 1, 10^100, 1)", "too many steps"),
         ("(" * 500 + "1" + ")" * 500, "nested over"),
         ("-" * 1500 + "1", "nested over"),
-        ("1+" * 900 + "1", "nested over"),
+        ("1^" * 900 + "1", "nested over"),
         ("1" * 3000, "at most 2,000 characters"),
     ],
     ids=lambda text: text[:20],

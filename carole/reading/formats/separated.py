@@ -79,6 +79,9 @@ def parse(source: Source, separator: str, skip_spaces: bool) -> Iterator[Row]:
         except StopIteration:
             return
         except csv.Error as error:
+            if "field limit" in str(error) and reader.line_num == number:
+                limit = f"{csv.field_size_limit():,} letters"
+                raise source.error(f"a cell has over {limit}, the limit.", number) from None
             hint = "Close each quoted cell, and double any quotation mark inside one."
             raise source.error(f"this is not valid CSV ({error}). {hint}", number) from None
         if is_filled(cells):

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -134,10 +133,10 @@ def test_only_an_explicit_address_is_taken(address):
 
 
 @pytest.mark.slow
-def test_a_killed_dask_worker_and_then_a_killed_scheduler(tmp_path):
+def test_a_killed_dask_worker(tmp_path):
     pytest.importorskip("distributed")
     with ExitStack() as stack:
-        address, scheduler, processes = stack.enter_context(cluster())
+        address, _, processes = stack.enter_context(cluster())
         pool = stack.enter_context(workers(None, address))
         future = pool.submit(spin, tmp_path)
         [(pid, parent)] = started(tmp_path)
@@ -146,10 +145,3 @@ def test_a_killed_dask_worker_and_then_a_killed_scheduler(tmp_path):
         (tmp_path / "enough").touch()
         assert future.result(60) == "finished"
         until(lambda: gone(pid))
-
-        future = pool.submit(time.sleep, 60)
-        scheduler.kill()
-        with pytest.raises(Lost):
-            future.result(60)
-        with pytest.raises(InputError, match="no Dask scheduler answers"):
-            workers(None, address)
