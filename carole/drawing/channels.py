@@ -1,13 +1,21 @@
-"""A variant's strategy as a graph: over actual numbers if that is small, else over its steps."""
+"""A variant's strategy as a graph: over actual numbers if that is small, else over positions."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from carole.drawing.liar import in_words, listing, move_in_words, pile, piles_in_words
+from carole.drawing.liar import (
+    MOST_POSITIONS,
+    POSITIONS_PER_QUESTION,
+    in_words,
+    listing,
+    move_in_words,
+    pile,
+    piles_in_words,
+)
 from carole.search.channels.rules import YES, Move, Rules
-from carole.search.channels.turn import Round
+from carole.search.channels.turn import Round, dealt
 from carole.search.liar.turn import Ranges, joined
 from carole.support.wording import plural
 
@@ -17,13 +25,18 @@ if TYPE_CHECKING:
 MOST_LEAVES = 2**11  # for a tree over numbers, and also the most numbers that it may hold
 
 
+def letter(reply: int) -> str:
+    """The name of one of many replies: a to z, and then a' and so on."""
+    return pile(reply).lower()
+
+
 def reply_words(rules: Rules) -> list[str]:
     """What Carole may say.
 
     >>> reply_words(Rules()), reply_words(Rules(replies=3))
     (['yes', 'no'], ['a', 'b', 'c'])
     """
-    return ["yes", "no"] if rules.replies == 2 else list(ascii_lowercase[: rules.replies])
+    return ["yes", "no"] if rules.replies == 2 else [*map(letter, range(rules.replies))]
 
 
 def sets_in_words(sets: Sequence[Ranges]) -> str:
@@ -34,7 +47,7 @@ def sets_in_words(sets: Sequence[Ranges]) -> str:
     """
     if len(sets) == 2:
         return in_words(sets[YES])
-    *others, last = (f"{ascii_lowercase[i]} = {{{listing(s)}}}" for i, s in enumerate(sets))
+    *others, last = (f"{letter(i)} = {{{listing(s)}}}" for i, s in enumerate(sets))
     return f"Is it in {', '.join(others)} or {last}?"
 
 
@@ -47,7 +60,7 @@ def parts_in_words(position: tuple[int, ...], move: Move) -> str:
     if len(move) == 2:
         return move_in_words(position, move[YES])
     takes = (", ".join(f"{v} of {pile(i)}" for i, v in enumerate(part) if v) for part in move)
-    *others, last = (f"{ascii_lowercase[i]} ({text or 'none'})" for i, text in enumerate(takes))
+    *others, last = (f"{letter(i)} ({text or 'none'})" for i, text in enumerate(takes))
     return f"Is it in {', '.join(others)} or {last}?"
 
 
@@ -59,8 +72,17 @@ def has_tree(start: Round, most: int = MOST_LEAVES) -> bool:
 
 def graph_of(start: Round) -> "networkx.DiGraph[int]":
     """The strategy's graph. It also carries what a web page needs to play it."""
-    is_small = has_tree(start) or start.is_over
-    graph = tree_of_numbers(start) if is_small else graph_of_steps(start.rules, start.steps)
+    if has_tree(start) or start.is_over:
+        graph = tree_of_numbers(start)
+    elif nodes := positions_from(start):
+        graph = graph_of_nodes(start.rules, nodes)
+    else:
+        graph = graph_of_nodes(start.rules, [*map(node_of_step, start.steps)])
+        graph.graph["legend"].append(
+            "A box says what the piles may hold. It serves for every position with "
+            f"{'fewer' if start.rules.finding else 'more'} numbers too. An .html page or carole "
+            "play works out each question in full."
+        )
     graph.graph.update(start=start.position, questions=start.questions_left)
     graph.graph["variant"] = {
         "steps": start.steps,
@@ -97,33 +119,67 @@ def tree_of_numbers(start: Round) -> "networkx.DiGraph[int]":
     return tree
 
 
-def graph_of_steps(rules: Rules, steps: list[Any]) -> "networkx.DiGraph[int]":
-    """A node for each step of a certificate, and one for the end."""
+class Node(NamedTuple):
+    """A position with its question."""
+
+    position: tuple[int, ...]
+    questions_left: int
+    move: Move
+    later: dict[int, int | None]  # for each reply that may be given: a node, or None for the end
+
+
+def positions_from(start: Round) -> list[Node] | None:
+    """A node for each position that can arise, or None if there are too many."""
+    most = MOST_POSITIONS + POSITIONS_PER_QUESTION * start.questions_left
+    rounds = [start]
+    indexes = {start: 0}
+    nodes = []
+    for now in rounds:  # The list grows on the way.
+        later: dict[int, int | None] = {}
+        for reply in range(now.rules.replies):
+            after = now.after(reply)
+            after = replace(after, piles=dealt(after.position))
+            if not after.is_over:
+                later[reply] = indexes.setdefault(after, len(rounds))
+                if later[reply] == len(rounds):
+                    rounds.append(after)
+            elif any(after.piles):
+                later[reply] = None
+        nodes.append(Node(now.position, now.questions_left, now.move, later))
+        if len(rounds) > most:
+            return None
+    return nodes
+
+
+def node_of_step(step: list[Any]) -> Node:
+    """The node for a step of a certificate."""
+    left, counts, parts, cited = step
+    move = tuple(tuple(map(int, part)) for part in parts)
+    return Node(tuple(map(int, counts)), int(left), move, dict(enumerate(cited)))
+
+
+def graph_of_nodes(rules: Rules, nodes: list[Node]) -> "networkx.DiGraph[int]":
+    """The graph of some nodes, with one more for the end."""
     import networkx
 
-    lies = len(steps[0][1]) - 1
-    graph: networkx.DiGraph[int] = networkx.DiGraph(root=0, legend=how_to_read(rules, lies))
-    for node, (left, counts, parts, cited) in enumerate(steps):
-        position = tuple(map(int, counts))
-        move = tuple(tuple(map(int, part)) for part in parts)
-        graph.add_node(
-            node,
-            question=parts_in_words(position, move),
-            note=f"{piles_in_words(position)}; {plural(int(left), 'question')} left",
-            position=position,
-            parts=move,
-        )
+    words = reply_words(rules)
+    legend = [how_to_read(rules, lies=len(nodes[0].position) - 1)]
+    graph: networkx.DiGraph[int] = networkx.DiGraph(root=0, legend=legend)
+    for i, (position, left, move, later) in enumerate(nodes):
+        note = f"{piles_in_words(position)}; {plural(left, 'question')} left"
+        question = parts_in_words(position, move)
+        graph.add_node(i, question=question, note=note, position=position, parts=move)
         leads = defaultdict(list)
-        for word, later in zip(reply_words(rules), cited, strict=True):
-            leads[len(steps) if later is None else later].append(word)
-        for later, words in leads.items():
-            graph.add_edge(node, later, reply=" or ".join(words), replies=words)
-    graph.add_node(len(steps), ending="found" if rules.finding else "alive")
+        for reply, node in later.items():
+            leads[len(nodes) if node is None else node].append(words[reply])
+        for node, replies in leads.items():
+            graph.add_edge(i, node, reply=" or ".join(replies), replies=replies)
+    graph.add_node(len(nodes), ending="found" if rules.finding else "alive")
     return graph
 
 
-def how_to_read(rules: Rules, lies: int) -> list[str]:
-    """The legend for a graph over steps."""
+def how_to_read(rules: Rules, lies: int) -> str:
+    """The legend for a graph over positions."""
     last = pile(lies)
     moving = (
         f"After each reply, move those that it speaks against on by one pile; from {last} they "
@@ -134,10 +190,7 @@ def how_to_read(rules: Rules, lies: int) -> list[str]:
             f'After "no", move those that were asked about on by one pile; from {last} they leave '
             'the game. After "yes", all the others leave it.'
         )
-    return [
+    return (
         f"Sort the numbers into piles by the lies told of them, from A for none to {last} for "
-        f"{lies}. {moving}",
-        "A box says what the piles may hold, and what to ask. It serves for every position with "
-        f"{'fewer' if rules.finding else 'more'} numbers too. An .html page or carole play works "
-        "out each question in full.",
-    ]
+        f"{lies}. {moving} Each set in a question takes the lowest numbers that are left of a pile."
+    )

@@ -20,6 +20,7 @@ JOURNAL = "journal.jsonl"
 # A result that says who wins has a parameter that its certificate lacks, and a key for the claim.
 ALLOWED = "questions"
 FEWEST = "fewest"
+MOST = "most"  # in its place, where Paul must keep a number alive
 
 
 class Folder:
@@ -169,7 +170,7 @@ class Folder:
         for cell in cells:
             entry = self.manifest_entry(cell)
             entry["parameters"].pop(ALLOWED, None)
-            starts[str(entry["parameters"])].append((entry, cell._record.get(FEWEST)))
+            starts[str(entry["parameters"])].append((entry, claimed_by(cell)))
         return [*map(strongest, starts.values())]
 
     def write_manifest(self, cells: list[Cell]) -> None:
@@ -194,9 +195,14 @@ class Folder:
         write_file(self.path / MANIFEST, ("{" + "\n".join(lines)).encode())
 
 
+def claimed_by(cell: Cell) -> Any:
+    """For a cell that says who wins, the bounds on the questions that its certificate claims."""
+    return cell._record.get(FEWEST) or cell._record.get(MOST)
+
+
 def unstated_by(cells: list[Cell]) -> list[str]:
     """The parameters that the certificates of these cells leave out on purpose."""
-    return [ALLOWED] if any(FEWEST in cell._record for cell in cells) else []
+    return [ALLOWED] if any(map(claimed_by, cells)) else []
 
 
 def strongest(verdicts: list[tuple[dict[str, Any], Any]]) -> dict[str, Any]:

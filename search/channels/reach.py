@@ -4,25 +4,27 @@ from carole.search.channels.solver import Variant
 
 MOST_LIES = 6
 MOST_QUESTIONS = 1000  # with a symmetric channel
-# With half-lies, by the number of lies: to find the number, and to keep one alive.
-HALF_FINDING = {0: MOST_QUESTIONS, 1: 32, 2: 15}
-HALF_SURVIVING = {0: MOST_QUESTIONS, 1: 16}
-HALF_OTHERWISE = 13
+MOST_POLYGONS = 32  # questions with one half-lie, to find the number
+# The questions for any other half-lies. With a time limit, the table gives bounds beyond its reach.
+MOST_IN_TABLE = {1: 14, 2: 12}  # by the number of lies
+MOST_WITH_MORE_LIES = 11
+MOST_FOR_BOUNDS = 30
 
 
-def most_questions(variant: Variant) -> int:
-    """The longest game that the variant's search is given."""
-    if variant.rules.symmetric:
+def most_questions(variant: Variant, timed: bool) -> int:
+    """The longest game that the variant's search is given, with a time limit or without."""
+    if variant.rules.symmetric or variant.lies == 0:
         return MOST_QUESTIONS
-    table = HALF_FINDING if variant.rules.finding else HALF_SURVIVING
-    return table.get(variant.lies, HALF_OTHERWISE)
+    if variant.rules.finding and variant.lies == 1:
+        return MOST_POLYGONS
+    return MOST_FOR_BOUNDS if timed else MOST_IN_TABLE.get(variant.lies, MOST_WITH_MORE_LIES)
 
 
-def out_of_reach(variant: Variant) -> str | None:
+def out_of_reach(variant: Variant, timed: bool) -> str | None:
     """What makes a problem too large, if anything does."""
     if variant.lies > MOST_LIES:
         return f"the variants are solved for at most {MOST_LIES} lies"
-    most = most_questions(variant)
+    most = most_questions(variant, timed)
     limit = f"with these rules and lies, the search is for at most {most} questions"
     if variant.questions is not None:
         return limit if variant.questions > most else None

@@ -21,7 +21,6 @@ from carole.support.clock import Clock, log
 # The searches recurse through Python functions alone, which takes no room on the machine's stack.
 RECURSION_LIMIT = 10**5
 CLIMB_SHARE = 16  # A table is tried at values that grow by at most one part in this many.
-SIDE_WIDTH = 4  # Once the best value has resisted this width, easier ones are won, for a bound.
 
 
 @dataclass(frozen=True)
@@ -149,8 +148,7 @@ class VariantSolver(Solver):
         width = 1
         while not (self.has_strategy and self.won == self.lost + self.easier):
             if self.attempt(self.lost + self.easier, width) is None:
-                if width >= SIDE_WIDTH:
-                    self.win_easier(width // SIDE_WIDTH)
+                self.win_easier(max(width // 2, 1))
                 width *= 2
 
     def win_easier(self, width: int) -> None:

@@ -224,6 +224,8 @@ class Division:
         even = (dot(weights, chips) + replies // 2) // replies - dot(weights, start)
         allowance = SKIPS_PER_TRY * self.oracle.width
         for count in outwards(even, low, high):
+            if not low <= count <= high:
+                continue
             if allowance <= 0:
                 self.oracle.doubts += 1
                 return
@@ -233,7 +235,12 @@ class Division:
                 allowance -= 1
                 continue
             allowance -= SKIPS_PER_TRY
-            if j == self.last or self.translation_fits(chips, replies, longer, caps[0]):
+            own, others = self.translated_wastes(chips, replies, longer, caps[0])
+            if own > caps[0]:
+                high = count - 1
+            elif others > caps[0]:
+                low = count + 1
+            elif own + others <= caps[0]:
                 still_tied = tied and count * replies == chips[j]
                 yield from self.parts(chips, replies, longer, caps, still_tied)
 
@@ -269,17 +276,22 @@ class Division:
                 return False
         return True
 
-    def translation_fits(self, chips: Part, replies: int, start: Part, cap: int) -> bool:
-        """Whether the translations that the cells so far settle waste little enough."""
+    def translated_wastes(
+        self, chips: Part, replies: int, start: Part, cap: int
+    ) -> tuple[int, int]:
+        """The waste of the translation that the cells so far settle, for this reply and the others.
+
+        Each is only as exact as it takes to compare their sum with the cap. More chips waste more.
+        """
         lies = len(start) - 1
         if lies not in self.levels:
-            return True
+            return 0, 0
         q = self.questions(lies)
         own = self.oracle.waste(tuple(map(add, self.below, start)), q, 0, cap)
         if own > cap or replies > 2:
-            return own <= cap
+            return own, 0
         other = tuple(map(add, self.below, map(sub, chips, start)))
-        return own + self.oracle.waste(other, q, cap - own, cap - own) <= cap
+        return own, self.oracle.waste(other, q, cap - own, cap - own)
 
 
 def outwards(middle: int, low: int, high: int) -> Iterator[int]:

@@ -6,6 +6,7 @@ import random
 import pytest
 
 import carole
+from carole.drawing import channels
 from carole.drawing.channels import reply_words
 from carole.drawing.liar import listing
 from carole.search.liar.turn import joined
@@ -168,6 +169,7 @@ def test_who_wins(variant):
         ("2..5 --lies 1..2 --half-lies", 8),
         ("--position 1..2,3 --pathological", 2),
         ("4..5 --questions 3..6 --lies 1 --half-lies", 2),
+        ("4..5 --questions 3..6 --lies 1 --pathological", 2),
     ],
 )
 def test_a_folder_is_accepted(run, tmp_path, arguments, cells):
@@ -186,6 +188,27 @@ def test_a_saved_certificate_is_drawn(tmp_path, n, suffix):
         assert json.loads(path.read_bytes())["graph"]["start"] == [str(n), "0"]
 
 
+@pytest.mark.parametrize("variant", [TERNARY, HALF, PATHOLOGICAL], ids=str)
+def test_a_graph_over_positions_follows_the_rules(variant):
+    graph = carole.liar(3000, lies=1, **variant).tree
+    assert graph.nodes[0]["position"] == (3000, 0)
+    for node, later, edge in graph.edges(data=True):
+        clean, _ = graph.nodes[node]["position"]
+        for word in edge["replies"]:
+            reply = {"yes": 0, "no": 1, "a": 0, "b": 1, "c": 2}[word]
+            true = graph.nodes[node]["parts"][reply]
+            lied = 0 if variant == HALF and word == "yes" else clean - true[0]
+            after = (true[0], true[1] + lied)
+            assert graph.nodes[later].get("position", after) == after
+            assert "position" in graph.nodes[later] or sum(after) == 1 or variant == PATHOLOGICAL
+
+
+def test_with_too_many_positions_the_steps_are_drawn(monkeypatch):
+    monkeypatch.setattr(channels, "MOST_POSITIONS", -100)
+    result = carole.liar(3000, lies=1, **TERNARY)
+    assert len(result.tree) == len(json.loads(bytes(result.certificate))["strategy"]) + 1
+
+
 def test_without_a_proof_there_is_still_a_strategy():
     result = carole.liar(6, lies=1, proof=False, **HALF)
     assert (result.status, result.value, result.certificate) == ("computed", 4, None)
@@ -193,8 +216,8 @@ def test_without_a_proof_there_is_still_a_strategy():
 
 
 def test_a_time_limit_gives_true_bounds():
-    result = carole.liar(questions=12, lies=2, time_limit=0.5, **HALF)
-    assert result.status == "bounds" and result.lower <= 241 <= result.upper
+    result = carole.liar(questions=14, lies=2, time_limit=0.5, **HALF)
+    assert result.status == "bounds" and result.lower <= 760 <= result.upper
 
 
 @pytest.mark.parametrize(
@@ -211,6 +234,7 @@ def test_a_time_limit_gives_true_bounds():
         ("--questions 2000 --lies 1 --replies 3", "at most 1000 questions"),
         ("10^900 --lies 1 --pathological", "this start needs more"),
         ("--questions 60 --lies 1 --half-lies", "out of reach"),
+        ("--questions 14 --lies 2 --half-lies", "--time-limit would give bounds"),
         ("10^6 --lies 2 --half-lies", "this start needs more"),
         ("10^6 --lies 1 --half-lies --pathological", "this start needs more"),
     ],

@@ -104,7 +104,7 @@ def is_long(variant, lies, q, how):
 
 
 @needs_shared
-@pytest.mark.parametrize("sizes", [range(13), pytest.param(range(13, 31), marks=slow)], ids=str)
+@pytest.mark.parametrize("sizes", [range(8), pytest.param(range(8, 31), marks=slow)], ids=str)
 def test_the_certified_reference_values_are_proved(sizes):
     rows = [row for row in reference_rows() if row[4].startswith("certificate") and row[2] in sizes]
     assert rows

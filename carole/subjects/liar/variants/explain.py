@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from carole.core.subject import MOST_CASES, Saved
+from carole.core.subject import MOST_CASES, MOST_LEVELS, Saved
 from carole.drawing.channels import reply_words
-from carole.search.channels.rules import Rules
+from carole.search.channels.rules import Part, Reason, Rules
 from carole.search.liar.positions import Sums, counts_of, sums_of, without_pennies
 from carole.subjects.codes.explain import short
 from carole.subjects.liar.explain import named
@@ -108,10 +108,29 @@ def by_cut(cuts: list[Any], cited: int, sums: Sums) -> Iterator[str]:
     )
 
 
-def groups(rules: Rules, lemma: list[Any]) -> Iterator[str]:
-    """Carole's reply to each group of questions, the position that it leaves, and her reason."""
+class Group(NamedTuple):
+    """Questions that one reply defeats."""
+
+    reply: int
+    part: Part  # the easiest for that reply
+    after: Sums
+    reason: Reason
+
+    def in_words(self, rules: Rules) -> str:
+        """The group as an item of a list."""
+        count, rule = self.reason
+        other = "a further lemma defeats him" if type(rule) is int else "an inequality fails"
+        return (
+            f'- If "{reply_words(rules)[self.reply]}" is true of at '
+            f"{'least' if rules.finding else 'most'} {named(self.part)}, she gives it. That leaves "
+            f"at best {written(self.after)}, where {CLAUSES.get(str(rule), other)}"
+            f"{' after translation' if count else ''}."
+        )
+
+
+def groups(rules: Rules, lemma: list[Any]) -> Iterator[Group]:
+    """The groups of a lemma, in order."""
     counts = [*map(int, lemma[1])]
-    words = reply_words(rules)
     boxes = [{(r, i): (0, x) for r in range(rules.replies) for i, x in enumerate(counts)}]
     for step in lemma[2]:
         box = boxes.pop()
@@ -119,23 +138,22 @@ def groups(rules: Rules, lemma: list[Any]) -> Iterator[str]:
             place, at = (step[1], step[2]), int(step[3])
             boxes += [box | {place: (at + 1, box[place][1])}, box | {place: (box[place][0], at)}]
             continue
-        reply, count, rule = step
+        reply, *reason = step
         part = []
         for i, x in enumerate(counts):
             lows, highs = zip(*(box[r, i] for r in range(rules.replies) if r != reply), strict=True)
             low, high = box[reply, i]
             part.append(max(low, x - sum(highs)) if rules.finding else min(high, x - sum(lows)))
         after = rules.after(sums_of(tuple(counts)), tuple(part), reply)
-        why = CLAUSES.get(str(rule), "a lemma defeats him" if type(rule) is int else "a cut fails")
-        yield (
-            f'- If "{words[reply]}" is true of at {"least" if rules.finding else "most"} '
-            f"{named(tuple(part))}, she gives it. That leaves at best {written(after)}, where "
-            f"{why}{' after translation' if count else ''}."
-        )
+        yield Group(reply, tuple(part), after, reason)
 
 
-def by_lemma(rules: Rules, lemmas: list[Any], cited: int, sums: Sums) -> Iterator[str]:
-    """The first of Carole's replies in the cited lemma, and the size of the rest."""
+def by_lemma(
+    rules: Rules, adversary: dict[str, Any], cited: int, sums: Sums, level: int
+) -> Iterator[str]:
+    """The first of Carole's replies in the cited lemma. One is followed a level further down."""
+    lemmas = adversary["lemmas"]
+    left = int(lemmas[cited][0]) - 1
     easier = sums_of(tuple(map(int, lemmas[cited][1])))
     if easier != sums:
         yield f"It is at least as hard as {written(easier)}."
@@ -143,24 +161,32 @@ def by_lemma(rules: Rules, lemmas: list[Any], cited: int, sums: Sums) -> Iterato
     yield (
         f"Every question about {written(easier)} falls into one of "
         f"{plural(sizes[cited], 'group')}, by how many numbers of each count each reply is true "
-        "of. Carole has a reply to each that leaves Paul a position that he loses:"
+        f"of. Carole has a reply to each that leaves Paul a position that he loses in {left}:"
     )
-    yield from islice(groups(rules, lemmas[cited]), MOST_CASES)
+    listed = list(islice(groups(rules, lemmas[cited]), MOST_CASES))
+    yield from (group.in_words(rules) for group in listed)
     if sizes[cited] > MOST_CASES:
         yield f"- And so on, for {plural(sizes[cited] - MOST_CASES, 'more group')}."
-    if len(lemmas) > 1:
+    further = [group for group in listed if type(group.reason[1]) is int]
+    if further and level < MOST_LEVELS:
+        _, _, after, reason = further[0]
+        yield f"Take {written(after)}, with {plural(left, 'question')} left."
+        yield from lost(rules, after, left, reason, adversary, level + 1)
+    if level == 1 and len(lemmas) > 1:
         whole = f"{len(lemmas):,} lemmas with {sum(sizes):,} groups"
         yield f"The rest goes the same way: in all, {whole}."
 
 
-def lost(rules: Rules, sums: Sums, q: int, adversary: dict[str, Any]) -> Iterator[str]:
+def lost(
+    rules: Rules, sums: Sums, q: int, reason: Reason, adversary: dict[str, Any], level: int = 1
+) -> Iterator[str]:
     """Why Paul loses a position. A reason is a number of translations, and then a rule."""
-    count, rule = adversary["reason"]
+    count, rule = reason
     if count:
         sums, q = next(islice(rules.translations(sums, q), count, None))
         yield by_translation(rules, sums, q)
     if type(rule) is int:
-        yield from by_lemma(rules, adversary["lemmas"], rule, sums)
+        yield from by_lemma(rules, adversary, rule, sums, level)
     elif type(rule) is list:
         yield from by_cut(adversary["cuts"], rule[1], sums)
     elif rule == "congruence":
@@ -174,7 +200,8 @@ def argument(saved: Saved) -> list[str]:
     variant = variant_from(saved.problem)
     rules = variant.rules
     lower, upper = map(int, saved.bounds)
-    if saved.parts["adversary"] is None:
+    adversary = saved.parts["adversary"]
+    if adversary is None:
         return ["No value is below 0."]
     sums, q = variant.game(upper + 1 if variant.greatest else lower - 1)
     asked = plural(q, "question")
@@ -186,6 +213,6 @@ def argument(saved: Saved) -> list[str]:
     goal = f"find one of {numbers} in" if rules.finding else f"keep one of {numbers} alive for"
     return [
         *opening,
-        *lost(rules, sums, q, saved.parts["adversary"]),
+        *lost(rules, sums, q, adversary["reason"], adversary),
         f"So Paul cannot be sure to {goal} {asked}.",
     ]

@@ -6,6 +6,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from carole.core.certificate import Certificate
@@ -49,8 +50,9 @@ def variant_from(stated: dict[str, Any]) -> Variant:
 def pose_variant(stated: dict[str, Any], allowed: int | None, options: RunOptions) -> Job[Result]:
     """The best value or, if so many questions are `allowed`, who wins."""
     variant = variant_from(stated)
-    if obstacle := out_of_reach(variant):
-        raise InputError(f"That is out of reach: {obstacle}.")
+    if obstacle := out_of_reach(variant, timed=options.time_limit < inf):
+        advice = "" if out_of_reach(variant, timed=True) else " --time-limit would give bounds."
+        raise InputError(f"That is out of reach: {obstacle}.{advice}")
     job = pose_value(stated, options)
     if allowed is None:
         return job
