@@ -7,8 +7,8 @@ from time import perf_counter
 from carole.search.kernels import PAUSED
 from carole.search.solver import SLICE
 
-SPELL = 0.05  # seconds for which the threads search before they all return to their caller
-STRIDE = SLICE // 32  # fuel between two looks at whether another thread has ended the spell
+SPELL = 0.1  # seconds for which the threads search before they all return to their caller
+STRIDE = SLICE // 8  # fuel between two looks at whether another thread has ended the spell
 
 
 class Team(ThreadPoolExecutor):

@@ -237,6 +237,10 @@ class Explorer(ABC):
         """Get ready to search, and return a greedy strategy."""
         return self.grow(ANY_DEPTH)
 
+    def prepare(self) -> None:
+        """Get ready to search, when no strategy is wanted."""
+        self.begin()
+
     @abstractmethod
     def probe(self, candidates: Any, depth: int, limit: int) -> Probe:
         """A search that has not begun. `depth` is as `key_depth` gives it."""

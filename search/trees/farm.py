@@ -69,7 +69,7 @@ def station_for(problem: str, memory: int) -> Station:
     game = game_from(stated)
     worst = stated["minimize"] == "worst"
     explorer = new_explorer(game, Kinds.of(game), worst, memory, Clock())
-    explorer.begin()
+    explorer.prepare()
     return Station(explorer)
 
 

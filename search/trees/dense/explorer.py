@@ -182,6 +182,9 @@ class DenseExplorer(Explorer):
         self.memo = old._replace(stock=np.array([HEADER, 0]))
         self.refill(old, self.memo, int(small))
 
+    def prepare(self) -> None:
+        pass  # These kernels learn nothing from a greedy strategy.
+
     def probe(self, candidates: Members, depth: int, limit: int) -> Probe:
         def start(height: int) -> Stack:
             stack = new_stack(self.board, height)
