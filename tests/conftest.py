@@ -8,6 +8,7 @@ from carole import cli
 from carole.support import clock
 from carole.support.jit import switch
 from tests.support import work_clock
+from tests.support.twins import Comparison
 
 settings.register_profile(
     "quick",
@@ -34,6 +35,16 @@ def clocks_count_work():
 def kernels_are_compiled():
     """Tests run machine code. The processes that they start begin in Python, as a user's do."""
     switch.trial = switch.Trial(seconds=0)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--twins", action="store_true", help="Run kernels both ways, and compare.")
+
+
+@pytest.fixture(autouse=True)
+def twins(request, monkeypatch):
+    if request.config.getoption("--twins", default=False):
+        monkeypatch.setattr(switch, "trial", Comparison(looks=100, skips_threads=True))
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """Running every call of a kernel twice, as Python and as machine code, to compare the two."""
 
+import threading
 from collections import Counter
 from itertools import count
 
@@ -11,13 +12,17 @@ from carole.support.jit.interpreter import Interpreter, Unfinished, writable
 class Comparison(switch.Trial):
     """A stand-in for `switch.trial`. Each kernel runs as Python for so many `looks` at the time."""
 
-    def __init__(self, looks=300):
+    def __init__(self, looks=300, skips_threads=False):
         super().__init__(seconds=0)
         self.compared = Counter()  # the calls, by the kernel's full name
         self.looks = looks
+        self.skips_threads = skips_threads
         self.interpreters = {}
+        self.rehearsed = set()
 
     def call(self, kernel, arguments):
+        if self.skips_threads and threading.active_count() > 1:  # They may share these arrays.
+            return kernel.compiled()(*arguments)
         if kernel not in self.interpreters:
             looked = count()
             self.interpreters[kernel] = Interpreter(lambda: next(looked) > self.looks)
@@ -39,4 +44,7 @@ class Comparison(switch.Trial):
         return result
 
     def plan(self, rehearsal, running):
-        rehearsal(Clock())
+        if rehearsal not in self.rehearsed:
+            self.rehearsed.add(rehearsal)
+            with switch.off_the_clock():
+                rehearsal(Clock())

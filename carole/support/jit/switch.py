@@ -90,7 +90,7 @@ class Trial:
         if self.is_ending or spent > self.before_compiling:
             return True
         running = clock.current.get()
-        if running and running.interrupted and running.deadline == -inf:
+        if running and running.interrupted:
             return self.timer() - self.began > AFTER_INTERRUPT
         return spent > self.before_loading and is_cached(self.kernel)
 
