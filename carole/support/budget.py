@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from carole.support.errors import InputError
+from carole.support.quota import cpu_quota
 
 MEMORY = ContextVar("memory", default=2 * 2**30)  # in bytes
 TICK: ContextVar[Callable[[], object]] = ContextVar("tick", default=lambda: None)
@@ -62,5 +63,8 @@ def in_bytes(size: int) -> str:
 
 
 def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use, within a container's quota."""
+    if not hasattr(os, "sched_getaffinity"):
+        return os.cpu_count() or 1
+    allowed = len(os.sched_getaffinity(0))
+    return min(allowed, cpu_quota() or allowed)
