@@ -24,9 +24,15 @@ COMPLETION_REQUEST = "_CAROLE_COMPLETE"  # the variable that a shell sets when T
 
 
 @cache
-def parser() -> Any:
-    """The whole command line. It takes longer to build than a small command takes to run."""
-    return typer.main.get_command(build())
+def parser(first_word: str = "") -> Any:
+    """The command line. It is slow to build, so if a command is named, the others are left out."""
+    app = build()
+    commands = [command for command in app.registered_commands if command.name == first_word]
+    groups = [group for group in app.registered_groups if group.name == first_word]
+    if commands or groups:
+        app.registered_commands = commands
+        app.registered_groups = groups
+    return typer.main.get_command(app)
 
 
 def run(arguments: list[str]) -> int:
@@ -36,8 +42,9 @@ def run(arguments: list[str]) -> int:
     """
     command_line.set(shlex.join(["carole", *arguments]))
     try:
-        with reporting(), parser().make_context("carole", arguments or ["--help"]) as context:
-            status = int(parser().invoke(context) or 0)
+        program = parser(*arguments[:1])
+        with reporting(), program.make_context("carole", arguments or ["--help"]) as context:
+            status = int(program.invoke(context) or 0)
         sys.stdout.flush()
         return status
     except typer.Exit as stop:
