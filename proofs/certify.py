@@ -9,10 +9,12 @@ from typing import Any
 from carole.proofs import checker
 from carole.proofs.watching import check_on
 from carole.search.solver import Evidence, compact
+from carole.support.budget import tick
 from carole.support.clock import Clock
 from carole.support.numbers import Exact
 
 Problem = dict[str, Any]  # as a certificate states it
+CELLS_PER_TICK = 2**19
 
 
 class InternalError(checker.Rejected):
@@ -26,8 +28,23 @@ def envelope(problem: Problem, evidence: Evidence) -> bytes:
     """The certificate which says that the evidence settles the problem."""
     claim = {"lower": str(evidence.lower), "upper": str(evidence.upper)}
     head = {b"format": 1, b"claim": claim, b"problem": problem, b"strategy": evidence.strategy}
-    lines = (b'"%s":%s,\n' % (key, compact(value)) for key, value in head.items())
+    lines = (b'"%s":%s,\n' % (key, in_pieces(value)) for key, value in head.items())
     return b"".join([b"{", *lines, b'"adversary":', evidence.adversary, b"}\n"])
+
+
+def in_pieces(value: Any) -> bytes:
+    """The same JSON as `compact` gives, with looks at the clock between a large table's rows."""
+    if type(value) is not dict or value.get("game") != "table":
+        return compact(value)
+    rows = value["rows"]
+    stride = max(1, CELLS_PER_TICK // len(rows[0]))
+    pieces = [compact(rows[:stride])[1:-1]]
+    for start in range(stride, len(rows), stride):
+        tick()
+        pieces.append(compact(rows[start : start + stride])[1:-1])
+    written = {key: compact(item) for key, item in value.items() if key != "rows"}
+    written["rows"] = b"[%s]" % b",".join(pieces)
+    return b"{%s}" % b",".join(b"%s:%s" % (compact(key), written[key]) for key in value)
 
 
 def judge(

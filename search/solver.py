@@ -41,6 +41,10 @@ class Solver(ABC):
     def conclude(self) -> None:  # noqa: B027
         """After a Stop, turn what was learnt into better bounds, if they are not up to date."""
 
+    def tree_size(self) -> int:
+        """How many questions the best tree has, if the solver holds one. It is slow to print."""
+        return 0
+
     def progress(self) -> str:
         """A few words on how far the work has come."""
         lower, upper = map(rounded, self.bounds())

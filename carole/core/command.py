@@ -15,6 +15,7 @@ from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from carole.support.clock import read_time
 from carole.support.parameters import Flag, Kind
 
 if TYPE_CHECKING:
@@ -120,12 +121,14 @@ class Command:
         variadic = [name for name, parameter in self.parameters.items() if parameter.is_variadic]
         return tuple(keywords.pop(variadic[0], ())) if variadic else (), keywords
 
-    def publish(self, finish: Callable[[Any], Value]) -> Callable[..., Value]:
-        """The function that users call. `finish` makes its result from the body's."""
+    def publish(self, finish: Callable[[Any, float], Value]) -> Callable[..., Value]:
+        """The function that users call. `finish` gets the body's result, and its seconds."""
 
         @wraps(self.body)
         def function(*arguments: Any, **keywords: Any) -> Value:
-            return finish(self.prepare(*arguments, **keywords))
+            start = read_time()
+            prepared = self.prepare(*arguments, **keywords)
+            return finish(prepared, read_time() - start)
 
         vars(function).update(command=self, __signature__=self.signature)
         self.function = function
@@ -151,7 +154,7 @@ def command(
     words: str = "", ignores: Collection[str] = ()
 ) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
     """Declare a function that returns its own result."""
-    return lambda body: Command(body, words, ignores).publish(lambda result: result)
+    return lambda body: Command(body, words, ignores).publish(lambda result, _: result)
 
 
 def solving(
@@ -159,10 +162,10 @@ def solving(
 ) -> Callable[[Callable[..., "Job[Answer] | Answer"]], Callable[..., Answer]]:
     """Declare a function that poses a job, which is then run. It may also answer at once."""
 
-    def finish(posed: "Job[Answer] | Answer") -> Answer:
+    def finish(posed: "Job[Answer] | Answer", seconds: float) -> Answer:
         from carole.core.run import Job, run  # `carole --help` does without the checker
 
-        return run(posed) if isinstance(posed, Job) else posed
+        return run(posed.after(seconds)) if isinstance(posed, Job) else posed
 
     def declare(body: Callable[..., "Job[Answer] | Answer"]) -> Callable[..., Answer]:
         SOLVING.append(Command(body, words, ignores))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 SEARCH_SHARE = 0.9  # of a time limit, where a proof is to follow
 JOINING_SHARE = 0.5  # of a time limit, for a cluster to answer
+LEAST_SEARCH = 1.0  # seconds of a time limit that reading the problem cannot use up
+PRINTING_PACE = 10_000  # questions of a strategy that are laid out as a tree in a second
 GRACE = 0.4  # seconds to gather and check what has been reached, however late it is
 
 Answer = TypeVar("Answer", bound=Result, covariant=True)
@@ -94,6 +96,12 @@ class Job(Generic[Answer]):
     rules: str = ""  # the same in words, by which a checkpoint says what it is for
     at_most: int | None = None  # if given, all that is asked is whether the value is at most this
 
+    def after(self, seconds: float) -> "Job[Answer]":
+        """The same job, less the time that it took to pose, as by reading a large table."""
+        limit = self.options.time_limit
+        left = max(limit - seconds, min(limit, LEAST_SEARCH))
+        return replace(self, options=replace(self.options, time_limit=left))
+
     def then(self, change: Callable[[Answer], Other]) -> "Job[Other]":
         """The same job with its result changed, also the result that Ctrl-C leaves."""
 
@@ -121,14 +129,28 @@ def run(job: Job[Answer]) -> Answer:
                 certify(job.problem, solver, outcome, resources, job.options.check, job.at_most)
     outcome.interrupted = clock.interrupted
     outcome.seconds = dict(clock.seconds)
+    spare = 0 if clock.interrupted else max(job.options.time_limit - clock.now(), 0)
     clock.deadline = clock.next_report = inf  # A strategy may yet be built, when it is asked for.
     if outcome.certificate is not None:
         warn_if_large(bytes(outcome.certificate))
     with postponed() as ctrl_c:
         result = job.report(solver, outcome)
+    if solver.tree_size() > PRINTING_PACE * (spare + GRACE):
+        result = without_printed_tree(result, solver.tree_size())
     if outcome.interrupted or ctrl_c.is_due:
         raise Interrupted(result)
     return result
+
+
+def without_printed_tree(result: Other, questions: int) -> Other:
+    """The result for a run that has no time left to lay out its tree."""
+    if not result._prints_tree:
+        return result
+    note = (
+        f"The tree has {questions:,} questions, too many to print in the time left. "
+        "--draw saves it."
+    )
+    return replace(result, _prints_tree=False, _details=[*result._details, note])
 
 
 def restore(job: Job[Answer], certificate: Certificate) -> Answer | None:
@@ -213,8 +235,11 @@ def certify(
             evidence = next(pieces, None)
             if evidence is None:
                 return
-            problem = problem or asked()
-            certificate = Certificate(envelope(problem, evidence))
+            start = clock.now()
+            with limits(resources.memory, clock.tick):
+                problem = problem or asked()
+                certificate = Certificate(envelope(problem, evidence))
+            writing = clock.now() - start
             certificate._problem = problem
             strategy = json.loads(compact(evidence.strategy))  # The solver cannot alter this copy.
         # An unchecked certificate replaces a checked one only if it settles the problem with the
@@ -227,6 +252,8 @@ def certify(
             is_answer = at_most is None and evidence.lower == evidence.upper
             if outcome.certificate is certificate and is_answer:
                 before_check.get()(certificate, evidence.upper)
+            if clock.now() + writing > clock.deadline:
+                return  # Reading it takes longer than writing did, and cannot be stopped.
             claim = accepted(bytes(certificate), clock, resources.cores)
             outcome.status = judge(problem, outcome.lower, outcome.upper, claim, at_most)
             outcome.checked = claim

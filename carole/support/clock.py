@@ -80,6 +80,18 @@ class Clock:
         self.deadline = max(-inf if self.interrupted else until, self.now() + grace)
 
     @contextmanager
+    def share(self, fraction: float) -> Iterator[None]:
+        """Within this, only a fraction of the time that is left may be used."""
+        deadline = self.deadline
+        now = self.now()
+        self.deadline = now + fraction * (deadline - now)
+        try:
+            yield
+        finally:
+            if self.deadline != -inf:  # Or else Ctrl-C was pressed meanwhile.
+                self.deadline = deadline
+
+    @contextmanager
     def phase(self, name: str, status: Callable[[], str]) -> Iterator[None]:
         """Count the time within this under `name`, and let `status` word the progress reports."""
         start = self.now()

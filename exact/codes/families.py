@@ -1,7 +1,6 @@
 """The codes that have names: Hamming's, Golay's, repetition, Vasil'ev's, and lexicodes."""
 
 from collections.abc import Iterator
-from math import comb
 
 import flint
 import numpy as np
@@ -162,9 +161,12 @@ class Vasilev(Code):
         """Each word of weight w lies in one ball, whose centre weighs w - 1, w or w + 1."""
         n, q = self.length, self.base
         counts = [1, 0]
+        words = 1  # of weight w, in the whole space
         for w in range(1, n):
+            tick()
+            words = words * (n - w + 1) * (q - 1) // w
             covered = (n - w + 1) * (q - 1) * counts[w - 1] + (1 + w * (q - 2)) * counts[w]
-            counts.append((comb(n, w) * (q - 1) ** w - covered) // (w + 1))
+            counts.append((words - covered) // (w + 1))
         return counts
 
 

@@ -35,7 +35,13 @@ def bit_game(n: int, memory: int) -> Game:
         reach={"name": spans, "know": np.maximum(spans // 2, 1)},
         parity=True,
     )
-    return with_rules(n, list(Numerals(n)), codes=agreements(n, 2), dense=dense)
+    return with_rules(
+        n,
+        list(Numerals(n)),
+        table=lambda: agreements(n, 2),
+        reply=lambda guesses, secrets: n - np.bitwise_count(guesses ^ secrets),
+        dense=dense,
+    )
 
 
 def unlisted_bits(n: int, bytes_each: int, memory: int) -> Game:

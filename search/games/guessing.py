@@ -1,16 +1,51 @@
 """What the guessing games share. In bits and Mastermind, a secret is a word of given length."""
 
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Game, Indexes, Symmetries
+from carole.support.budget import tick
 
 # The checker accepts no more. The replies take room in proportion to the square of the secrets.
 MAX_LENGTH = 15
 MAX_SECRETS = 2**MAX_LENGTH
+CELLS_PER_TICK = 2**23  # of a table, filled between two looks at the clock
+
+Table = NDArray[np.unsignedinteger[Any]]
+
+
+class Guessing(Game):
+    """A game in which each secret has a guess that names it.
+
+    Its table may take gigabytes, so it is built when it is first needed. That is on a run's clock,
+    and after the run has had the chance to refuse it.
+    """
+
+    table: Callable[[], Table]  # All copies of the game share its result.
+    reply: Callable[[Indexes, Indexes], NDArray[Any]]  # of each secret, to the guess beside it
+
+    @cached_property
+    def codes(self) -> Table:  # type: ignore[override]
+        """[question, secret]: its reply."""
+        return self.table()
+
+    def changed(self, **changes: Any) -> Self:
+        known = {*Game.__annotations__, *Guessing.__annotations__}
+        kept = {name: value for name, value in vars(self).items() if name in known}
+        return self.of(**kept | changes)
+
+
+def in_blocks(rows: int, width: int) -> Iterator[slice]:
+    """The rows of a table, some at a time, with a look at the clock in between."""
+    stride = max(1, CELLS_PER_TICK // width)
+    for start in range(0, rows, stride):
+        if start:
+            tick()
+        yield slice(start, start + stride)
 
 
 def guessing_game(
@@ -18,23 +53,27 @@ def guessing_game(
     replies: Sequence[Hashable],
     win: int,
     summary: dict[str, str],
-    kind: type[Game] = Game,
+    kind: type[Game] = Guessing,
     **attributes: Any,
 ) -> Game:
     """A game in which every guess has the same `replies`, and the one numbered `win` is right.
 
     Unless the `attributes` say otherwise, the guesses are the secrets, and the summary is the
-    whole problem.
+    whole problem. They give either `codes`, or the `table` and the `reply` of a `Guessing`.
     """
     guesses = attributes.setdefault("questions", secrets)
     attributes.setdefault("problem", summary.copy)
+    if "table" in attributes:
+        attributes["table"] = cache(attributes["table"])
+    else:
+        attributes["reply"] = lambda asked, hidden: attributes["codes"][asked, hidden]
     everyone = np.arange(len(secrets))
     return kind.of(
         secrets=secrets,
         replies=[replies] * len(guesses),
         owners=everyone,
         twins=everyone,
-        wins=np.full(len(guesses), win) if kind is Game else np.broadcast_to(win, len(guesses)),
+        wins=np.full(len(guesses), win) if kind is Guessing else np.broadcast_to(win, len(guesses)),
         summary=summary,
         prompt="guess ",
         **attributes,
@@ -51,7 +90,10 @@ def agreements(length: int, letters: int) -> NDArray[np.uint8]:
     same = np.eye(letters, dtype=np.uint8)
     table = np.zeros((1, 1), np.uint8)
     for _ in range(length):
-        table = (same[:, None, :, None] + table[:, None, :]).reshape(letters * len(table), -1)
+        longer = np.empty((letters, len(table)) * 2, np.uint8)
+        for rows in in_blocks(len(table), letters**2 * len(table)):
+            np.add(same[:, None, :, None], table[rows, None, :], out=longer[:, rows])
+        table = longer.reshape(letters * len(table), -1)
     return table
 
 

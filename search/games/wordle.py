@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Dense, Game, require_memory
-from carole.search.games.guessing import MAX_SECRETS, guessing_game
+from carole.search.games.guessing import MAX_SECRETS, Table, guessing_game, in_blocks
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
@@ -28,29 +28,41 @@ def patterns(guesses: list[str], answers: list[str]) -> NDArray[np.unsignedinteg
     >>> [np.base_repr(code, 3) for code in patterns(["speed"], ["erase", "steal"])[0]]
     ['10110', '20200']
     """
-    length = len(answers[0])
+    asked, secret = spelt(guesses, answers)
+    codes = np.zeros((len(guesses), len(answers)), np.min_scalar_type(3 ** len(asked)))
+    stride = CHUNK // len(answers)
+    for rows in in_blocks(len(guesses), len(answers)):
+        for start in range(len(guesses))[rows][::stride]:
+            chunk = slice(start, min(start + stride, rows.stop))
+            codes[chunk] = marks(asked[:, chunk, None], secret[:, None])
+    return codes
+
+
+def spelt(guesses: list[str], answers: list[str]) -> list[Table]:
+    """For each of the two lists, [place, word]: the number of its letter."""
     alphabet = sorted(set("".join([*guesses, *answers])))
     numbers = {letter: i for i, letter in enumerate(alphabet)}
     kind = np.min_scalar_type(len(alphabet))
-    asked, secret = (
-        np.array([[numbers[word[i]] for word in words] for i in range(length)], kind)
+    return [
+        np.array([[numbers[word[i]] for word in words] for i in range(len(answers[0]))], kind)
         for words in (guesses, answers)
-    )
-    codes = np.zeros((len(guesses), len(answers)), np.min_scalar_type(3**length))
-    stride = CHUNK // len(answers)
-    for start in range(0, len(guesses), stride):
-        guess = asked[:, start : start + stride, None]
-        block = codes[start : start + stride]
-        missed = guess != secret[:, None]
-        for i in range(length):
-            # The answer's unmatched copies of this letter, less those that earlier places took.
-            spare = np.zeros(block.shape, np.int8)
-            for j in range(length):
-                spare += (missed[j] & (guess[i] == secret[j])).view(np.int8)
-                if j < i and (repeated := guess[j] == guess[i]).any():
-                    spare -= (missed[j] & repeated).view(np.int8)
-            block *= 3
-            block += ((spare > 0) | ~missed[i]).view(np.uint8) + (~missed[i]).view(np.uint8)
+    ]
+
+
+def marks(guess: Table, secret: Table) -> Table:
+    """The replies for guesses and secrets whose first index is the place. The others broadcast."""
+    length = len(guess)
+    missed = guess != secret
+    codes = np.zeros(missed.shape[1:], np.min_scalar_type(3**length))
+    for i in range(length):
+        # The answer's unmatched copies of this letter, less those that earlier places took.
+        spare = np.zeros(codes.shape, np.int8)
+        for j in range(length):
+            spare += (missed[j] & (guess[i] == secret[j])).view(np.int8)
+            if j < i and (repeated := guess[j] == guess[i]).any():
+                spare -= (missed[j] & repeated).view(np.int8)
+        codes *= 3
+        codes += ((spare > 0) | ~missed[i]).view(np.uint8) + (~missed[i]).view(np.uint8)
     return codes
 
 
@@ -65,7 +77,6 @@ def wordle_game(answers: list[str], guesses: list[str], first: str | None, memor
         )
     bytes_each = 2 if length <= 5 else 4  # The replies are held twice, in one byte or in two.
     require_memory(len(guesses) * (len(answers) * bytes_each + 2 * 3**length), memory)
-    codes = patterns(guesses, answers)
     replies = list(map("".join, product(MARKS, repeat=length)))
     summary = {"game": "wordle", "answers": str(len(answers)), "guesses": str(len(guesses))}
     words = f"Wordle with {plural(len(answers), 'answer')} and {len(guesses)} allowed "
@@ -74,7 +85,7 @@ def wordle_game(answers: list[str], guesses: list[str], first: str | None, memor
     if first is not None:
         if first not in places:
             raise InputError(f"--first: {first!r} is not among the guesses.")
-        if not np.ptp(codes[places[first]]) and first not in answers:
+        if not np.ptp(patterns([first], answers)) and first not in answers:
             raise InputError(f"--first: every answer gives {first!r} the same reply.")
         words += f", where the first guess must be {first}"
     return guessing_game(
@@ -82,7 +93,7 @@ def wordle_game(answers: list[str], guesses: list[str], first: str | None, memor
         replies,
         win=len(replies) - 1,
         questions=guesses,
-        codes=codes,
+        codes=patterns(guesses, answers),
         problem=lambda: {"game": "wordle", "answers": answers, "guesses": guesses} | opening,
         summary=summary | opening,
         words=words,

@@ -5,6 +5,7 @@ second. Each value stands for one game, and the optimum is the hardest that Paul
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -15,13 +16,14 @@ from carole.search.liar.kernels import LOST, OPEN, WON
 from carole.search.liar.oracle import ENDLESS, FIRST_EFFORT, WORD, Oracle, OutOfFuel, rehearse
 from carole.search.liar.positions import Sums, quick_loss, sums_of
 from carole.search.solver import Evidence, Solver, compact
-from carole.support.clock import Clock, log
+from carole.support.clock import Clock, Stop, log
 
 # The values of a Plan's `caution` to try. The lower merges more positions, so its plan is shorter.
 CAUTIONS = (4, 12)
 FUEL = 2**13  # what an attempt gets for each unit of effort
 LEVEL_FUEL = 2**12  # what it gets besides, for each cell and each question beyond WORD
 SIDE_EFFORT = 16  # Easier values get this many times less effort, so as not to delay the optimum.
+CODE_SHARE = 0.5  # of the time after a stop, for finding a code. The check needs the rest.
 SPARES = (2, 16, 128, 1024)  # questions to add to a lost game, when any win will do
 
 
@@ -60,6 +62,8 @@ class LiarSolver(Solver):
             self.easier = -1
             self.lost = 2**problem.questions + 1
             self.won = 2 ** (problem.questions // repeats)
+        self.won_by_code = self.won  # with fixed questions. It has no plan either.
+        self.memory = memory
         self.plans: dict[int, Plan] = {}  # for each value that an attempt has won, easiest first
         self.side_effort = 0  # the effort with which easier values were last attempted
 
@@ -70,7 +74,9 @@ class LiarSolver(Solver):
 
     def bounds(self, won: int | None = None) -> tuple[int, int]:
         """The bounds on the optimum, or those that a win at the value `won` gives."""
-        ends = self.best_possible, self.won if won is None else won
+        if won is None:
+            won = min(self.won, self.won_by_code, key=lambda value: value * self.easier)
+        ends = self.best_possible, won
         return min(ends), max(ends)
 
     def run(self) -> None:
@@ -82,6 +88,24 @@ class LiarSolver(Solver):
             if self.attempt(self.best_possible, effort) == OPEN:
                 self.win_easier(max(FIRST_EFFORT, effort // SIDE_EFFORT))
                 effort *= 2
+
+    def conclude(self) -> None:
+        """Paul may also fix all his questions beforehand, by a code that corrects the lies."""
+        from carole.search.codes.packings import Packing, Shortest  # Only a stopped run needs it.
+
+        distance = 2 * len(self.problem.position) - 1
+        questions = self.problem.questions
+        with self.clock.share(CODE_SHARE):
+            if questions is None:
+                shortest = Shortest(sum(self.problem.position), distance, self.memory, self.clock)
+                with suppress(Stop):
+                    shortest.descend(Packing.construct)
+                self.won_by_code = shortest.code.length
+            else:
+                packing = Packing(questions, distance, 2, self.memory, self.clock)
+                with suppress(Stop):
+                    packing.construct()
+                self.won_by_code = packing.best.size
 
     def rule_out(self) -> None:
         """Move `lost` as far as arithmetic alone goes: by a jump, and then a value at a time."""

@@ -12,11 +12,12 @@ from typing import Protocol
 import numpy as np
 
 from carole.search.games.game import Indexes
+from carole.search.games.guessing import Guessing
 from carole.search.kernels import ANY_DEPTH
 from carole.search.parallel.threads import Team
 from carole.search.parallel.workers import Workers
 from carole.search.solver import SLICE
-from carole.search.trees import shortening
+from carole.search.trees import hasty, shortening
 from carole.search.trees.explorer import Entries, Explorer, Grown, Probe
 from carole.search.trees.families import new_explorer
 from carole.search.trees.farm import Farm
@@ -127,7 +128,19 @@ class Engine(GameSolver):
             self.save(0)
         self.shorten()
 
+    def tree_size(self) -> int:
+        return len(self.strategy or ())
+
+    def begin_in_haste(self) -> None:
+        """Take the bounds that need no search."""
+        counted = hasty.by_counting(self.game, self.kinds, self.goal.minimize == "worst")
+        self.lower = self.counted = max(self.lower, counted)
+        if isinstance(self.game, Guessing):
+            self.keep(*hasty.by_middle_guesses(self.game, self.clock))
+
     def conclude(self) -> None:
+        if self.strategy is None:
+            self.begin_in_haste()
         super().conclude()
         self.shorten()
 

@@ -114,7 +114,7 @@ def test_a_folder_with_an_unreached_verdict_is_unfinished(
 
 
 def test_a_stopped_verdict_is_open():
-    result = carole.liar(10**6, lies=1, questions=25, time_limit=0)
+    result = carole.liar(10**6, lies=2, questions=29, time_limit=0)
     assert (result.status, result.wins, result.value) == ("bounds", None, None)
 
 

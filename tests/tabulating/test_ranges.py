@@ -240,7 +240,7 @@ def test_each_cell_has_a_checkpoint_of_its_own(run, tmp_path):
 
 
 def test_the_time_limit_is_each_cells(run):
-    done = run("number", "900..901", "--minimize", "mean", "--time-limit", 0, "--json")
+    done = run("bits", "6..7", "--minimize", "mean", "--time-limit", 0, "--json")
     assert (done.status, [cell["status"] for cell in done.json]) == (3, ["bounds"] * 2)
 
 

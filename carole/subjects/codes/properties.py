@@ -203,10 +203,11 @@ class Inspector(Solver):
 
     def weights(self, code: Code) -> list[str]:
         counts = self.found["weights"] = {w: n for w, n in enumerate(code.weights) if n}
-        terms = [f"{w}:{count}" for w, count in counts.items()]
-        if len(terms) > MOST_WEIGHTS and self.only is None:
-            rest = len(terms) - FIRST_WEIGHTS
-            terms[FIRST_WEIGHTS:] = [f"and {rest} more, which --only weights shows"]
+        is_cut = len(counts) > MOST_WEIGHTS and self.only is None
+        # A long number is slow to write, so only those that are shown are written.
+        terms = [f"{w}:{counts[w]}" for w in list(counts)[: FIRST_WEIGHTS if is_cut else None]]
+        if is_cut:
+            terms.append(f"and {len(counts) - FIRST_WEIGHTS} more, which --only weights shows")
         return [f"Weights: {', '.join(terms)}"]
 
     def remarks(self, code: Code) -> list[str]:

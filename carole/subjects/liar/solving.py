@@ -64,7 +64,7 @@ def pose_subsets(stated: dict[str, Any], exhaustive: bool, options: RunOptions) 
         if result.certificate is not None:
             certified = certified_start(result.certificate)
             return with_strategy(result, lambda: certified, certified.turn.questions_left)
-        if options.proof or result.value is None or not solver.plans:
+        if options.proof or result.value is None or result.value not in solver.plans:
             return result
         # No proof was asked for, so the strategy is built only if it is wanted.
         value = int(result.value)
