@@ -79,15 +79,17 @@ structure Table where
 /-- No cell allows several replies. -/
 def Table.single (T : Table) : Bool := T.columns.all (·.all (·.length ≤ 1))
 
-/-- Objects, and the replies to each question, are numbered in order of first appearance. -/
-def Table.game (T : Table) (stop : Stop) : General :=
-  let names := if T.byName then T.names.eraseDups else T.names
-  let objects := if T.byName then (T.names.map names.idxOf).toArray else Array.range names.length
+/-- The object of each row. Objects are numbered in order of first appearance. -/
+def Table.objects (T : Table) : Array Nat :=
+  if T.byName then (T.names.map (numberIn T.names)).toArray else Array.range T.names.length
+
+/-- The replies to each question are numbered in order of first appearance too. -/
+def Table.gameOf (T : Table) (objects : Array Nat) (stop : Stop) : General :=
   let texts := T.columns.map (·.toList.flatten.eraseDups)
   let cells := T.columns.mapIdx fun q column => column.map (·.map (texts.getD q []).idxOf)
   let wins := texts.map fun texts => T.win.map texts.idxOf
   -- If no reply names the secret, then "Is it X?" may be asked too. It costs 1, and reply 0 is yes.
-  let added := if stop = .name ∧ T.win = none then names.length else 0
+  let added := if stop = .name ∧ T.win = none then objects.foldl max 0 + 1 else 0
   { secrets := T.names.length, questions := T.columns.size + added, stop
     object := fun s => objects.getD s 0
     replies := fun q s =>
@@ -96,5 +98,7 @@ def Table.game (T : Table) (stop : Stop) : General :=
     win := fun q => wins.getD q (some 0)
     cost := fun q => T.costs.getD q T.unit
     weight := fun s => T.weights.getD s 0 }
+
+def Table.game (T : Table) (stop : Stop) : General := T.gameOf T.objects stop
 
 end Carole

@@ -1,4 +1,4 @@
-import Std.Data.HashMap
+import Carole.Tree.Setup
 import Carole.General.Arena
 /-! Merging twins makes no game harder, so a lower bound for the arena is one for the game. -/
 namespace Carole.General
@@ -157,26 +157,38 @@ def merge (G : General) (width : Nat) (le : width ≤ G.questions) (answers : G.
 
 end General
 
-theorem Table.replies (T : Table) (stop q s) : (∃ r, (T.game stop).replies q s = [r]) ∨
-    ∃ column ∈ T.columns, ∃ cell ∈ column, ((T.game stop).replies q s).length = cell.length := by
+theorem Table.replies (T : Table) (objects stop q s) :
+    (∃ r, (T.gameOf objects stop).replies q s = [r]) ∨
+    ∃ column ∈ T.columns, ∃ cell ∈ column,
+      ((T.gameOf objects stop).replies q s).length = cell.length := by
   by_cases hq : q < T.columns.size
   · by_cases hs : s < T.columns[q].size
-    · exact .inr ⟨T.columns[q], by simp, T.columns[q][s], by simp, by simp [game, hq, hs]⟩
-    · simp [game, hq, hs]
-  · simp only [game, Array.size_mapIdx, hq, if_false]
+    · exact .inr ⟨T.columns[q], by simp, T.columns[q][s], by simp, by simp [gameOf, hq, hs]⟩
+    · simp [gameOf, hq, hs]
+  · simp only [gameOf, Array.size_mapIdx, hq, if_false]
     exact .inl ⟨_, (apply_ite (fun r => [r]) ..).symm⟩
 
-def Table.merged (T : Table) (stop : Stop) : Option (T.game stop).Merged :=
+def Table.merged (T : Table) (objects : Array Nat) (stop : Stop) :
+    Option (T.gameOf objects stop).Merged :=
   if filled : T.columns.all (·.all (!·.isEmpty)) then
-    (T.game stop).merge T.columns.size (Nat.le_add_right ..) (fun q s => by
+    (T.gameOf objects stop).merge T.columns.size (Nat.le_add_right ..) (fun q s => by
         simp only [Array.all_eq_true_iff_forall_mem] at filled
-        have := T.replies stop q s
+        have := T.replies objects stop q s
         rw [General.reply]
-        cases e : (T.game stop).replies q s <;> grind)
+        cases e : (T.gameOf objects stop).replies q s <;> grind)
       T.single fun one q s => by
         simp only [single, Array.all_eq_true_iff_forall_mem, decide_eq_true_eq] at one
-        have := T.replies stop q s
+        have := T.replies objects stop q s
         grind
   else none
+
+/-- The objects, numbered by a hash table. -/
+def Table.quickObjects (T : Table) : Array Nat :=
+  if T.byName then numbers T.names else Array.range T.names.length
+
+theorem Table.game_eq (T : Table) (stop) : T.game stop = T.gameOf T.quickObjects stop := by
+  rw [game, objects, quickObjects, numbers,
+    List.map_congr_left fun name h => ((numbering_eq T.names).2 name).2 h]
+  rfl
 
 end Carole

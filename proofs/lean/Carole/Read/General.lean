@@ -196,51 +196,54 @@ def proveFixed (priced : Bool) (low : Nat) (json : Json) :
 
 end Arena
 
-namespace Table
-
-variable (T : Table)
-
-def setUp (stop : Stop) : Reading (T.game stop).Merged :=
-  (T.merged stop).elim (reject "problem: a cell allows no reply") pure
-
 /-- The strategy in `json` costs `high`. -/
-def proveReached (stop : Stop) (goal : Measure) (high : Nat) (json : Json) :
-    Proof (∃ t, (T.game stop).Costs t high goal) := do
-  let G := T.game stop
+def General.proveReached (G : General) (goal : Measure) (high : Nat) (json : Json) :
+    Proof (∃ t, G.Costs t high goal) := do
   let ⟨h⟩ ← require (G.replay (← G.readStrategy json) goal = some high)
     "it does not cost what is claimed"
   return ⟨replay_sound h⟩
 
-/-- By the adversary in `json`, no strategy costs under `low`. -/
-def proveNeeded (stop : Stop) (low : Nat) (json : Json) :
-    (goal : Measure) → Proof (∀ t c, (T.game stop).Costs t c goal → low ≤ c)
+/-- By the adversary in `json`, no strategy costs under `low`. The table has `width` columns. -/
+def General.Merged.proveNeeded {G : General} (M : G.Merged) (width low : Nat) (json : Json) :
+    (goal : Measure) → Proof (∀ t c, G.Costs t c goal → low ≤ c)
   | .worst => do
-    let M ← T.setUp stop
     let ⟨needs⟩ ← M.arena.proveNeeds low json
     return ⟨fun t c w => needs t c (M.within t c w).1⟩
   | .total limit => do
-    let M ← T.setUp stop
-    let ⟨totals⟩ ← M.arena.proveTotals (readGenerator _ M T.columns.size) limit low json
+    let ⟨totals⟩ ← M.arena.proveTotals (G.readGenerator M width) limit low json
     return ⟨fun t _ ⟨le, most, w, within⟩ =>
       have ⟨w, less⟩ := M.within t most w
       Nat.le_trans (totals t most w within) (Nat.le_trans less le)⟩
 
+namespace Table
+
+variable (T : Table)
+
+def setUp (stop : Stop) : Reading (T.gameOf T.quickObjects stop).Merged :=
+  (T.merged _ stop).elim (reject "problem: a cell allows no reply") pure
+
 def proveAdaptive (file : Json) (stop : Stop) (goal : Measure) (low high : Nat) :
     Proof ((Problem.general T stop goal).Least low high) := do
-  let ⟨reached⟩ ← file.field "strategy" (T.proveReached stop goal high)
-  let ⟨needed⟩ ← file.field "adversary" (T.proveNeeded stop low · goal)
-  return ⟨reached, fun c ⟨t, costs⟩ => needed t c costs⟩
+  let ⟨reached⟩ ← file.field "strategy" ((T.gameOf T.quickObjects stop).proveReached goal high)
+  let M ← T.setUp stop
+  let ⟨needed⟩ ← file.field "adversary" (M.proveNeeded T.columns.size low · goal)
+  return ⟨by
+    simp only [Problem.Least, Problem.Reaches, game_eq]
+    exact ⟨reached, fun c ⟨t, costs⟩ => needed t c costs⟩⟩
 
-def proveFixed (file : Json) (low high : Nat) : Proof ((Problem.generalFixed T).Least low high) := do
-  let G := T.game .know
+def proveFixed (file : Json) (low high : Nat) :
+    Proof ((Problem.generalFixed T).Least low high) := do
+  let G := T.gameOf T.quickObjects .know
   let Q := (← file.field "strategy" (Json.each (Json.asIndex G.questions))).toList
   let ⟨solved, cost⟩ ← require (G.solvedBy Q ∧ (Q.map G.cost).sum = high)
     "strategy: it fails, or does not cost what is claimed"
   let M ← T.setUp .know
   let priced := (← file.get "problem").keys.contains "costs"
   let ⟨needed⟩ ← file.field "adversary" (M.arena.proveFixed priced low)
-  return ⟨⟨Q, solvedBy_sound solved, cost⟩,
-    fun _ ⟨Q, solved, e⟩ => e ▸ M.cost ▸ needed Q (M.solvedBy Q solved)⟩
+  return ⟨by
+    simp only [Problem.Least, Problem.Reaches, game_eq]
+    exact ⟨⟨Q, solvedBy_sound solved, cost⟩,
+      fun _ ⟨Q, solved, e⟩ => e ▸ M.cost ▸ needed Q (M.solvedBy Q solved)⟩⟩
 
 end Table
 end Carole
