@@ -151,14 +151,15 @@ variable {G : General} {Q : List Nat}
 
 theorem useful_comm {a b q} (h : G.Useful [a, b] q) : G.Useful [b, a] q := h.mono (by simp)
 
-def solvedBy (G : General) (Q : List Nat) : Bool :=
+/-- Try every two secrets. -/
+def solvesPairs (G : General) (Q : List Nat) : Bool :=
   let all := List.range G.questions
   Q.all (· < G.questions) && allBelow (fun a => allBelow (fun b =>
     G.object a == G.object b || Q.any (G.useful · [a, b]) || !all.any (G.useful · [a, b])) a)
     G.secrets
 
-theorem solvedBy_sound (h : G.solvedBy Q = true) : G.SolvedBy Q := by
-  simp only [solvedBy, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq, allBelow_iff,
+theorem solvesPairs_sound (h : G.solvesPairs Q = true) : G.SolvedBy Q := by
+  simp only [solvesPairs, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq, allBelow_iff,
     Bool.or_eq_true, beq_iff_eq, List.any_eq_true, useful_iff, Bool.not_eq_true',
     List.any_eq_false, List.mem_range] at h
   refine ⟨h.1, fun a ha b hb ne ⟨q, hq, u⟩ => ?_⟩
@@ -172,6 +173,42 @@ theorem solvedBy_sound (h : G.solvedBy Q = true) : G.SolvedBy Q := by
     · omega
     · exact found
     · exact absurd u (no q hq)
+
+/-- Play is over once all of the questions have been asked, whatever the replies are. -/
+def finishes (G : General) : (Q S : List Nat) → Bool
+  | [], S => G.over S
+  | q :: Q, S => G.over S || (G.offered q S).all fun r => finishes G Q (G.left S q r)
+
+theorem finishes_sound {S a b} (h : G.finishes Q S = true) (ha : a ∈ S) (hb : b ∈ S)
+    (open_ : ¬G.Over [a, b]) : ∃ q ∈ Q, G.Useful [a, b] q := by
+  have going {S} (ha : a ∈ S) (hb : b ∈ S) : ¬G.over S = true :=
+    fun h => open_ ((over_iff.1 h).mono (by simp [ha, hb]))
+  induction Q generalizing S with
+  | nil => exact absurd h (going ha hb)
+  | cons q Q ih =>
+    by_cases u : G.Useful [a, b] q
+    · exact ⟨q, by simp, u⟩
+    obtain ⟨r, kept⟩ := not_useful.1 u
+    have ka := kept a (by simp)
+    have h := List.all_eq_true.1 ((Bool.or_eq_true_iff.1 h).resolve_left (going ha hb)) r
+      (mem_offered.2 ⟨a, ha, keeps_mem ka⟩)
+    exact (ih h (mem_left.2 ⟨ha, ka⟩) (mem_left.2 ⟨hb, kept b (by simp)⟩)).imp
+      fun _ => And.imp_left (List.mem_cons_of_mem _)
+
+/-- Without overlaps the two tests agree, and splitting the secrets is much the quicker. -/
+def solvedBy (G : General) (single : Bool) (Q : List Nat) : Bool :=
+  if single then Q.all (· < G.questions) && G.finishes Q (List.range G.secrets)
+  else G.solvesPairs Q
+
+theorem solvedBy_sound {single} (h : G.solvedBy single Q = true) : G.SolvedBy Q := by
+  unfold solvedBy at h; split at h
+  · simp only [Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
+    refine ⟨h.1, fun a ha b hb ne ⟨q, hq, u⟩ =>
+      finishes_sound h.2 (List.mem_range.2 ha) (List.mem_range.2 hb) ?_⟩
+    rintro (⟨⟨⟩⟩ | ⟨_, one | idle⟩)
+    · exact ne (one a (by simp) b (by simp))
+    · exact idle q hq u
+  · exact solvesPairs_sound h
 
 /-- A fixed set tells apart any two secrets on which play is not over. -/
 theorem SolvedBy.tells {a b} (h : G.SolvedBy Q) (know : G.stop = .know) (ha : a < G.secrets)

@@ -215,6 +215,14 @@ def General.Merged.proveNeeded {G : General} (M : G.Merged) (width low : Nat) (j
       have ⟨w, less⟩ := M.within t most w
       Nat.le_trans (totals t most w within) (Nat.le_trans less le)⟩
 
+/-- The format asks a generator to keep the weights even where they bear on nothing, and the problem
+is read as a plain one. -/
+def generatorsKeepWeights (file : Json) : Reading Unit := do
+  let some weights ← (← file.get "problem").optional "weights" (Json.each Json.fraction) | return
+  discard <| (← file.get "adversary").optional "generators" <| Json.each fun generator => do
+    let rows ← generator.each (Json.asIndex weights.size)
+    expect (rows.map (weights.getD · 0) == weights) "it changes the weight of a row"
+
 namespace Table
 
 variable (T : Table)
@@ -235,7 +243,7 @@ def proveFixed (file : Json) (low high : Nat) :
     Proof ((Problem.generalFixed T).Least low high) := do
   let G := T.gameOf T.quickObjects .know
   let Q := (← file.field "strategy" (Json.each (Json.asIndex G.questions))).toList
-  let ⟨solved, cost⟩ ← require (G.solvedBy Q ∧ (Q.map G.cost).sum = high)
+  let ⟨solved, cost⟩ ← require (G.solvedBy T.single Q ∧ (Q.map G.cost).sum = high)
     "strategy: it fails, or does not cost what is claimed"
   let M ← T.setUp .know
   let priced := (← file.get "problem").keys.contains "costs"
