@@ -6,9 +6,10 @@ from pathlib import Path
 from time import perf_counter
 
 import carole
+from benchmarks.general import COSTS, PRIORS, SEEDS, drawn
 from benchmarks.guessing import LISTS
 from benchmarks.report import agree, figure, table
-from benchmarks.shared import table_file
+from benchmarks.shared import SHARED, table_file
 from carole.core.options import usable_cores
 from carole.proofs import checker, lean_runner
 from carole.subjects.codes.commands import cover
@@ -22,12 +23,16 @@ def warm_up(folder: Path) -> None:
 
 def checkers(folder: Path) -> str:
     zoo = table_file("zoo", folder)
+    priced = drawn(SEEDS[0], 100, 30, costs=COSTS, priors=PRIORS)
     cases: dict[str, Callable[[], carole.Result]] = {
         "Mastermind(4,6), mean": lambda: carole.mastermind(4, 6, minimize="mean"),
         "10 bits, worst case": lambda: carole.bits(10),
         "11 bits, fixed": lambda: carole.bits(11, fixed=True),
         "zoo, mean": lambda: carole.tree(zoo, minimize="mean"),
         "zoo, worst case": lambda: carole.tree(zoo),
+        "bacteria, overlaps, worst case": lambda: carole.tree(SHARED / "data" / "bacteria.csv"),
+        "X1686, overlaps, worst case": lambda: carole.tree(SHARED / "data" / "X1686.nex"),
+        "100 by 30, costs, priors, mean": lambda: carole.solve(priced, minimize="mean"),
         "10^6 numbers, 8 lies": lambda: carole.liar(10**6, lies=8),
         "60 questions, 4 lies": lambda: carole.liar(questions=60, lies=4),
         "K(6,1)": lambda: cover(6),

@@ -51,6 +51,7 @@ theorem holds_of_between {claim : Claim} {low high : Nat}
   cases P <;> first | exact least h | exact most h | exact ⟨least h.1, h.2⟩
 
 def prove (claim : Claim) (file : Json) : Proof claim.Holds := do
+  generatorsKeepWeights file
   let lower := claim.lower * claim.problem.scale
   let upper := claim.upper * claim.problem.scale
   let low := lower.ceil.toNat
