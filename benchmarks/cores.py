@@ -1,4 +1,4 @@
-"""One core beside two, and beside two Dask workers; and the cap on memory."""
+"""One core beside two, and beside two Dask workers; the cap on memory; and the longest proofs."""
 
 import json
 import subprocess
@@ -22,37 +22,29 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 
 
 def searches(folder: Path) -> dict[str, Callable[..., carole.Result]]:
-    answers = LISTS[0].read_text().split()
-    sparse = table_file("sparse-150-60-1", folder)
     return {
-        "Wordle, guessing answers only": partial(carole.wordle, answers),
         "13 bits": partial(carole.bits, 13),
-        "sparse-150-60-1": partial(carole.tree, sparse, literal=True),
+        "All of Wordle": partial(carole.wordle, LISTS[0], guesses=LISTS[1]),
+        "sparse-150-60-1": partial(
+            carole.tree, table_file("sparse-150-60-1", folder), literal=True
+        ),
     }
 
 
 def cores(folder: Path) -> str:
+    """About five minutes."""
     lines = []
-    for name, search in searches(folder).items():
-        runs = [search(minimize="mean", proof=False, jobs=jobs) for jobs in (1, 2)]
-        agree(runs[0].total, runs[1].total)
-        one, two = (run.seconds["search"] for run in runs)
-        lines.append([name, runs[0].total, figure(one), figure(two), f"{one / two:.2f}"])
-    return table(["Search", "Total", "One core, s", "Two, s", "Times faster"], lines)
-
-
-def cluster(folder: Path) -> str:
-    """A sixth of the guesses that are no answers, so that it takes about a minute on one core."""
-    guesses = LISTS[1].read_text().split()[::6]
-    search = partial(carole.wordle, LISTS[0], guesses=guesses, minimize="mean", proof=False)
-    local = search(jobs=2)
     with import_module("tests.support.cluster").cluster(2) as (address, _, _):
-        remote = search(jobs=2, scheduler=address)
-    agree(local.total, remote.total)
-    here, there = local.seconds["search"], remote.seconds["search"]
-    line = [f"Wordle, {local.problem['guesses']} guesses", figure(here), figure(there)]
-    headings = ["Search", "Two cores, s", "Two Dask workers, s", "Ratio"]
-    return table(headings, [[*line, f"{there / here:.2f}"]])
+        ways = [{"jobs": 1}, {"jobs": 2}, {"jobs": 1, "scheduler": address}]
+        for name, search in searches(folder).items():
+            runs = [search(minimize="mean", proof=False, **way) for way in ways]
+            for run in runs:
+                agree(run.total, runs[0].total)
+            one, two, remote = (run.seconds["search"] for run in runs)
+            here = [figure(one), figure(two), f"{one / two:.2f}"]
+            lines.append([name, runs[0].total, *here, figure(remote), f"{remote / two:.2f}"])
+    headings = ["One core, s", "Two, s", "Times faster", "Two Dask workers, s", "Times as long"]
+    return table(["Search", "Total", *headings], lines)
 
 
 def memory(folder: Path) -> str:
@@ -69,11 +61,23 @@ def memory(folder: Path) -> str:
     return table(["Search", "Cap, MiB", "Total", "Search, s", "Peak, MiB"], lines)
 
 
-def hard_tables(folder: Path) -> str:
-    path = table_file("pokemon-yn", folder)
-    result = carole.tree(path, literal=True, proof=False, memory="4G", jobs=2)
-    line = ["pokemon-yn, worst", result.value, result.status, figure(result.seconds["search"])]
-    return table(["Table", "Optimum", "Status", "Search on two cores, s"], [line])
+def long_proofs(folder: Path) -> str:
+    """Several minutes, most of it for pokemon-yn and the checks."""
+    pokemon = partial(carole.tree, table_file("pokemon-yn", folder), literal=True)
+    sparse = partial(carole.tree, table_file("sparse-150-60-1", folder), literal=True)
+    cases: dict[str, Callable[..., carole.Result]] = {
+        "13 bits, know, total": partial(carole.bits, 13, stop="know", minimize="mean"),
+        "13 bits, name, total": partial(carole.bits, 13, stop="name", minimize="mean"),
+        "pokemon-yn, worst": pokemon,
+        "sparse-150-60-1, total": partial(sparse, minimize="mean"),
+    }
+    lines = []
+    for name, solve in cases.items():
+        result = solve(memory="4G", jobs=2)
+        optimum = result.total if name.endswith("total") else result.value
+        size = len(bytes(result.certificate or b"")) / 1e6
+        lines.append([name, optimum, result.status, *map(figure, (*result.seconds.values(), size))])
+    return table(["Problem", "Optimum", "Status", "Search, s", "Proof, s", "Check, s", "MB"], lines)
 
 
 def warm_up(folder: Path) -> None:
@@ -81,4 +85,4 @@ def warm_up(folder: Path) -> None:
     carole.wordle(["bill", "fill", "hill", "mill"])
 
 
-SECTIONS = (cores, cluster, memory, hard_tables)
+SECTIONS = (cores, memory, long_proofs)
