@@ -22,7 +22,18 @@ from .liar import (
     read_counts,
     read_head,
 )
-from .reading import Record, Rejected, Tick, choice, fields, index, items, whole, whole_bounds
+from .reading import (
+    Record,
+    Rejected,
+    Tick,
+    case_steps,
+    choice,
+    fields,
+    index,
+    items,
+    whole,
+    whole_bounds,
+)
 
 MAX_REPLIES = 100
 RULE_KEYS = "game replies channel goal"
@@ -231,11 +242,7 @@ class Adversary:
         counts = chips(position)
         t = self.game.t
         boxes = [([[0] * len(counts)] * t, [counts] * t)]  # the least and the greatest parts
-        for j, step in enumerate(items(steps, f"lemma {i}")):
-            self.tick()
-            where = f"lemma {i}, step {j}"
-            if not boxes:
-                raise Rejected(f"{where}: no move is left for it")
+        for step, where in case_steps(items(steps, f"lemma {i}"), boxes, f"lemma {i}", self.tick):
             low, high = boxes.pop()
             if len(items(step, where)) == 4:
                 choice(step[0], where, "split")
@@ -249,11 +256,7 @@ class Adversary:
             else:
                 reply = index(items(step, where, 3)[0], where, t)
                 part = self.easiest(counts, low, high, reply)
-                if not dominates(tuple(counts), tuple(part)):
-                    raise Rejected(f"{where}: its box holds no move")
                 self.lost(self.game.after(position, part, reply), left - 1, step[1:], where)
-        if boxes:
-            raise Rejected(f"lemma {i}: the steps end with moves unanswered")
 
 
 def changed(parts: Parts, reply: int, cell: int, count: int) -> Parts:

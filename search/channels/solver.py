@@ -162,6 +162,8 @@ class VariantSolver(Solver):
         """Work upwards from the small values, since a table's cost grows fast with the value."""
         if self.variant.rules.finding:
             self.quickly_lost = self.lost  # There are more chips than leaves.
+        elif self.variant.questions is not None:
+            self.quickly_lost = 0  # There is no chip.
         while abs(self.won - self.lost) > 1:
             low, high = sorted((self.won, self.lost))
             self.attempt(min(low + 1 + low // CLIMB_SHARE, (low + high) // 2), width=1)

@@ -13,7 +13,7 @@ from carole.core.subject import Saved
 from carole.drawing.liar import in_words, listing
 from carole.exact.liar import weight
 from carole.search.codes.cosets import Cosets
-from carole.search.liar.turn import Choice, Ranges, Rule, Turn, divide
+from carole.search.liar.turn import Choice, Ranges, Rule, Turn, divide, size
 from carole.subjects.liar import fixed
 from carole.subjects.liar.solving import certified_start, pose_subsets
 from carole.support.errors import InputError
@@ -82,6 +82,26 @@ def confession(lies: list[int], said: list[tuple[str, bool]], teller: str) -> li
     return [f"{teller} lied in {which}:", *lines]
 
 
+def terms_of(start: tuple[Ranges, ...]) -> tuple[str, str]:
+    """The numbers of a game's first cells, and the lies that are allowed."""
+    lies = plural(len(start) - 1, "lie")
+    spent = "; ".join(f"{i} for {listing(cell)}" for i, cell in enumerate(start[1:], 1) if cell)
+    return f"1..{sum(map(size, start))}", f"{lies} (less {spent})" if spent else lies
+
+
+def by_lies_told(cells: tuple[Ranges, ...]) -> str:
+    """The numbers that are still possible, as a sentence."""
+    told = (f"{listing(cell)} after {plural(i, 'lie')}" for i, cell in enumerate(cells) if cell)
+    return "; ".join(told) + "."
+
+
+def fewest_questions(saved: Saved) -> int | None:
+    """The best that a player can be sure of, if the certificate says."""
+    lower, upper = saved.bounds
+    # Where the claim is the most numbers, fewer questions may serve for as many.
+    return int(upper) if lower == upper and "questions" not in saved.problem else None
+
+
 @dataclass(frozen=True)
 class Lying(State):
     """The adaptive game. `said` holds each set that was asked about, with its reply."""
@@ -92,15 +112,10 @@ class Lying(State):
 
     def terms(self) -> tuple[str, str]:
         """The numbers, and the lies that are allowed."""
-        position = self.start.position
-        lies = plural(len(position) - 1, "lie")
-        cells = enumerate(self.start.candidates[1:], 1)
-        spent = "; ".join(f"{i} for {listing(cell)}" for i, cell in cells if cell)
-        return f"1..{sum(position)}", f"{lies} (less {spent})" if spent else lies
+        return terms_of(self.start.candidates)
 
     def candidates(self) -> str:
-        cells = enumerate(self.turn.candidates)
-        return "; ".join(f"{listing(c)} after {plural(i, 'lie')}" for i, c in cells if c) + "."
+        return by_lies_told(self.turn.candidates)
 
     @property
     def secrets(self) -> list[Any]:
@@ -259,10 +274,7 @@ def first_state(saved: Saved, guess: bool) -> State:
     turn = certified_start(saved.certificate).turn
     if not guess:
         return Finding(turn, turn)
-    lower, upper = saved.bounds
-    # Where the claim is the most numbers, fewer questions may serve for as many.
-    best = int(upper) if lower == upper and "questions" not in saved.problem else None
-    return Hiding(turn, turn, best=best)
+    return Hiding(turn, turn, best=fewest_questions(saved))
 
 
 def first_card(saved: Saved, guess: bool) -> State:

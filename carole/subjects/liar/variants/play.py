@@ -14,7 +14,7 @@ from carole.search.channels.rules import Rules
 from carole.search.channels.turn import Piles, Round, after_reply
 from carole.search.liar.positions import sums_of
 from carole.search.liar.turn import Ranges, divide, joined, size
-from carole.subjects.liar.play import numbers_in
+from carole.subjects.liar.play import by_lies_told, fewest_questions, numbers_in, terms_of
 from carole.subjects.liar.variants.solving import (
     certified_start,
     describe_lies,
@@ -40,16 +40,8 @@ class Asking(State):
         """The variant that is played."""
         return self.start.rules
 
-    def terms(self) -> tuple[str, str]:
-        """The numbers, and the lies that are allowed."""
-        lies = plural(len(self.piles) - 1, "lie")
-        cells = enumerate(self.start.piles[1:], 1)
-        spent = "; ".join(f"{i} for {listing(cell)}" for i, cell in cells if cell)
-        return f"1..{sum(self.start.position)}", f"{lies} (less {spent})" if spent else lies
-
     def candidates(self) -> str:
-        cells = enumerate(self.piles)
-        return "; ".join(f"{listing(c)} after {plural(i, 'lie')}" for i, c in cells if c) + "."
+        return by_lies_told(self.piles)
 
     @property
     def secrets(self) -> list[Any]:
@@ -101,7 +93,7 @@ class AsPaul(Asking):
         return f"{sets_in_words(self.now.sets)} [{playing.offered(self.words)}]"
 
     def opening(self) -> list[str]:
-        numbers, lies = self.terms()
+        numbers, lies = terms_of(self.start.piles)
         asked = plural(self.start.questions_left, "question")
         if self.rules.finding:
             task = f"Think of a number in {numbers}. You may tell {lies}. I need at most {asked}."
@@ -164,7 +156,7 @@ class AsCarole(Asking):
         return "Is it in" if left and len(self.said) < self.start.questions_left else None
 
     def opening(self) -> list[str]:
-        numbers, lies = self.terms()
+        numbers, lies = terms_of(self.start.piles)
         if self.rules.finding:
             task = f"I have a number in {numbers}, and may tell {lies}. Ask until one is left."
         else:
@@ -235,7 +227,4 @@ def first_state(saved: Saved, guess: bool) -> State:
     start = certified_start(saved.certificate)
     if not guess:
         return AsPaul(start, start.piles, now=start)
-    lower, upper = saved.bounds
-    # Where the claim is the most numbers, fewer questions may serve for as many.
-    best = int(upper) if lower == upper and "questions" not in saved.problem else None
-    return AsCarole(start, start.piles, best=best)
+    return AsCarole(start, start.piles, best=fewest_questions(saved))
