@@ -1,4 +1,5 @@
 import Carole.Read.Bounds
+import Carole.Read.Generators
 import Carole.Tree.Adversary
 import Carole.Tree.Replay
 /-! The evidence for a game whose secrets are listed. -/
@@ -91,16 +92,12 @@ def readAdversary (worst : Bool) (json : Json) : Reading (Adversary × Array Nat
     | .list entries => pure (#[], #[], entries)
     | _ => do
       json.only ["generators", "levels", "lemmas"]
-      let generators ← json.field "generators" (Json.each (Json.each (Json.asIndex B.game.secrets)))
-      expect (generators.all (·.size == B.game.secrets))
-        "a generator needs an image for each secret"
-      expect (generators.isEmpty || rules matches .bits _ | .mastermind ..)
-        "only a game whose questions are its secrets may have symmetries"
+      let generators ← json.field "generators" (B.readGenerators rules)
       let word json := Array.toList <$> json.each (Json.asIndex generators.size)
       pure (generators, ← json.field "levels" (Json.each (Json.each word)),
         ← json.field "lemmas" Json.items)
   let elements := B.elements generators levels.flatten
-  let inverses := elements.map inverse
+  let inverses := elements.map fun e => { e with questions := inverse e.questions }
   let everyone := B.everyone
   let mut (sets, mappings, lemmas, places) := (#[], #[], [], #[])
   for entry in entries do
@@ -109,8 +106,8 @@ def readAdversary (worst : Bool) (json : Json) : Reading (Adversary × Array Nat
     | [parent@(.index _), question, reply, symmetry@(.text _)] =>
       let S ← within s!"lemma {i}" (B.readSet rules everyone sets parent question reply)
       let word ← within s!"lemma {i}" (readSymmetry levels symmetry)
-      mappings := mappings.push ⟨S, word, product inverses word.reverse⟩
-      sets := sets.push (B.sort (S.map (product elements word)))
+      mappings := mappings.push ⟨S, word, product (·.questions) inverses word.reverse⟩
+      sets := sets.push (B.sort (S.map (product (·.secrets) elements word)))
     | bound :: parent :: question :: reply :: more =>
       let l : Lemma ← within s!"lemma {i}" do
         let S ← B.readSet rules everyone sets parent question reply
@@ -127,7 +124,7 @@ def readAdversary (worst : Bool) (json : Json) : Reading (Adversary × Array Nat
   return (⟨generators, levels.flatten, mappings.toList, lemmas⟩, places)
 
 def learn (a : Adversary) (places : Array Nat) : Reading { F : Facts // F.True B } := do
-  let ⟨symmetric⟩ ← require (a.generators.all B.isGenerator) "a generator changes a reply"
+  let ⟨symmetric⟩ ← require (a.generators.all B.isGenerator) "a generator is no symmetry"
   match found : a.facts B with
   | .error i => reject s!"lemma {places[i]!}: its rule does not show its bound"
   | .ok F => return ⟨F, a.facts_sound symmetric found⟩

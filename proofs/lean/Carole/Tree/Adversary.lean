@@ -194,33 +194,35 @@ def sort (B : Board) (S : List Nat) : List Nat := S.mergeSort (B.group · ≤ B.
 
 def everyone (B : Board) : List Nat := B.sort (List.range B.game.secrets)
 
-/-- A set, a word in the elements, and a guess at that symmetry's inverse. -/
+/-- A set, a word in the elements, and a guess at that symmetry's inverse on the questions. -/
 structure Mapping where
   set : List Nat
   word : List Nat
   back : Nat → Nat
 
-def Facts.map (F : Facts) (B : Board) (elements : Array (Array Nat)) (m : Mapping) : Facts :=
-  let g := product elements m.word
-  let T := B.sort (m.set.map g)
+def Facts.map (F : Facts) (B : Board) (elements : Array Element) (m : Mapping) : Facts :=
+  let T := B.sort (m.set.map (product (·.secrets) elements m.word))
   if m.set.all (· < B.game.secrets) then
-    if T = m.set then { F with keepers := note F.keepers m.set ⟨g, m.back⟩ }
+    if T = m.set then
+      { F with keepers := note F.keepers m.set ⟨product (·.questions) elements m.word, m.back⟩ }
     else { F with images := note F.images m.set T }
   else F
 
-theorem Facts.True.map {elements m} (h : F.True B) (sym : ∀ g ∈ elements, B.Symmetric (image g)) :
+theorem Facts.True.map {elements : Array Element} {m} (h : F.True B)
+    (sym : ∀ e ∈ elements, e.Sound B) :
     (F.map B elements m).True B := by
   have a := product_sound sym m.word
-  have p : (m.set.map (product elements m.word)).Perm
-      (B.sort (m.set.map (product elements m.word))) :=
+  have p : (m.set.map (product (·.secrets) elements m.word)).Perm
+      (B.sort (m.set.map (product (·.secrets) elements m.word))) :=
     (List.mergeSort_perm ..).symm
   simp only [Facts.map]; split
   · rename_i i
     have i : B.Inside m.set := by simpa [Inside] using i
     split
     · rename_i e
-      exact ⟨h.known, h.images, h.keepers.note ⟨a, by rwa [e] at p⟩⟩
-    · exact ⟨h.known, h.images.note fun _ _ ⟨_, s, le⟩ => ⟨_, a.plays i p s le⟩, h.keepers⟩
+      exact ⟨h.known, h.images, h.keepers.note ⟨_, a, by rwa [e] at p⟩⟩
+    · obtain ⟨_, a⟩ := a
+      exact ⟨h.known, h.images.note fun _ _ ⟨_, s, le⟩ => ⟨_, a.plays i p s le⟩, h.keepers⟩
   · exact h
 
 /-- What all the lemmas say, checked or not. -/
@@ -257,7 +259,7 @@ theorem Facts.True.learn {lemmas F'} (h : F.True B) (ok : F.learn B lemmas = .ok
   exact goal ▸ bound ▸ Lemma.check_sound checked (ih a.place earlier)
 
 structure Adversary where
-  generators : Array (Array Nat) := #[]
+  generators : Array Generator := #[]
   elements : Array (List Nat) := #[]
   mappings : List Mapping := []
   /-- In the order in which they are checked. -/

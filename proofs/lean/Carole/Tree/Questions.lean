@@ -207,17 +207,18 @@ theorem quick_sound {splits} (f : B.Fits sh S) (o : B.Sorted S) (ne : S ≠ [])
 
 /-! ## Symmetries that keep the set -/
 
-/-- A symmetry, with a guess at its inverse that is checked wherever it is used. -/
+/-- What a symmetry does to the questions, with a guess at its inverse that is checked wherever it is used. -/
 structure Keeper where
   forth : Nat → Nat
   back : Nat → Nat
 
 def Keeper.Keeps (k : Keeper) (B : Board) (S : List Nat) : Prop :=
-  B.Symmetric k.forth ∧ (S.map k.forth).Perm S
+  ∃ g, B.Symmetric g k.forth ∧ (S.map g).Perm S
 
 theorem Keeper.Keeps.passes {k : Keeper} (h : k.Keeps B S) (i : B.Inside S)
     (p : B.Passes goal S bound (k.forth q)) : B.Passes goal S bound q := fun _ c s le =>
-  have ⟨s, le⟩ := h.1.plays i h.2 s le
+  have ⟨_, ⟨_, a⟩, same⟩ := h
+  have ⟨s, le⟩ := a.plays i same s le
   p _ c s le
 
 /-- Mark the questions that are waiting, and all that the symmetries take to a marked one. -/
