@@ -59,7 +59,8 @@ class WordGame(Game):
         self.by_question = Struct(f"{width}s" * count).unpack
         wins = [1 << guess for guess in range(count)] if naming else None
         replies = Lazy(count, self.sets)
-        self.sets_of = replies.item
+        # A secret's replies to all the questions are those of all the secrets to its own guess.
+        self.given_by = replies.item
         self.most_replies = width
         super().__init__(words, {i: (i, 1) for i in range(count)}, replies, wins)
 
@@ -81,6 +82,10 @@ class WordGame(Game):
 
     def winners(self, candidates: int) -> Iterable[int]:
         return [] if self.free else members(candidates)
+
+    def naming(self, candidates: int) -> int:
+        """The set of the questions that name one of the candidates, if naming ends play."""
+        return candidates
 
     def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
         """Count in binary in every slot at once, and then spread the counts out to a byte each."""

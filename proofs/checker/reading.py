@@ -69,6 +69,7 @@ def has_more_nodes(data: bytes | bytearray, most: int = MAX_NODES) -> bool:
 def outline(data: bytes | bytearray) -> bytes:
     """The brackets of some JSON that stand outside its strings, all made square."""
     marks = bytes(data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(SQUARE, NOT_STRUCTURE))
+    marks = marks.replace(b'""', b"")  # Two quotes in a row leave every bracket on its side.
     outside = []
     quoted = 0
     for start in range(0, len(marks), 2**16):  # in slices, since the pieces may be many

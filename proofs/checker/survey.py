@@ -18,16 +18,19 @@ from .game import Game, members
 from .games import WordGame
 from .lanes import Planes
 from .reading import Tick, reported
+from .table import Table
 
 # These choose between methods that reach the same verdict, so they affect only time and memory.
 BATCH = 2**16  # lemmas that are surveyed at once, at most
 BATCH_BITS = 2**29  # lemmas times secrets or questions in a batch, at most
+TABLE_BITS = 2**32  # secrets times questions times replies, at most, for a lane for each question
 MANY_QUESTIONS = 100  # enough to be worth a lane each
 MANY_LEMMAS = 100  # likewise
 REUSE = 8  # A lane for each lemma pays if it replaces so many steps for each secret.
 FEW_DOUBTS = 60  # So few questions on a lemma are tested sooner than their parts are counted.
 LANES_PER_STEP = 4000  # A step is the time to count one secret in so many lanes.
 PART_STEPS = 20  # to turn the size of a part into its bound
+LEMMA_STEPS = 40  # for each reply, to survey a lemma by itself
 SPLIT_STEPS = 40  # to test one question on one lemma
 SURVEY_SHARE = 0.7  # of the time for a batch, as reports of progress assume
 
@@ -208,13 +211,16 @@ class Sieve(ABC):
 
 
 class AcrossQuestions(Sieve):
-    """One lemma in one round, with a lane for each question. It suits games with few replies."""
+    """One lemma in one round, with a lane for each question. It suits games with few replies.
 
-    def __init__(self, game: WordGame, worst: bool, lemma: Lemma) -> None:
+    It counts secrets, so no two may share an object.
+    """
+
+    def __init__(self, game: WordGame | Table, worst: bool, lemma: Lemma) -> None:
         super().__init__(game, worst, [lemma], len(game.replies))
         # For each reply, and for each candidate, the questions to which it gives that reply.
-        # Since guess and secret may change places, these are the candidate's own replies.
-        self.givers = list(zip(*map(game.sets_of, members(lemma.candidates)), strict=True))
+        self.givers = list(zip(*map(game.given_by, members(lemma.candidates)), strict=True))
+        self.naming = game.naming
 
     @cached_property
     def counted(self) -> list[Planes]:
@@ -222,7 +228,7 @@ class AcrossQuestions(Sieve):
         return [*map(lanes.count, self.givers)]
 
     def replies_given(self) -> Iterable[tuple[list[int], int]]:
-        wins = self.lemmas[0].candidates  # Question i names secret i.
+        wins = self.naming(self.lemmas[0].candidates)
         return [([reduce(or_, masks) for masks in self.givers], wins)]
 
     def sizes(self) -> Iterable[list[Planes]]:
@@ -328,9 +334,25 @@ def worth_a_lane_each(game: Game, lemmas: Sequence[Lemma]) -> bool:
     return len(lemmas) >= MANY_LEMMAS and steps >= REUSE * len(game.secrets)
 
 
+def suits_questions(game: WordGame | Table, lemmas: Sequence[Lemma]) -> bool:
+    """Is `AcrossQuestions` the quickest method, and can it serve?"""
+    questions = len(game.replies)
+    if isinstance(game, WordGame):
+        return questions >= MANY_QUESTIONS
+    slots = questions * game.most_replies
+    if game.related or len(game.columns) < MANY_QUESTIONS or slots * len(game.secrets) > TABLE_BITS:
+        return False
+    counted = sum([lemma.candidates.bit_count() + LEMMA_STEPS for lemma in lemmas])
+    by_questions = counted * game.most_replies * (LANES_PER_STEP + questions)
+    by_lemmas = (questions * len(game.secrets) + PART_STEPS * slots) * (
+        LANES_PER_STEP + len(lemmas)
+    )
+    return by_questions < by_lemmas
+
+
 def surveys(game: Game, worst: bool, lemmas: Sequence[Lemma], tick: Tick) -> Iterator[Surveyed]:
     """Survey each lemma by the quickest method, and report the progress of the check."""
-    if isinstance(game, WordGame) and len(game.replies) >= MANY_QUESTIONS:
+    if isinstance(game, WordGame | Table) and suits_questions(game, lemmas):
         for lemma in reported(lemmas):
             yield from AcrossQuestions(game, worst, lemma).run()
     elif worth_a_lane_each(game, lemmas):

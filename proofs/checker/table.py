@@ -1,10 +1,11 @@
 """The rules of a table. Secret i is row i; later rows that play just like it add to its weight."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 from math import lcm
+from operator import or_
 from typing import Any
 
 from . import lanes
@@ -13,6 +14,7 @@ from .reading import TOO_LARGE, Record, Rejected, Tick, choice, fraction, items,
 
 Cell = str | tuple[str, ...]
 DATA = ("questions", "rows", "weights", "costs")  # the keys that the digest in a claim covers
+NO = 1  # the reply to "Is it X?" after which play goes on
 BLOCK = 128  # columns that are read together, so that they stay in the processor's cache
 
 
@@ -46,6 +48,34 @@ class Table(Game):
     def rows(self) -> list[str]:
         """The same characters as in `columns`, by row and then by question."""
         return [*transposed(self.columns)] or [""] * len(self.firsts)
+
+    @cached_property
+    def namers(self) -> dict[int, int]:
+        """For each secret, the set of the questions that name it."""
+        namers = dict.fromkeys(self.secrets, 0)
+        for question, won in enumerate(self.wins):
+            for secret in members(won):
+                namers[secret] |= 1 << question
+        return namers
+
+    @cached_property
+    def given_by(self) -> Callable[[int], list[int]]:
+        """For a secret, and for each reply: the questions to which it gives that, and plays on."""
+        stated = (1 << len(self.columns)) - 1
+        added = (1 << len(self.replies)) - 1 - stated
+
+        @cache
+        def given(secret: int) -> list[int]:
+            going_on = ~self.namers[secret]
+            by_reply = places_by_code(self.rows[secret], stated & going_on)
+            by_reply[NO] = by_reply.get(NO, 0) | (added & going_on)
+            return [by_reply.get(reply, 0) for reply in range(self.most_replies)]
+
+        return given
+
+    def naming(self, candidates: int) -> int:
+        """The set of the questions that name one of the candidates."""
+        return reduce(or_, map(self.namers.__getitem__, members(candidates)), 0)
 
 
 class Overlapping(Game):

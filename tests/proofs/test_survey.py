@@ -38,6 +38,7 @@ def force(monkeypatch):
         names = ["MANY_QUESTIONS", "MANY_LEMMAS", "FEW_DOUBTS", "REUSE", "BATCH"]
         for name, value in zip(names, [*METHODS[method], 0, 150], strict=True):
             monkeypatch.setattr(survey, name, value)
+        monkeypatch.setattr(survey, "LEMMA_STEPS", -NEVER)
         monkeypatch.setattr(survey, "SPLIT_STEPS", NEVER if "counting" in method else 0)
 
     return force
@@ -59,11 +60,17 @@ def random_table(seed, stop):
 def word_games(stop):
     draw = random.Random(0)
     words = sorted({"".join(draw.choices("abcd", k=3)) for _ in range(30)})
+    # Each of these rows is named by two questions, and no two columns number their replies alike.
+    rows = [
+        ["", *("won" if q % 6 == s else draw.choice("xyz") for q in range(12))] for s in range(6)
+    ]
+    named = {"rows": rows, "win": "won"} if stop == "name" else {"rows": rows}
     return [
         game_of(game="bits", n="5", stop=stop),
         game_of(game="mastermind", pegs="3", colors="3", stop=stop),
         game_of(game="wordle", answers=words[::2], guesses=words, stop=stop),
         game_of(game="number", n="12", stop=stop),
+        game_of(game="table", stop=stop, objects="rows", questions=list("abcdefghijkl"), **named),
     ]
 
 
@@ -135,7 +142,7 @@ def test_lemmas_on_tables_rise_to_the_optimum_and_no_further(force, stop, seeds)
                     optima[held, depth] = brute.optimum(subset, goal, stop, depth)
                 return optima[held, depth]
 
-            for method in ("across lemmas", "across lemmas, counting"):
+            for method in ("across lemmas", "across lemmas, counting", "across questions"):
                 force(method)
                 raise_every_lemma(game, worst, depth, truth)
 
