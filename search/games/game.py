@@ -17,7 +17,7 @@ from carole.search.games.sets import Overlaps, Sets, members
 from carole.support.characters import Character, Origin
 from carole.support.errors import InputError
 from carole.support.numbers import parse_size
-from carole.support.wording import plural, printable
+from carole.support.wording import plural, printable, shown
 
 Indexes = NDArray[np.int64]
 
@@ -68,7 +68,8 @@ class Game:
     likely. Secrets with one `name(secret)` are forms of one object, and need not be told apart.
     `win` is the reply that names the secret, if there is one: each question may get it from one
     object only, and each secret must give it to some question. A game too large for `memory` is
-    refused before `reply` is called.
+    refused before `reply` is called. In place of that function, `reply` may be a numpy array with
+    a row for each question and a column for each secret.
 
     `weights` says how likely each secret is, and `costs` what each question costs. Each is a
     function, a mapping or a list in order, of exact numbers that are not negative.
@@ -104,7 +105,7 @@ class Game:
         self,
         secrets: Iterable[Any],
         questions: Iterable[Any],
-        reply: Callable[[Any, Any], Hashable],
+        reply: Callable[[Any, Any], Hashable] | NDArray[Any],
         *,
         name: Callable[[Any], Hashable] | None = None,
         win: Hashable = None,
@@ -121,7 +122,7 @@ class Game:
         require_distinct_text(names, "secrets")
         priors = None if weights is None else amounts_for(forms, weights, "weight")
         prices = None if costs is None else amounts_for(asked, costs, "cost")
-        columns = ([reply(question, secret) for secret in forms] for question in asked)
+        columns = columns_of(reply, asked, forms)
         game = with_amounts(
             tabulate(tuple(names), tuple(asked), columns, by_name=True), priors, prices
         )
@@ -348,8 +349,25 @@ def check_size(secrets: int, questions: int, limits: dict[str, int]) -> None:
             )
 
 
-def require_distinct_text(values: Iterable[Hashable], what: str) -> None:
-    """A certificate holds text, so two values that print alike would be one there."""
+def columns_of(
+    reply: Callable[[Any, Any], Hashable] | NDArray[Any], questions: list[Any], secrets: list[Any]
+) -> Iterable[list[Hashable]]:
+    """For each question in turn, the replies of the secrets."""
+    if callable(reply):
+        return ([reply(question, secret) for secret in secrets] for question in questions)
+    if not isinstance(reply, np.ndarray):
+        raise InputError(f"reply: {shown(reply)} is neither a function nor a numpy array.")
+    shape = len(questions), len(secrets)
+    if reply.shape != shape:
+        raise InputError(
+            f"reply: the array needs a row for each question and a column for each secret, so its "
+            f"shape must be {shape}, not {reply.shape}."
+        )
+    return (row.tolist() for row in np.asarray(reply))
+
+
+def require_distinct_text(values: Iterable[Hashable], what: str) -> list[Hashable]:
+    """The different values. A certificate holds text, so no two of them may print alike."""
     seen: dict[str, Hashable] = {}
     try:
         distinct = dict.fromkeys(values)
@@ -358,6 +376,7 @@ def require_distinct_text(values: Iterable[Hashable], what: str) -> None:
     for value in distinct:
         if (other := seen.setdefault(str(value), value)) is not value:
             raise InputError(f"The {what} {other!r} and {value!r} differ, but print alike.")
+    return list(distinct)
 
 
 def tabulate(
@@ -375,11 +394,12 @@ def tabulate(
     replies = []
     written = []
     for q, column in enumerate(columns):
-        require_distinct_text(column, f"replies to {questions[q]!r}")
-        codes[q], distinct = number_items(column)
+        distinct = require_distinct_text(column, f"replies to {questions[q]!r}")
+        numbers = {reply: number for number, reply in enumerate(distinct)}
+        codes[q] = np.fromiter(map(numbers.__getitem__, column), codes.dtype, len(secrets))
         replies.append(distinct)
         texts = {reply: write(reply) for reply in distinct}
-        written.append([texts[reply] for reply in column])
+        written.append([*map(texts.__getitem__, column)])
     owners, names = number_items(secrets if by_name else range(len(secrets)))
     twins = number_items(row.tobytes() for row in codes.T)[0]
 
