@@ -65,6 +65,7 @@ class GoalOptions:
     strategy: Annotated[
         Any, InputFile("NAME|FILE", "Grade greedy, entropy, or a file's tree or set.")
     ] = None
+    symmetry: Annotated[bool, Flag("Do not look for symmetries.")] = True
 
     def __post_init__(self) -> None:
         if self.depth is not None and self.minimize != "mean":

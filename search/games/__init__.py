@@ -21,5 +21,6 @@ GAMES: dict[str, Callable[[dict[str, Any], int], Game]] = {
 
 
 def game_from(problem: dict[str, Any]) -> Game:
-    """The game of an accepted certificate, under its stop rule."""
-    return GAMES[problem["game"]](problem, NO_CAP).under(problem["stop"], NO_CAP)
+    """The game of an accepted certificate, or of a solver's own problem, under its stop rule."""
+    game = GAMES[problem["game"]](problem, NO_CAP).under(problem["stop"], NO_CAP)
+    return game.changed(symmetry=problem.get("symmetry", True))

@@ -18,7 +18,7 @@ from carole.support.clock import Clock
 Hashes: TypeAlias = NDArray[np.uint64]
 
 CELLS_PER_TICK = 2**18  # of the table, that are read between two looks at the clock
-SUMMAND_BITS = 32  # so that a sum over all the secrets is exact in a float
+FLOAT_BITS = 53  # A sum of floats is exact if it has no more.
 ROUNDS = 4  # of refining the colours, at most; each reads the whole table twice
 FIRST_EDGES = 2**12  # that a graph may have; the allowance doubles until the graph will do
 MOST_EDGES = 2**22  # A larger graph would take BLISS too much time and memory.
@@ -99,7 +99,7 @@ class Table:
 
     def hash_parts(self, colours: Hashes) -> Hashes:
         """[slot]: a hash of its secrets' colours, and of whether it wins."""
-        sums = self.sum_by_part(colours >> np.uint64(64 - SUMMAND_BITS))
+        sums = self.sum_by_part(colours >> np.uint64(64 - FLOAT_BITS + self.size.bit_length()))
         return mix(2 * sums + self.winning)
 
     def hash_questions(self, parts: Hashes) -> Hashes:
@@ -158,8 +158,10 @@ class Finder:
         self.secret_colours = secret_colours
         self.slot_colours = slot_colours
         self.labels = mix(np.arange(table.size))  # [secret]: tells it from all others
-        self.parts = table.hash_parts(self.labels)  # [slot]: tells its part from all others
-        self.questions = table.hash_questions(self.parts)
+        parts = table.hash_parts(self.labels)
+        self.questions = table.hash_questions(parts)
+        # [slot]: tells its part from all others. One sum has too few bits for so many parts.
+        self.parts = mix(parts) + table.hash_parts(mix(self.labels))
         self.sizes = table.sum_by_part(np.ones(table.size))  # [slot]
 
     def selections(self) -> Iterator[tuple[Indexes, bool]]:
@@ -267,8 +269,10 @@ def known_generators(game: Game) -> list[Generator]:
     return [Generator(image, image) for image in images]
 
 
-def find_generators(game: Game, clock: Clock) -> list[Generator]:
+def find_generators(game: Game, clock: Clock, least_moved: int = 1) -> list[Generator]:
     """Generators of the symmetries of a game under its stop rule, as a certificate may use them.
+
+    None are sought if they are sure to move fewer than `least_moved` kinds in all.
 
     >>> from carole import Game
     >>> path = Game(range(4), range(4), lambda q, s: abs(q - s))
@@ -281,6 +285,7 @@ def find_generators(game: Game, clock: Clock) -> list[Generator]:
         return known_generators(game)
     table = Table(game, clock)
     secret_colours, slot_colours = table.colours()
-    if len(np.unique(secret_colours)) == table.size:
+    alike = np.unique(secret_colours, return_counts=True)[1]
+    if alike[alike > 1].sum() < max(least_moved, 1):
         return []
     return Finder(table, secret_colours, slot_colours).generators()

@@ -1,5 +1,7 @@
 """Choosing the family of kernels for a game."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from carole.search.games.bits import bit_game
@@ -8,19 +10,34 @@ from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.bitset.explorer import BitsetExplorer, rehearse
 from carole.search.trees.bitset.packing import pack_board
 from carole.search.trees.dense.explorer import DenseExplorer
+from carole.search.trees.dense.tables import TableExplorer, as_dense
 from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
+from carole.search.trees.symmetric import SymmetricExplorer
 from carole.support.clock import Clock
 from carole.support.jit import once
 
 
 def new_explorer(game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock) -> Explorer:
     """The explorer that suits a game, for the worst case or else for the total."""
+    if game.dense and not game.is_general(worst):
+        rehearse_dense(clock)
+        dense = game.dense if game.symmetry else replace(game.dense, symmetries=None)
+        return DenseExplorer(game, dense, worst, memory, clock)
+    explorer = table_explorer(game, kinds, worst, memory, clock)
+    explorer.watch(game, kinds)
+    return explorer
+
+
+def table_explorer(
+    game: Game, kinds: Kinds, worst: bool, memory: int, clock: Clock
+) -> SymmetricExplorer:
+    """The same, for a game that states nothing but its replies."""
     if game.is_general(worst):
         return GeneralExplorer(game, kinds, worst, memory, clock)
-    if game.dense:
+    if dense := as_dense(game, kinds):
         rehearse_dense(clock)
-        return DenseExplorer(game, game.dense, worst, memory, clock)
+        return TableExplorer(dense, worst, memory, clock)
     rehearse(clock)
     return BitsetExplorer(pack_board(game, kinds, not worst, memory, clock), worst, memory, clock)
 

@@ -56,6 +56,8 @@ class GameSolver(Solver):
         problem = self.game.problem() | {"minimize": self.goal.minimize, "stop": self.game.stop}
         if self.game.stop == "know":
             problem.pop("win", None)
+        if not self.game.symmetry:
+            problem["symmetry"] = False
         return problem if self.goal.depth is None else problem | {"depth": str(self.goal.depth)}
 
     def in_questions(self, cost: int) -> Exact:

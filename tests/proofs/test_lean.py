@@ -20,6 +20,7 @@ from carole.proofs import checker, lean_runner
 from carole.subjects.codes.commands import cover
 from tests.proofs import test_mastermind_forgeries as variants
 from tests.proofs import test_property_forgeries as one_code
+from tests.proofs import test_table_symmetry_forgeries as symmetric
 from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of
 
@@ -290,6 +291,7 @@ def sample(name):
 
 RHYMES = ["bat", "cat", "hat", "mat", "pat", "tat", "tab", "cab", "act", "baa"]
 LONG_RHYMES = ["batter", "better", "bitter", "butter", "latter", "letter", "litter", "tatter"]
+GROUPS = carole.Game(range(45), ["group"], lambda q, s: s // 15)
 ORIGINALS = {
     "liar": solved(carole.liar, 1000, lies=4),
     "liar numbers": solved(carole.liar, questions=14, lies=3),
@@ -312,6 +314,9 @@ ORIGINALS = {
     "mastermind, black": lambda: variants.written(2, 3, variants.BLACK, "worst"),
     "mastermind, both": lambda: variants.written(2, 4, variants.BOTH, "mean"),
     "mastermind, by symmetry": lambda: variants.BY_HAND,
+    "table, by symmetry": lambda: symmetric.WORST,
+    "table, mean by symmetry": lambda: symmetric.MEAN,
+    "identical rows": solved(carole.solve, GROUPS, minimize="mean", stop="name"),
     "wordle": solved(carole.wordle, RHYMES, guesses=["bch", "mpt"], minimize="mean"),
     "wordle, from a guess": solved(carole.wordle, RHYMES, first="cat", minimize="mean"),
     "wordle, worst": solved(carole.wordle, RHYMES, guesses=["bch"], first="tat"),

@@ -63,7 +63,7 @@ class Listed:
             )
         goal = read_goal(asked, self.game)
         stop = asked.stop or ("know" if asked.fixed else self.game.stop)
-        game = self.game.under(stop, options.memory)
+        game = self.game.under(stop, options.memory).changed(symmetry=asked.symmetry)
         optimum = Job(
             partial(self.start, game, goal),
             partial(self.report, game, goal),

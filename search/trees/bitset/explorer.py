@@ -20,19 +20,20 @@ from carole.search.trees.bitset.survey import new_survey
 from carole.search.trees.bitset.tree import Tree, grow_tree, new_tree
 from carole.search.trees.counting import new_counting
 from carole.search.trees.explorer import MemoExplorer, Probe
+from carole.search.trees.symmetric import SymmetricExplorer
 from carole.support.clock import Clock
 from carole.support.jit import once
 from carole.support.jit.machine import Ints
 
 
-class BitsetExplorer(MemoExplorer):
+class BitsetExplorer(SymmetricExplorer, MemoExplorer):
     """The explorer for a plain table. A set of candidates is a row of words."""
 
     def __init__(self, board: Board, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(len(board.masks), board.free, worst, memory, clock)
         self.board = board
         self.everyone = pack_bits(np.ones(len(board.rows), bool))
-        self.survey = new_survey(board)
+        self.survey = new_survey(board, self.new_orbits())
         self.counting = new_counting(len(board.rows))
         self.stubborn = new_stubborn(board, worst)
         # The longest piece of a proof lists every secret and question, in up to 8 letters each.
@@ -56,7 +57,16 @@ class BitsetExplorer(MemoExplorer):
     def add_thread(self) -> None:
         board = self.board
         stubborn = new_stubborn(board, self.worst)._replace(hardness=self.stubborn.hardness)
-        self.scratch.append((new_survey(board), new_counting(len(board.rows)), stubborn))
+        survey = new_survey(board, self.new_orbits())
+        self.scratch.append((survey, new_counting(len(board.rows)), stubborn))
+
+    def numbering(self) -> tuple[Indexes, Indexes]:
+        return np.arange(len(self.board.rows)), self.board.origins[: len(self.board.seats)]
+
+    def renew_orbits(self) -> None:
+        for thread, (survey, counting, stubborn) in enumerate(self.scratch):
+            self.scratch[thread] = survey._replace(orbits=self.new_orbits()), counting, stubborn
+        self.survey = self.scratch[0][0]
 
     def search(self, thread: int, stack: Stack, fuel: int) -> int:
         board, memo = self.board, self.memo
@@ -109,6 +119,7 @@ class BitsetExplorer(MemoExplorer):
         return proof
 
     def adversary(self, depth: int, bound: int) -> bytes:
+        self.start_proof()
         root = self.entry_for(self.everyone, depth, bound)
         proof = new_proof(self.board, self.memo, root, bound)
         tools = self.board, self.survey, self.counting, self.stubborn
@@ -122,7 +133,7 @@ class BitsetExplorer(MemoExplorer):
             pieces.append(drain(self.text))
             if code == FORGOTTEN:
                 proof = self.recover(proof)
-        return b"".join([*pieces, b"]"])
+        return self.with_generators(b"".join([*pieces, b"]"]))
 
 
 @once

@@ -51,6 +51,7 @@ from carole.search.trees.bitset.survey import (
     survey_worst,
 )
 from carole.search.trees.counting import Counting, totals_row
+from carole.search.trees.orbits import fuel_used, put_keepers, thin_for_bits
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Records, prefetch, widen
 
@@ -294,11 +295,14 @@ def take_up(
         frame.depth = frame.limit - 1
         frame.failures = 0
         fuel = survey_worst(board, survey, candidates, frame, proof.moves)
-        sort_moves(survey, survey.widest, frame.weight, proof.moves, frame.moves)
     else:
         frame.depth = depth
         fuel = survey_total(board, survey, counting, candidates, frame, proof.bounds)
         frame.moves = shortlist(proof.bounds, frame.limit, proof.moves)[0]
+    frame.moves = thin_for_bits(survey.orbits, candidates, proof.moves[: frame.moves], True)
+    fuel += fuel_used(survey.orbits)
+    if worst:
+        sort_moves(survey, survey.widest, frame.weight, proof.moves, frame.moves)
     moves = proof.moves[: frame.moves]
     for i in range(fetch_parts(board, survey, memo, candidates, depth, moves, proof.part)):
         prefetch(proof.demands, survey.hints[i])
@@ -416,6 +420,8 @@ def write_lemmas(
             put(text, CLOSE)
             put(text, CLOSE_OBJECT)
         put(text, CLOSE)
+        if run.move >= 0:
+            run.written += put_keepers(survey.orbits, text, run.written)
         run.written += 1
         run.current = 0
     return PAUSED

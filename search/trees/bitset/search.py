@@ -31,6 +31,7 @@ from carole.search.trees.bitset.survey import (
     survey_worst,
 )
 from carole.search.trees.counting import Counting, totals_row
+from carole.search.trees.orbits import fuel_used, thin_for_bits
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints
 
@@ -44,6 +45,8 @@ def order_moves(
     moves = stack.moves[top]
     if top == 0:
         frame.moves = keep_allowed(stack.allowed, moves, frame.moves)
+    frame.moves = thin_for_bits(survey.orbits, stack.sets[top], moves[: frame.moves], False)
+    stack.run[0].work += fuel_used(survey.orbits)
     if is_large(memo):
         candidates, part = stack.sets[top], stack.sets[top + 1]
         fetch_parts(board, survey, memo, candidates, depth, moves[: frame.moves], part)

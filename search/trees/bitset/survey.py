@@ -14,6 +14,7 @@ from carole.search.kernels.memo import FRESH, MULTIPLIER, Memo, hash_of, scan
 from carole.search.kernels.sharing import ENTRY, HALF
 from carole.search.trees.bitset.board import Board, depth_below, measure, narrow, slot_of
 from carole.search.trees.counting import Counting, room, totals_row
+from carole.search.trees.orbits import Orbits
 from carole.support.jit import routine, step
 from carole.support.jit.machine import (
     LANES,
@@ -54,15 +55,17 @@ class Survey(NamedTuple):
     hashes: Ints  # [slot]: the hash of its part, if that was prefetched
     hints: Ints  # the memo's entries that were prefetched; also scratch for `drop_repeats`
     ranks: NDArray[np.float64]  # [question]: the lower, the sooner it is tried
+    orbits: Orbits
 
 
-def new_survey(board: Board) -> Survey:
+def new_survey(board: Board, orbits: Orbits) -> Survey:
     """Room for the survey of any set on a board."""
     words, slots = board.masks.shape
     terms = np.empty((len(board.rows) + words * (1 + len(board.planes)), 3), np.int64)
     surplus, widest, spread = np.zeros((3, len(board.widths)), np.int64)
     objects, hashes, hints = np.empty((3, slots), np.int64)
-    return Survey(terms, objects, surplus, widest, spread, hashes, hints, np.empty(len(spread)))
+    ranks = np.empty(len(spread))
+    return Survey(terms, objects, surplus, widest, spread, hashes, hints, ranks, orbits)
 
 
 @step

@@ -53,6 +53,7 @@ from carole.search.trees.dense.survey import (
     survey,
 )
 from carole.search.trees.dense.symmetry import Group, cite, relabel, skip_images
+from carole.search.trees.orbits import fuel_used, put_keepers, thin_for_list
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Record, Records, widen
 
@@ -263,6 +264,9 @@ def take_up(tools: Tools, memo: Memo, lemma: Members, proof: Proof, text: Text, 
     frame.moves, found = skip_images(tools.group, tools.labels, members, proof.moves[:listed])
     for i in range(found):
         put_mapping(tools, proof, text, tools.labels.keeping[i], NONE, NONE)
+    frame.moves = thin_for_list(tools.orbits, members, proof.moves[: frame.moves], True)
+    fuel += fuel_used(tools.orbits)
+    proof.run[0].written += put_keepers(tools.orbits, text, proof.run[0].number)
     rate(tools.board, tools.scores, members, proof.moves[: frame.moves])
     heapify(proof.moves[: frame.moves])
     return fuel

@@ -39,6 +39,7 @@ from carole.search.trees.dense.survey import (
     survey,
 )
 from carole.search.trees.dense.symmetry import Group, Labels, new_labels, relabel, skip_images
+from carole.search.trees.orbits import Orbits, fuel_used, no_orbits, thin_for_list
 from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Record, Records
 
@@ -78,6 +79,7 @@ class Tools(NamedTuple):
     board: Board
     group: Group
     labels: Labels
+    orbits: Orbits  # for the symmetries that were found in a table, where `group` has none
     scores: Scores
     counting: Counting
     division: Division
@@ -93,6 +95,7 @@ def new_tools(board: Board, group: Group) -> Tools:
         board,
         group,
         new_labels(group),
+        no_orbits(),
         new_scores(board),
         new_counting(secrets),
         Division(*np.zeros((4, board.replies), np.int64)),
@@ -147,6 +150,8 @@ def open_frame(tools: Tools, stack: Stack, top: int, members: Members, worst: bo
     frame.moves = skip_images(tools.group, tools.labels, members, moves[:listed])[0]
     if top == 0:
         frame.moves = keep_allowed(stack.allowed, moves, frame.moves)
+    frame.moves = thin_for_list(tools.orbits, members, moves[: frame.moves], False)
+    fuel += fuel_used(tools.orbits)
     rate(board, scores, members, moves[: frame.moves])
     heapify(moves[: frame.moves])
     tools.tried[TRIED, 0] += 1

@@ -19,6 +19,8 @@ from carole.search.trees.general.search import Stack
 from carole.search.trees.general.survey import Scratch
 from carole.search.trees.general.tree import Tree, grow_tree
 from carole.search.trees.general.wide import Kernels, WideMemo, wide_kernels
+from carole.search.trees.orbits import Orbits
+from carole.search.trees.symmetric import SymmetricExplorer
 from carole.support.clock import Clock
 from carole.support.jit.machine import Ints, Records
 
@@ -28,7 +30,7 @@ def cap_of(depth: int) -> int:
     return NO_CAP if depth == ANY_DEPTH else ~depth
 
 
-class GeneralExplorer(MemoExplorer):
+class GeneralExplorer(SymmetricExplorer, MemoExplorer):
     """The general kernels for one game and one objective. `Explorer` describes its methods."""
 
     def __init__(
@@ -49,6 +51,7 @@ class GeneralExplorer(MemoExplorer):
             near = rounded(game)
             self.guide = GeneralExplorer(near, Kinds.of(near), worst, memory, clock, weights)
         self.scratch: list[Scratch] = []  # [thread]
+        self.orbits: list[Orbits] = []  # [thread]
         self.add_thread()
         self.single = self.new_stack(1)  # for surveys outside a search
         self.counted = self.survey(self.everyone, NO_CAP, 0, False)[0]
@@ -93,6 +96,19 @@ class GeneralExplorer(MemoExplorer):
             counting=counts,
         )
         self.scratch.append(scratch)
+        self.orbits.append(self.new_orbits())
+
+    def watch(self, game: Game, kinds: Kinds) -> None:
+        if (
+            not self.packed.wide
+        ):  # Uncompiled, the search for keepers would cost more than it saves.
+            super().watch(game, kinds)
+
+    def numbering(self) -> tuple[Indexes, Indexes]:
+        return self.packed.order, np.arange(len(self.packed.costs))
+
+    def renew_orbits(self) -> None:
+        self.orbits = [self.new_orbits() for _ in self.orbits]
 
     def key_depth(self, depth: int | None, size: int) -> int:
         """A cap may be any number, so it is kept clear of ANY_DEPTH by turning it negative."""
@@ -125,7 +141,7 @@ class GeneralExplorer(MemoExplorer):
         return self.wide_memo or self.memo
 
     def search(self, thread: int, stack: Any, fuel: int) -> int:
-        tools = self.board, self.scratch[thread], self.known()
+        tools = self.board, self.scratch[thread], self.known(), self.orbits[thread]
         return int(self.kernels.search.search(*tools, stack, self.posts, fuel))
 
     def make_room(self, team: Team | None = None) -> None:
@@ -176,6 +192,7 @@ class GeneralExplorer(MemoExplorer):
         return grow_tree(self.packed, choose, cap_of(depth), self.counted, self.memory)
 
     def adversary(self, depth: int, bound: int) -> bytes:
+        self.start_proof()
         if self.worst:
             return prove_worst(self, bound)
-        return prove_total(self, cap_of(depth), bound)
+        return self.with_generators(prove_total(self, self.new_orbits(), cap_of(depth), bound))

@@ -20,6 +20,7 @@ from carole.search.trees.general.search import Stack
 from carole.search.trees.general.survey import HIGH, LOW, Scratch
 from carole.search.trees.general.totals import ROOT, Waiting
 from carole.search.trees.general.wide import Kernels, WideMemo
+from carole.search.trees.orbits import Orbits
 from carole.support.clock import Clock
 from carole.support.jit.machine import Ints, Records
 
@@ -145,8 +146,8 @@ def new_waiting(searcher: Searcher, room: int) -> Waiting:
     )
 
 
-def prove_total(searcher: Searcher, cap: int, bound: int) -> bytes:
-    """The JSON that proves a bound on the total, under a cap."""
+def prove_total(searcher: Searcher, orbits: Orbits, cap: int, bound: int) -> bytes:
+    """The JSON that proves a bound on the total, under a cap. No search may share `orbits`."""
     packed = searcher.packed
     write_lemmas = searcher.kernels.totals.write_lemmas
     stack = searcher.new_stack(1)
@@ -165,7 +166,7 @@ def prove_total(searcher: Searcher, cap: int, bound: int) -> bytes:
         if code == PAUSED:
             searcher.clock.tick()
         tools = packed.board, searcher.scratch[0], searcher.known()
-        code = write_lemmas(*tools, demands, stack, waiting, text, SLICE)
+        code = write_lemmas(*tools, orbits, demands, stack, waiting, text, SLICE)
         pieces.append(drain(text))
         if code == FORGOTTEN:
             stack.run["value"][0] = searcher.search_again(stack.sets[1], int(stack.run["value"][0]))

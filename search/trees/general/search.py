@@ -28,6 +28,7 @@ from carole.search.kernels.memo import (
 from carole.search.kernels.stack import add_part, take_turn
 from carole.search.trees.general import NO_CAP, OVER, PACE
 from carole.search.trees.general.survey import HIGH, LOW, Board, Scratch, cap_below, narrow, survey
+from carole.search.trees.orbits import Orbits, fuel_used, thin_for_bits
 from carole.support.jit import kernel, routine, step
 from carole.support.jit.machine import Ints, Records
 
@@ -72,7 +73,7 @@ def fill_part(board: Board, candidates: Ints, question: int, slot: int, part: In
 
 
 @step
-def open_frame(board: Board, scratch: Scratch, stack: Stack, top: int) -> int:
+def open_frame(board: Board, scratch: Scratch, orbits: Orbits, stack: Stack, top: int) -> int:
     """List the questions that may come below the limit, by rank. Return the fuel used."""
     frame, bounds, moves = stack.frames[top], stack.bounds[top], stack.moves[top]
     fuel = survey(board, scratch, stack.sets[top], frame.limit, bounds, stack.ranges[top])[1]
@@ -84,6 +85,8 @@ def open_frame(board: Board, scratch: Scratch, stack: Stack, top: int) -> int:
         elif top or stack.allowed[question]:
             moves[listed] = question
             listed += 1
+    listed = thin_for_bits(orbits, stack.sets[top, :-1], moves[:listed], False)
+    fuel += fuel_used(orbits)
     sort_by_rank(scratch.ranks, moves, listed)
     frame.moves = listed
     frame.best = best
@@ -208,7 +211,9 @@ def remember(board: Board, memo: Memo, stack: Stack, top: int) -> None:
 
 
 @kernel
-def search(board: Board, scratch: Scratch, memo: Memo, stack: Stack, posts: Ints, fuel: int) -> int:
+def search(
+    board: Board, scratch: Scratch, memo: Memo, orbits: Orbits, stack: Stack, posts: Ints, fuel: int
+) -> int:
     """Find a cost below the root's limit, for a total the least; or else a lower bound.
 
     `posts` is [thread, level]: the question that each thread is on.
@@ -220,7 +225,7 @@ def search(board: Board, scratch: Scratch, memo: Memo, stack: Stack, posts: Ints
             return MEMO_FULL
         top = run.top
         if stack.frames[top].moves < 0:
-            run.work += open_frame(board, scratch, stack, top)
+            run.work += open_frame(board, scratch, orbits, stack, top)
         if find_open_part(board, memo, stack, posts, top):
             if top + 1 == len(stack.frames):
                 return STACK_FULL

@@ -25,6 +25,7 @@ from carole.search.kernels.text import (
 from carole.search.trees.general import NO_CAP, OVER, PACE
 from carole.search.trees.general.search import MOVE_FUEL, Stack, fill_part, look_up, note
 from carole.search.trees.general.survey import LOW, Board, Scratch, survey
+from carole.search.trees.orbits import Orbits, fuel_used, put_keepers, thin_for_bits
 from carole.support.jit import kernel, routine, step
 from carole.support.jit.machine import Ints, Records
 
@@ -126,8 +127,22 @@ def needs_search(board: Board, memo: Memo, demands: Memo, stack: Stack, waiting:
 
 
 @step
-def put_lemma(text: Text, waiting: Waiting, bound: int) -> None:
-    """Write the lemma in hand, and let go of it."""
+def list_moves(board: Board, scratch: Scratch, orbits: Orbits, stack: Stack) -> int:
+    """List the questions that counting and symmetry leave to the lemma in hand. Return the fuel."""
+    frame, bounds, moves = stack.frames[0], stack.bounds[0], stack.moves[0]
+    fuel = survey(board, scratch, stack.sets[0], frame.limit, bounds, stack.ranges[0])[1]
+    frame.move = listed = 0
+    for question in range(len(bounds)):
+        if bounds[question] < frame.limit:
+            moves[listed] = question
+            listed += 1
+    frame.moves = thin_for_bits(orbits, stack.sets[0, :-1], moves[:listed], True)
+    return fuel + fuel_used(orbits)
+
+
+@step
+def put_lemma(text: Text, orbits: Orbits, waiting: Waiting, bound: int) -> None:
+    """Write the lemma in hand and the symmetries that it cites, and let go of it."""
     tally = waiting.tally[0]
     if tally.written:
         put(text, COMMA)
@@ -144,7 +159,7 @@ def put_lemma(text: Text, waiting: Waiting, bound: int) -> None:
         put(text, COMMA)
         put_exact(text, cap)
     put(text, CLOSE)
-    tally.written += 1
+    tally.written += 1 + put_keepers(orbits, text, tally.written)
     tally.current = 0
 
 
@@ -153,6 +168,7 @@ def write_lemmas(
     board: Board,
     scratch: Scratch,
     memo: Memo,
+    orbits: Orbits,
     demands: Memo,
     stack: Stack,
     waiting: Waiting,
@@ -165,7 +181,6 @@ def write_lemmas(
     up to the run's `value`; the result belongs in that same place.
     """
     run, frame, tally = stack.run[0], stack.frames[0], waiting.tally[0]
-    bounds = stack.bounds[0]
     replies = stack.parts.shape[1]
     stop = run.work + fuel
     while run.work <= stop and not is_full(text):
@@ -177,17 +192,14 @@ def write_lemmas(
             copy(waiting.sets[tally.current], stack.sets[0])
             if tally.current != ROOT:
                 frame.limit = look_up(demands, stack.sets[0])[0]
-            ranges = stack.ranges[0]
-            run.work += survey(board, scratch, stack.sets[0], frame.limit, bounds, ranges)[1]
-            frame.question = -1
+            run.work += list_moves(board, scratch, orbits, stack)
         elif needs_search(board, memo, demands, stack, waiting):
             return FORGOTTEN
-        frame.question += 1
-        while frame.question < len(bounds) and bounds[frame.question] >= frame.limit:
-            frame.question += 1
-        if frame.question == len(bounds):
-            put_lemma(text, waiting, frame.limit)
+        if frame.move == frame.moves:
+            put_lemma(text, orbits, waiting, frame.limit)
         else:
+            frame.question = stack.moves[0, frame.move]
+            frame.move += 1
             take_move(board, memo, demands, stack, waiting)
             run.work += MOVE_FUEL * PACE
     return PAUSED
