@@ -51,5 +51,5 @@ def rehearse_dense(clock: Clock) -> None:
     explorer.begin()
     explorer.best_question(np.arange(8), None, 3)
     explorer.adversary(ANY_DEPTH, 3)
-    explorer.absorb(explorer.knowledge(news=True))
+    explorer.resume(explorer.knowledge(news=True))
     explorer.make_room()
