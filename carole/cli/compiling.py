@@ -16,6 +16,7 @@ def listed_games() -> None:
     carole.number(9, jobs=1)
     carole.number(9, minimize="mean", jobs=1)
     carole.number(9, fixed=True, jobs=1)
+    carole.mastermind(3, 6, fixed=True, jobs=1, check=False)
 
 
 def dense_games() -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import trees
+from . import orbits, trees
 from .bounds import refute
 from .game import Game, members
 from .reading import Rejected, Tick, case_steps, fields, index, items, printed
@@ -86,7 +86,7 @@ def lower_bound(game: Game, adversary: Any, claimed: int, tick: Tick) -> int:
         return trees.lower_bound(game, True, [], None, tick)
     if claimed == 0:
         raise Rejected("adversary: a lower bound of 0 needs none")
-    fields(adversary, "adversary", "pairs steps")
+    fields(adversary, "adversary", "pairs steps", "generators")
     pairs = []
     for i, pair in enumerate(items(adversary["pairs"], "adversary, pairs")):
         where = f"adversary, pair {i}"
@@ -94,11 +94,15 @@ def lower_bound(game: Game, adversary: Any, claimed: int, tick: Tick) -> int:
         both = 1 << a | 1 << b
         if both & ~game.everyone or game.finished(both):
             raise Rejected(f"{where}: expected secrets of two different objects")
-        pairs.append(both)
+        pairs.append((a, b))
+    if "generators" in adversary:
+        orbits.refute(game, pairs, claimed - 1, adversary, tick)
+        return claimed
+    elements = [1 << a | 1 << b for a, b in pairs]
     sets = []  # for each question, the pairs that it is sure to tell apart
     for replies in game.replies:
         tick()
-        apart = (i for i, both in enumerate(pairs) if all(both & r != both for r in replies))
+        apart = (i for i, both in enumerate(elements) if all(both & r != both for r in replies))
         sets.append(sum(1 << i for i in apart))
     if game.priced:
         refute_budget(sets, game.costs, len(pairs), claimed - 1, adversary["steps"], tick)

@@ -2,14 +2,23 @@
 
 This is a set cover: each question covers the pairs of secrets that it separates. There are too many
 pairs to list, so the search starts from the hardest, and adds those that its answers still confuse.
+
+If that does not settle the matter soon, it takes turns with a local search and a search by orbits.
 """
 
 from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from carole.search.covers.classes import Table
+from carole.search.covers.local import LocalSearch
+from carole.search.covers.orbits import LAST_PICKS, OrbitSearch
+from carole.search.games import symmetries
 from carole.search.games.game import Indexes, require_memory
 from carole.search.games.sets import Sets, as_set, members
 from carole.search.kernels import DONE
@@ -23,8 +32,8 @@ from carole.search.trees.general.explorer import GeneralExplorer
 from carole.search.trees.solver import GameSolver
 
 Pair = tuple[int, int]  # of kinds
-# A search that pauses now and then. It returns its pairs, and questions that cover them or None.
-CoverSearch = Generator[None, None, tuple[list[Pair], list[int] | None]]
+# A search that pauses to give the fuel used. It returns its pairs, and a cover of them or None.
+CoverSearch = Generator[int, None, tuple[list[Pair], list[int] | None]]
 
 BYTES_PER_REPLY = 16  # of memory, for the copies of the table that the search works on
 # These cap the time and memory of one look at the confused pairs.
@@ -34,6 +43,29 @@ WIDE_COMPARISONS = COMPARISONS // 8  # of things that take a word each
 FIRST_PAIRS = 256
 MORE_PAIRS = 64
 SHORTLIST = 8  # So many pairs are looked at for each one that is wanted.
+PRUNED_REPLIES = 2**22  # After a stop, the work of dropping needless questions is capped.
+
+# How the work is shared. All of it is counted in fuel.
+HEAD_START = 2 * SLICE  # The cover search works alone for so long, which settles most tables.
+ROUND_FUEL = 2**19  # for finding the pairs that a cover confuses, and starting again
+TURN_FUEL = SLICE // 4
+# These shares are relative to the cover search's, whose fuel goes about four times as fast. They
+# depend on whether the game has symmetries.
+LOCAL_SHARE = {False: Fraction(1, 128), True: Fraction(1)}
+ORBIT_SHARE = {False: Fraction(1, 256), True: Fraction(8)}
+# While the bounds are so far apart, a proof is unlikely, and a better set is worth more.
+WIDE_GAP = 4
+WIDE_GAP_SHARE = Fraction(1, 4)
+MOST_PICKS = 32  # With more, the search by orbits has no chance.
+
+
+@dataclass
+class Rival:
+    """One of the searches that take turns."""
+
+    turns: Iterator[int]  # Each item takes a turn, and is the fuel that it used.
+    share: Fraction = Fraction(1)
+    due: Fraction = Fraction(0)  # The rival for which this is least has the next turn.
 
 
 class FixedSolver(GameSolver):
@@ -42,6 +74,7 @@ class FixedSolver(GameSolver):
     def run(self) -> None:
         """Find a first set, and then close in on the optimum from both sides."""
         self.refuted: dict[int, list[Pair]] = {}  # by lower bound, the pairs that show it
+        self.by_orbits: dict[int, bytes] = {}  # by lower bound, an adversary of the other kind
         if self.over:
             return
         require_memory(BYTES_PER_REPLY * self.game.codes.size, self.memory)
@@ -78,14 +111,28 @@ class FixedSolver(GameSolver):
             self.clock.tick()
             self.hopeless.append(self.sets.confusable(kind, every_question))
 
+    @cached_property
+    def table(self) -> Table:
+        """The replies, as the local search and the search by orbits hold them."""
+        return Table(self.codes, self.kinds)
+
     def improve(self) -> None:
-        """If the search stopped before it had any set, make one, with the counting bound.
+        """Make sure that there is a set, and drop its needless questions, the dearest first."""
+        if self.strategy is None:
+            self.begin_in_haste()
+        if self.strategy and not self.game.overlaps:
+            questions = sorted(self.strategy, key=self.game.cost, reverse=True)
+            tries = PRUNED_REPLIES // len(self.kinds.rows) + 1
+            for fewer in islice(self.table.pruned(questions), tries):
+                if len(fewer) < len(self.strategy):
+                    self.keep(fewer)
+
+    def begin_in_haste(self) -> None:
+        """Make a set, with the counting bound, when the search has stopped before it had any.
 
         Sort the kinds by their replies. The first question on which two kinds differ is also the
         first on which some two neighbours between them differ, so the neighbours' questions do.
         """
-        if self.strategy is not None:
-            return
         rows = self.codes.T.copy()
         rows.view(f"V{rows[0].nbytes}").sort(axis=0)
         differing = rows[1:] != rows[:-1]
@@ -120,31 +167,95 @@ class FixedSolver(GameSolver):
                     self.keep(chosen)
 
     def close_in(self) -> None:
-        """Take turns at raising the lower bound and at beating the best set, until they meet."""
-        attempts: dict[int, Iterator[None]] = {}
+        """Let the searches take turns, until the bounds meet."""
+        covers = Rival(self.cover_turns())
+        while self.lower < self.upper and (self.game.overlaps or self.work < HEAD_START):
+            self.clock.tick()
+            self.work += next(covers.turns)
+        if self.lower == self.upper:
+            return
+        generators = symmetries.find_generators(self.game, self.clock)
+        symmetric = bool(generators)
+        local = Rival(self.local_turns())
+        rivals = [local, covers, Rival(self.orbit_turns(generators), ORBIT_SHARE[symmetric])]
         while self.lower < self.upper:
+            self.clock.tick()
+            rival = min(rivals, key=lambda rival: rival.due)
+            gap = self.upper - self.lower
+            local.share = LOCAL_SHARE[symmetric]
+            if gap >= WIDE_GAP:
+                local.share = max(local.share, WIDE_GAP_SHARE)
+            if (fuel := next(rival.turns, None)) is None:
+                rivals.remove(rival)
+            else:
+                self.work += fuel
+                # A turn that narrows the gap is free, so a search goes on while it does well.
+                if self.upper - self.lower == gap:
+                    rival.due += fuel / rival.share
+
+    def raise_lower(self, bound: int) -> None:
+        """Record a better lower bound."""
+        self.lower = bound
+        self.milestones.append((bound, self.work))
+
+    def local_turns(self) -> Iterator[int]:
+        """Look for a smaller set by the local search."""
+        table = self.table
+        search = LocalSearch(table, self.strategy or [])
+        moves = search.moves()
+        while True:
+            search.best = self.strategy or []
+            start = table.work
+            while table.work < start + TURN_FUEL and len(search.best) > self.lower:
+                next(moves)
+            self.keep(search.best)
+            yield table.work - start
+
+    def orbit_turns(self, generators: list[symmetries.Generator]) -> Iterator[int]:
+        """Raise the lower bound by the search by orbits, for as long as that has a chance."""
+        search = OrbitSearch(self.table, generators, self.memory)
+        while (picks := max(self.lower, LAST_PICKS)) < min(self.upper, MOST_PICKS):
+            start = search.work
+            for _ in search.search(picks):
+                if search.work > start + TURN_FUEL:
+                    yield search.work - start
+                    start = search.work
+                    if search.is_full:
+                        return
+                    if not self.lower <= picks < self.upper:
+                        break
+            else:
+                if search.found is not None:
+                    self.keep(search.found)
+                else:
+                    self.raise_lower(picks + 1)
+                    self.by_orbits[self.lower] = compact(search.adversary())
+                yield search.work - start
+
+    def cover_turns(self) -> Iterator[int]:
+        """Take turns at raising the lower bound and at beating the best set, by covers."""
+        attempts: dict[int, Iterator[int]] = {}
+        while True:
             budgets = (self.lower, self.upper - 1)
             attempts = {budget: attempts.get(budget) or self.attempt(budget) for budget in budgets}
             for budget, attempt in attempts.items():
                 if self.lower <= budget < self.upper:
-                    self.clock.tick()
-                    next(attempt, None)
+                    yield next(attempt, ROUND_FUEL)
 
-    def attempt(self, budget: int) -> Iterator[None]:
-        """Settle whether some set is within a budget, a little at a time."""
+    def attempt(self, budget: int) -> Iterator[int]:
+        """Settle whether some set is within a budget, a little at a time. Yield the fuel used."""
         while True:
             pairs, chosen = yield from self.find_cover(budget)
             if chosen is None:
-                self.lower = budget + 1
+                self.raise_lower(budget + 1)
                 self.refuted[self.lower] = pairs
-                self.milestones.append((self.lower, self.work))
                 return
             more = self.confused(chosen, MORE_PAIRS)
             if not more:
                 self.keep(chosen)
                 return
             self.pairs = list(dict.fromkeys(self.pairs + more))
-            yield
+            yield ROUND_FUEL + self.codes.size + len(self.codes) * len(self.pairs)
 
     def find_cover(self, budget: int) -> CoverSearch:
         """Look for at most `budget` questions that separate the pairs that are listed now."""
@@ -154,8 +265,7 @@ class FixedSolver(GameSolver):
         fresh = True
         while search_cover(cover, budget, unused_text, False, fresh, SLICE) != DONE:
             fresh = False
-            self.work += SLICE
-            yield
+            yield SLICE
         if not cover.run["found"][0]:
             return pairs, None
         path = range(cover.run["top"][0])
@@ -173,6 +283,8 @@ class FixedSolver(GameSolver):
         """The pairs that no cheaper set separates, and the steps of a search that shows it."""
         if bound <= self.counted:
             return b"null"
+        if bound in self.by_orbits:
+            return self.by_orbits[bound]
         pairs = self.refuted[bound]
         cover = self.cover_of(pairs)
         text = new_text(len(pairs))
@@ -344,7 +456,7 @@ class PricedSolver(FixedSolver):
         for _ in cover.steps(budget):
             self.work += 1
             if self.work % TURN == 0:
-                yield
+                yield TURN
         return pairs, cover.found
 
     def adversary(self, bound: int) -> bytes:

@@ -21,6 +21,7 @@ from carole.subjects.codes.commands import cover
 from tests.proofs import test_mastermind_forgeries as variants
 from tests.proofs import test_property_forgeries as one_code
 from tests.proofs import test_table_symmetry_forgeries as symmetric
+from tests.support.fixed_sets import by_orbits, symmetric_rows
 from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of
 
@@ -205,6 +206,7 @@ def test_mastermind(lean):
     assert result.value * 6**4 == 5625
     accepts(result)
     accepts(carole.mastermind(4, 6), 5)
+    accepts(carole.mastermind(3, 6, fixed=True), 5)
 
 
 @slow
@@ -306,6 +308,7 @@ ORIGINALS = {
     "winning reply": sample("win.json"),
     "number": solved(carole.number, 12, minimize="mean"),
     "fixed": drawn((14, 9), 3, fixed=True),
+    "fixed, by orbits": lambda: json.loads(bytes(by_orbits(symmetric_rows(15)).certificate)),
     "bits": solved(carole.bits, 5, minimize="mean"),
     "bits, worst": solved(carole.bits, 6),
     "bits, fixed": solved(carole.bits, 6, fixed=True),

@@ -3,6 +3,7 @@
 Each states its problem from its arguments. The search is imported only when a command is called.
 """
 
+from math import perm
 from typing import TYPE_CHECKING, Annotated, Any
 
 from carole.core.command import command, solving
@@ -132,9 +133,17 @@ def mastermind(
     >>> mastermind(3, 3).value
     4
     """
+    from carole.search.covers.fixed import BYTES_PER_REPLY
+    from carole.search.games.game import require_memory
+    from carole.search.games.mastermind import require_size
     from carole.search.trees.strategy import knuth
     from carole.subjects.trees.solving import Listed
 
+    if goal.fixed and goal.strategy is None:
+        # That search needs more room than the game, so there may be no point in building it.
+        require_size(pegs, colors, distinct, options.memory)
+        codes = perm(colors, pegs) if distinct else colors**pegs
+        require_memory(BYTES_PER_REPLY * codes**2, options.memory)
     problem = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}
     if distinct:
         problem["codes"] = "distinct"

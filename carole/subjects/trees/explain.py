@@ -545,11 +545,33 @@ def by_pairs(saved: SavedGame, adversary: dict[str, Any], bound: int) -> Iterato
         if rules.priced:
             text += f" The cheapest for each come to {amount(rules, sum(cheapest))}."
         yield text
+    elif "generators" in adversary:
+        yield from by_orbits(adversary, bound - 1)
     else:
         yield (
             f"In {counted(len(adversary['steps']), 'step')} it goes through the questions that "
             f"could serve these pairs, and finds that less than {amount(rules, bound)} always "
             "misses some pair."
+        )
+
+
+def by_orbits(adversary: dict[str, Any], fewer: int) -> Iterator[str]:
+    """How the certificate goes through the sets of `fewer` questions."""
+    steps = adversary["steps"]
+    chosen = sum(type(step) in (int, list) for step in steps)
+    yield (
+        f"It builds up sets of {fewer} questions, in {counted(chosen + 1, 'case')}. Each case ends "
+        "when no question is left for some pair, or when the last two cannot serve all the pairs."
+    )
+    if adversary["generators"]:
+        yield (
+            "- When a question has failed, so has its image under any of the symmetries of the "
+            "game that keep the questions chosen before it."
+        )
+    if any(type(step) is dict for step in steps):
+        yield (
+            "- A question is ruled out if it would leave a class of candidates with the same "
+            "replies that is too large for the remaining questions to tell apart."
         )
 
 

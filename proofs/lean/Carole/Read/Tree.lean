@@ -1,5 +1,6 @@
 import Carole.Read.Bounds
 import Carole.Read.Generators
+import Carole.Read.Orbits
 import Carole.Tree.Adversary
 import Carole.Tree.Replay
 /-! The evidence for a game whose secrets are listed. -/
@@ -196,11 +197,14 @@ def proveFixed (file : Json) (rules : Rules) (low high : Nat) :
       if json.isNull then
         let ⟨hard⟩ ← B.proveHard {} #[] .worst low
         return ⟨fun Q h => hard _ ((grouped rfl).can know h)⟩
-      json.only ["pairs", "steps"]
+      json.only ["generators", "pairs", "steps"]
       expect (0 < low) "a lower bound of 0 needs none"
       let pairs ← json.field "pairs" <| Json.each fun pair => do
         let #[a, b] ← pair.each B.readSecret | reject "expected 2 secrets"
         return (a, b)
+      if json.keys.contains "generators" then
+        let ⟨h⟩ ← Fixed.prove B rules B.readSecret pairs low json
+        return ⟨fun Q solved => h Q ((grouped rfl).tells solved)⟩
       let steps ← json.field "steps" (readSteps pairs.size id id)
       let ⟨h⟩ ← require (B.confuses pairs (low - 1) steps) "its steps do not refute a smaller set"
       return ⟨fun Q solved => by have := confuses_sound h (grouped rfl) solved; omega⟩

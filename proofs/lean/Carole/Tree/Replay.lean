@@ -1,5 +1,6 @@
 import Carole.Tree.Setup
 import Carole.Refute
+import Carole.Fixed.Bounds
 /-! Replaying a strategy, and both bounds for questions that are chosen beforehand. -/
 namespace Carole.Board
 
@@ -100,6 +101,9 @@ theorem Grouped.alike {Q s t} (g : B.Grouped) (h : B.game.SolvedBy Q) (hs : s < 
   simp only [List.mem_filter, List.mem_range, List.all_eq_true, decide_eq_true_eq, Twins,
     reply_eq] at hx ⊢
   exact ⟨hx.1, fun y hy twins => ⟨hy, fun q hq => twins q (h.1 q hq) ▸ hx.2 q hq⟩⟩
+
+theorem Grouped.tells {Q} (g : B.Grouped) (h : B.game.SolvedBy Q) : B.Tells Q :=
+  ⟨h.1, fun _ hs _ ht alike => (g.alike h ht hs alike).symm⟩
 
 /-- A fixed set is a strategy. -/
 theorem Grouped.can {Q} (g : B.Grouped) (know : B.stop = .know) (h : B.game.SolvedBy Q) :
