@@ -13,6 +13,7 @@ from benchmarks.shared import SHARED
 from carole.proofs import checker
 from tests.proofs.test_lean import accepts, lean, verdicts  # noqa: F401
 from tests.proofs.test_messy_forgeries import FORGERIES, GENUINE, certificate
+from tests.proofs.test_table_symmetry_forgeries import WORST
 from tests.support import brute_messy as brute
 from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, check, needs_shared, rows_of
@@ -161,6 +162,24 @@ def test_symmetry(name, agree):
     assert agree([original]) == [True]
     assert not any(agree(altered(original, changes) for changes in ASYMMETRIC))
     assert set(agree(mutations(original, 200, random.Random(0)))) == {True, False}
+
+
+def test_a_generator_must_keep_weights_that_bear_on_nothing(agree):
+    rows = len(WORST["problem"]["rows"])
+    weighted = [altered(WORST, {"problem weights": [w] + ["2"] * (rows - 1)}) for w in "23"]
+    assert agree(weighted) == [True, False]
+
+
+@pytest.mark.parametrize("minimize", ["worst", "mean"])
+def test_a_winning_reply(minimize, agree):
+    """Higher or lower, where larger numbers are likelier, and dearer to guess."""
+    numbers = range(1, 9)
+    amounts = {"weights": lambda s: s, "costs": lambda q: 1 + q // 3}
+    game = carole.Game(numbers, numbers, lambda q, s: (s > q) - (s < q), win=0, **amounts)
+    original = json.loads(bytes(carole.solve(game, minimize=minimize).certificate))
+    assert "win" in original["problem"]
+    assert agree([original, *by_counting(original)]) == [True, True, False]
+    assert set(agree(mutations(original, 100, random.Random(0)))) == {True, False}
 
 
 def test_mutations_of_the_small_ones(agree):
