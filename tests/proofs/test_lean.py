@@ -66,6 +66,28 @@ def verdicts(lean, files):
     return lines
 
 
+def same_verdicts(lean, folder, certificates):
+    """Give some certificates to both checkers, which must agree, and say which are accepted."""
+    files, expected = [], []
+    for i, written in enumerate(certificates):
+        files.append(folder / f"{i}.json")
+        files[-1].write_text(json.dumps(written))
+        try:
+            claim = checker.check_file(files[-1])
+            expected.append(f"accepted: from {claim.lower} to {claim.upper}: ")
+        except checker.Rejected:
+            expected.append(("rejected: ", "not supported: the game"))
+    for file, start, line in zip(files, expected, verdicts(lean, files), strict=True):
+        assert line.startswith(start), (file, line)
+    return [type(start) is str for start in expected]
+
+
+def mutations(original, count, draw):
+    for _ in range(count):
+        mutate(forged := copy.deepcopy(original), draw)
+        yield forged
+
+
 def accepts(result, value=None):
     assert result.status == "proved"
     assert value in (None, result.value)
@@ -334,21 +356,9 @@ ORIGINALS = {
 @slow
 @pytest.mark.parametrize("name", ORIGINALS)
 def test_the_checkers_agree_on_mutations(name, lean, tmp_path):
-    draw, original, files, expected = random.Random(0), ORIGINALS[name](), [], []
-    for i in range(300):
-        forged = copy.deepcopy(original)
-        if i:
-            mutate(forged, draw)
-        files.append(tmp_path / f"{i}.json")
-        files[-1].write_text(json.dumps(forged))
-        try:
-            claim = checker.check_file(files[-1])
-            expected.append(f"accepted: from {claim.lower} to {claim.upper}: ")
-        except checker.Rejected:
-            expected.append(("rejected: ", "not supported: the game"))
-    for file, start, line in zip(files, expected, verdicts(lean, files), strict=True):
-        assert line.startswith(start), file
-    assert {type(start) for start in expected} == {str, tuple}
+    original = ORIGINALS[name]()
+    certificates = [original, *mutations(original, 299, random.Random(0))]
+    assert set(same_verdicts(lean, tmp_path, certificates)) == {True, False}
 
 
 @slow

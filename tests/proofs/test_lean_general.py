@@ -1,21 +1,20 @@
 """Both checkers give one verdict on tables with costs, priors and overlapping replies."""
 
-import copy
 import json
 import random
 import re
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
 import carole
 from benchmarks.shared import SHARED
-from carole.proofs import checker
-from tests.proofs.test_lean import accepts, lean, verdicts  # noqa: F401
+from tests.proofs.test_lean import accepts, lean, mutations, same_verdicts  # noqa: F401
 from tests.proofs.test_messy_forgeries import FORGERIES, GENUINE, certificate
 from tests.proofs.test_table_symmetry_forgeries import WORST
 from tests.support import brute_messy as brute
-from tests.support.forging import altered, mutate
+from tests.support.forging import altered
 from tests.support.games import ROOT, certificate_of, check, needs_shared, rows_of
 from tests.support.messy import scattered
 
@@ -83,23 +82,7 @@ ASYMMETRIC = [
 
 @pytest.fixture
 def agree(lean, tmp_path):  # noqa: F811
-    """Give some certificates to both checkers, and say which are accepted."""
-
-    def compare(certificates):
-        files, expected = [], []
-        for i, written in enumerate(certificates):
-            files.append(tmp_path / f"{i}.json")
-            files[-1].write_text(json.dumps(written))
-            try:
-                claim = checker.check_file(files[-1])
-                expected.append(f"accepted: from {claim.lower} to {claim.upper}: ")
-            except checker.Rejected:
-                expected.append(("rejected: ", "not supported: the game"))
-        for file, start, line in zip(files, expected, verdicts(lean, files), strict=True):
-            assert line.startswith(start), (file, line)
-        return [type(start) is str for start in expected]
-
-    return compare
+    return partial(same_verdicts, lean, tmp_path)
 
 
 def solved(table, goal, seed):
@@ -109,12 +92,6 @@ def solved(table, goal, seed):
     drawn = scattered(rows, 4 if seed % 4 > 1 else 7, seed, **TABLES[table], **shape)
     options = GOALS[goal] | ({"depth": brute.optimum(*drawn)} if "depth" in goal else {})
     return json.loads(bytes(carole.solve(drawn.game(), **options).certificate))
-
-
-def mutations(original, count, draw):
-    for _ in range(count):
-        mutate(forged := copy.deepcopy(original), draw)
-        yield forged
 
 
 def by_counting(original):
