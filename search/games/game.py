@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from carole.search.games.amounts import Amounts, Stated, amounts_for
 from carole.search.games.sets import Overlaps, Sets, members
+from carole.support.budget import tick
 from carole.support.characters import Character, Origin
 from carole.support.errors import InputError
 from carole.support.numbers import parse_size
@@ -25,6 +26,7 @@ MEMORY = 2 * 2**30
 # What fits in MEMORY, with its certificate and the checker's copy of that.
 LIMITS = {"secrets": 100_000, "questions": 500_000, "replies in all": 50_000_000}
 SMALL_GAME = 2**26  # bytes that a game may always take, since --memory is meant to cap the memo
+CELLS_PER_TICK = 2**20  # of a table that is being stated
 SHOWN_ROWS, SHOWN_COLUMNS = 30, 20  # in a notebook
 
 
@@ -431,11 +433,17 @@ def state_table(
     # Names that are equal may print differently, as 1 and 1.0 do. The first stands for them all.
     texts = {secret: str(secret) for secret in reversed(secrets)}
     names = [texts[secret] if by_name else str(secret) for secret in secrets]
+    rows = []
+    stride = max(1, CELLS_PER_TICK // (len(columns) + 1))
+    for row in zip(names, *columns, strict=True):
+        rows.append([*row])
+        if len(rows) % stride == 0:
+            tick()
     return {
         "game": "table",
         "objects": "names" if by_name else "rows",
         "questions": [*map(str, questions)],
-        "rows": [[*row] for row in zip(names, *columns, strict=True)],
+        "rows": rows,
     }
 
 

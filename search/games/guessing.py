@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Game, Indexes, Symmetries
-from carole.support.budget import tick
+from carole.support.budget import MEMORY, limits, tick
 
 # The checker accepts no more. The replies take room in proportion to the square of the secrets.
 MAX_LENGTH = 15
@@ -30,13 +30,20 @@ class Guessing(Game):
 
     @cached_property
     def codes(self) -> Table:  # type: ignore[override]
-        """[question, secret]: its reply."""
-        return self.table()
+        """[question, secret]: its reply. A caller that can be stopped has `build_table`."""
+        with limits(MEMORY.get()):  # These have no clock.
+            return self.table()
 
     def changed(self, **changes: Any) -> Self:
         known = {*Game.__annotations__, *Guessing.__annotations__}
         kept = {name: value for name, value in vars(self).items() if name in known}
         return self.of(**kept | changes)
+
+
+def build_table(game: Game) -> None:
+    """Build a game's table now if it has none yet, in such a way that the clock can stop it."""
+    if isinstance(game, Guessing) and "codes" not in vars(game):
+        game.table()
 
 
 def in_blocks(rows: int, width: int) -> Iterator[slice]:

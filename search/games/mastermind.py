@@ -54,21 +54,33 @@ def mastermind_game(
         words += ", where no secret or guess repeats a color"
         secrets = np.array(list(permutations(range(colors), pegs)))
         symmetries = restricted(symmetries, secrets, colors)
-        table = black_pegs(secrets)
     else:
         secrets = guessing.all_words(pegs, colors)
-        table = guessing.agreements(pegs, colors)
     if black_only:
         summary["replies"] = "black"
         words += f", {'and' if distinct else 'where'} a reply is only the number of black pegs"
-    replies = range(pegs + 1) if black_only else add_white_pegs(table, secrets, colors)
+    replies = range(pegs + 1) if black_only else all_replies(pegs)
+
+    def table() -> NDArray[np.uint8]:
+        black = black_pegs(secrets) if distinct else guessing.agreements(pegs, colors)
+        return black if black_only else add_white_pegs(black, secrets, colors)
+
+    def reply(guesses: Indexes, hidden: Indexes) -> NDArray[Any]:
+        black: Indexes = (secrets[guesses] == secrets[hidden]).sum(axis=1)
+        if black_only:
+            return black
+        mixes = mixes_of(secrets, colors)
+        common = np.minimum(mixes[guesses], mixes[hidden]).sum(axis=1)
+        return np.asarray(reply_numbers(pegs)[black, common])
+
     gap = " " if colors > 9 else ""
     return guessing.guessing_game(
         [gap.join(map(str, secret)) for secret in (secrets + 1).tolist()],
         replies,
         win=len(replies) - 1,
         summary=summary,
-        codes=table,
+        table=table,
+        reply=reply,
         dense=Dense(np.arange(len(secrets)), mirrored=True, symmetries=symmetries),
         words=words,
         stop="name",
@@ -100,23 +112,44 @@ def restricted(symmetries: Symmetries, secrets: Indexes, colors: int) -> Symmetr
 def black_pegs(secrets: Indexes) -> NDArray[np.uint8]:
     """[guess, secret]: the number of places where they agree, among any list of codes."""
     table = np.zeros((len(secrets), len(secrets)), np.uint8)
-    for place in secrets.T.astype(np.uint8):
-        table += place[:, None] == place
+    places = secrets.T.astype(np.uint8)
+    for rows in guessing.in_blocks(len(secrets), len(secrets)):
+        for place in places:
+            table[rows] += place[rows, None] == place
     return table
 
 
-def add_white_pegs(table: NDArray[np.uint8], secrets: Indexes, colors: int) -> list[Pegs]:
-    """Turn a table of black pegs, in place, into one of replies. Return the replies in order."""
-    pegs = secrets.shape[1]
+def all_replies(pegs: int) -> list[Pegs]:
+    """The replies, in order."""
     pairs = product(range(pegs + 1), repeat=2)
-    replies = [Pegs(b, w) for b, w in pairs if b + w <= pegs and (b, w) != (pegs - 1, 1)]
-    numbers = np.zeros((pegs + 1, pegs + 1), np.uint8)  # [black, black + white]
-    for number, (black, white) in enumerate(replies):
+    return [Pegs(b, w) for b, w in pairs if b + w <= pegs and (b, w) != (pegs - 1, 1)]
+
+
+def reply_numbers(pegs: int) -> NDArray[np.uint8]:
+    """[black, black + white]: the number of that reply."""
+    numbers = np.zeros((pegs + 1, pegs + 1), np.uint8)
+    for number, (black, white) in enumerate(all_replies(pegs)):
         numbers[black, black + white] = number
-    # Black + white depends only on each code's mix: how often it has each color.
-    counts = (secrets[:, :, None] == np.arange(colors)).sum(axis=1)
-    mixes, mix_of = np.unique(counts, axis=0, return_inverse=True)
-    for i, mix in enumerate(mixes):
-        common = np.minimum(mix, mixes).sum(axis=1)[mix_of]
-        table[mix_of == i] = numbers[table[mix_of == i], common]
-    return replies
+    return numbers
+
+
+def mixes_of(secrets: Indexes, colors: int) -> NDArray[np.uint8]:
+    """[code, color]: how often it has that color. Black + white depends only on these mixes."""
+    mixes = np.zeros((len(secrets), colors), np.uint8)
+    for place in secrets.T:
+        mixes[np.arange(len(secrets)), place] += 1
+    return mixes
+
+
+def add_white_pegs(table: NDArray[np.uint8], secrets: Indexes, colors: int) -> NDArray[np.uint8]:
+    """Turn a table of black pegs, in place, into one of replies."""
+    numbers = reply_numbers(secrets.shape[1])
+    mixes, mix_of = np.unique(mixes_of(secrets, colors), axis=0, return_inverse=True)
+    by_mix = np.argsort(mix_of)
+    for rows in guessing.in_blocks(len(secrets), len(secrets)):
+        codes = by_mix[rows]
+        for mix in np.unique(mix_of[codes]):
+            common = np.minimum(mixes[mix], mixes).sum(axis=1)[mix_of]
+            alike = codes[mix_of[codes] == mix]
+            table[alike] = numbers[table[alike], common]
+    return table

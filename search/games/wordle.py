@@ -1,5 +1,6 @@
 """Wordle, on lists of words."""
 
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -77,6 +78,7 @@ def wordle_game(answers: list[str], guesses: list[str], first: str | None, memor
         )
     bytes_each = 2 if length <= 5 else 4  # The replies are held twice, in one byte or in two.
     require_memory(len(guesses) * (len(answers) * bytes_each + 2 * 3**length), memory)
+    letters = cache(lambda: spelt(guesses, answers))
     replies = list(map("".join, product(MARKS, repeat=length)))
     summary = {"game": "wordle", "answers": str(len(answers)), "guesses": str(len(guesses))}
     words = f"Wordle with {plural(len(answers), 'answer')} and {len(guesses)} allowed "
@@ -93,7 +95,8 @@ def wordle_game(answers: list[str], guesses: list[str], first: str | None, memor
         replies,
         win=len(replies) - 1,
         questions=guesses,
-        codes=patterns(guesses, answers),
+        table=lambda: patterns(guesses, answers),
+        reply=lambda asked, secrets: marks(letters()[0][:, asked], letters()[1][:, secrets]),
         problem=lambda: {"game": "wordle", "answers": answers, "guesses": guesses} | opening,
         summary=summary | opening,
         words=words,

@@ -12,7 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from carole.search.games.game import Indexes
-from carole.search.games.guessing import Guessing
+from carole.search.games.guessing import Guessing, build_table
 from carole.search.kernels import ANY_DEPTH
 from carole.search.parallel.threads import Team
 from carole.search.parallel.workers import Workers
@@ -105,6 +105,7 @@ class Engine(GameSolver):
         resumed = self.keeper.load() if self.keeper else None
         if self.over:
             return
+        build_table(self.game)
         explorer = self.new_explorer(worst)
         greedy = explorer.begin()
         self.lower = self.counted = int(greedy.run["least_worst" if worst else "least_total"][0])

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from carole.search.games.game import Game, Indexes, Kinds
+from carole.search.games.guessing import build_table
 from carole.support.characters import Origin
 from carole.support.clock import Clock
 
@@ -212,6 +213,7 @@ def entropy(sizes: Indexes, starts: Indexes, largest: Indexes, useful: Indexes) 
 
 def chooser(game: Game, rule: Rule, clock: Clock) -> Chooser:
     """Choose each question by a rule."""
+    build_table(game)
     starts = np.cumsum([0, *map(len, game.replies)])
     wins = np.full(len(game.replies), -1) if game.wins is None else game.wins
     winning = np.flatnonzero(wins >= 0)

@@ -50,7 +50,7 @@ def test_the_checker_accepts_the_bounds_of_a_search_that_never_began(
 @pytest.mark.parametrize(
     ("words", "lower", "most"),
     # 15 guesses name at most 2^15 - 1 numbers. With b replies that go on, 4 name 1 + b + b^2 + b^3.
-    [("number 32768", 16, 16), ("bits 15", 5, 32)],
+    [("number 32768", 16, 16), ("bits 15", 5, 32), ("mastermind 15 2", 4, 32)],
 )
 def test_a_large_game_is_stopped_before_it_is_built(words, lower, most, run, monkeypatch):
     monkeypatch.setattr(guessing, "tick", stop)
@@ -76,6 +76,12 @@ def test_a_table_is_the_same_in_blocks(problem, monkeypatch):
     game = GAMES[problem["game"]](problem, 0)
     guesses, secrets = np.indices(game.codes.shape).reshape(2, -1)
     assert game.codes.ravel().tolist() == game.reply(guesses, secrets).tolist()
+
+
+def test_a_game_is_refused_before_it_is_built(run, monkeypatch):
+    monkeypatch.setattr(guessing, "in_blocks", None)
+    done = run("mastermind", 5, 8, "--fixed")
+    assert (done.status, "--memory raises the limit" in done.err) == (2, True)
 
 
 def test_posing_counts_against_the_limit(work_time, monkeypatch):

@@ -12,11 +12,11 @@ from carole.core.result import Interrupted, Result
 from carole.core.run import Job, Outcome, Resources, run
 from carole.proofs.certify import InternalError, Problem
 from carole.reading.strategies import read_strategy
-from carole.search.covers.fixed import FixedSolver, PricedSolver
+from carole.search.covers.fixed import BYTES_PER_REPLY, FixedSolver, PricedSolver
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games import GAMES
 from carole.search.games.amounts import exactly
-from carole.search.games.game import Game, Kinds
+from carole.search.games.game import Game, Kinds, require_memory
 from carole.search.solver import Solver
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import GameSolver, Goal
@@ -92,6 +92,8 @@ class Listed:
     def start(self, game: Game, goal: Goal, resources: Resources) -> Solver:
         """The solver for the optimum. `game` is under its stop rule."""
         if goal.minimize == "fixed":
+            replies = len(game.questions) * len(game.secrets)
+            require_memory(BYTES_PER_REPLY * replies, resources.memory)  # before they are built
             kind = PricedSolver if game.costs else FixedSolver
             return kind(game, goal, resources.memory, resources.clock)
         engine = Engine(game, goal, resources.memory, resources.clock)

@@ -131,3 +131,24 @@ def test_other_versions(run, monkeypatch):
                 done = run("number", "2..4", "--scheduler", address, "--jobs", 1)
             assert (done.status, done.out) == (0, expected)
             assert done.err == f"carole: {warning(address, reason)}\n"
+
+
+@pytest.mark.parametrize("colors", ["4", "3..4"], ids=["search", "range"])
+def test_a_command_outlives_its_scheduler(colors, run, monkeypatch):
+    words = ["mastermind", 4, colors, "--minimize", "mean", "--no-proof", "--jobs", 1, "--json"]
+    monkeypatch.setattr("carole.search.trees.engine.ALONE", 1)
+    monkeypatch.setattr("carole.search.trees.explorer.SLICE", 1000)
+    submit = clusters.Cluster.submit
+    with cluster(1) as (address, scheduler, _):
+
+        def submit_and_kill(*arguments):
+            future = submit(*arguments)
+            scheduler.kill()
+            monkeypatch.setattr(clusters, "PATIENCE", 1)
+            return future
+
+        monkeypatch.setattr(clusters.Cluster, "submit", submit_and_kill)
+        done = run(*words, "--scheduler", address)
+    records = done.json if ".." in colors else [done.json]
+    assert (done.status, records[-1]["total"]) == (0, run(*words[:2], 4, *words[3:]).json["total"])
+    assert done.err.count("The cluster") == done.err.count("has stopped answering") == 1
