@@ -68,7 +68,7 @@ class Cluster(Workers):
             raise InputError("--scheduler needs Dask: pip install 'carole[cluster]'.") from None
         # We report what goes wrong.
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
-        for name in ("distributed", "tornado"):
+        for name in ("distributed", "distributed.client", "tornado"):  # Each has its own level.
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self.address = address
         self.run = f"carole-{secrets.token_hex()}"

@@ -138,17 +138,20 @@ def test_a_command_outlives_its_scheduler(colors, run, monkeypatch):
     words = ["mastermind", 4, colors, "--minimize", "mean", "--no-proof", "--jobs", 1, "--json"]
     monkeypatch.setattr("carole.search.trees.engine.ALONE", 1)
     monkeypatch.setattr("carole.search.trees.explorer.SLICE", 1000)
+    monkeypatch.setattr("carole.search.trees.farm.LEAST_AGE", 0)
     submit = clusters.Cluster.submit
     with cluster(1) as (address, scheduler, _):
 
-        def submit_and_kill(*arguments):
-            future = submit(*arguments)
+        def submit_and_kill(pool, *arguments):
+            future = submit(pool, *arguments)
             scheduler.kill()
             monkeypatch.setattr(clusters, "PATIENCE", 1)
+            until(lambda: pool.given_up)  # So short a search might end first.
             return future
 
         monkeypatch.setattr(clusters.Cluster, "submit", submit_and_kill)
         done = run(*words, "--scheduler", address)
     records = done.json if ".." in colors else [done.json]
     assert (done.status, records[-1]["total"]) == (0, run(*words[:2], 4, *words[3:]).json["total"])
+    assert "Traceback" not in done.err
     assert done.err.count("The cluster") == done.err.count("has stopped answering") == 1
