@@ -29,6 +29,7 @@ from carole.search.games.sets import as_set
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.bitset.explorer import BitsetExplorer
 from carole.search.trees.bitset.packing import pack_bits
+from carole.search.trees.dense.explorer import DenseExplorer
 from carole.search.trees.engine import Engine
 from carole.search.trees.explorer import Explorer
 from carole.search.trees.general.explorer import GeneralExplorer
@@ -151,12 +152,13 @@ class Adversary:
 
     def hardest(self, parts: list[int]) -> tuple[int, int, bool]:
         """The first of the hardest of some open sets, its worst case, and whether that is sure."""
-        best = 0
-        needs = 1 if self.game.dense else 0  # The dense kernels take no depth of 0.
+        best = needs = 0
         self.clock.allow(self.clock.now() + THINKING_SECONDS)
         with suppress(Stop), self.clock.running(catch_interrupts=False):
+            is_dense = isinstance(self.explorer, DenseExplorer)
+            needs = 1 if is_dense else 0  # The dense kernels take no depth of 0.
             for i, part in enumerate(parts):
-                if self.game.dense and part.bit_count() == 1:
+                if is_dense and part.bit_count() == 1:
                     continue  # Nor do they take a lone secret, which needs one guess.
                 candidates = self.packed(part)
                 while (bound := self.explorer.settle(candidates, ANY_DEPTH, needs + 1)) > needs:

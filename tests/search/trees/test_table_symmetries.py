@@ -15,6 +15,7 @@ from carole.search.solver import SLICE
 from carole.search.trees import symmetric
 from carole.search.trees.dense import tables
 from tests.support import brute, brute_messy
+from tests.support.games import csv_text, rows_of, table
 from tests.support.symmetric import game_of, own_mastermind, pegs, symmetric_tables
 
 
@@ -146,6 +147,19 @@ def test_a_dense_table_resumes_from_a_memo_of_bitsets(tmp_path, monkeypatch):
         carole.solve(game, minimize="mean", proof=False, checkpoint=tmp_path)
     result = carole.solve(game, minimize="mean", checkpoint=tmp_path)
     assert (result.total, result.status) == (905, "proved")
+
+
+@pytest.mark.parametrize("stop", ["know", "name"])
+def test_a_dense_table_is_shortened_and_played(stop, monkeypatch, tmp_path, capsys):
+    for name in ("LEAST_QUESTIONS", "LEAST_REPLIES", "LEAST_WORDS"):
+        monkeypatch.setattr(tables, name, 0)
+    rows = rows_of("0000111 0123000 0000100 0000010 0001222")
+    (tmp_path / "table.csv").write_text(csv_text(rows))
+    result = carole.tree(tmp_path / "table.csv", stop=stop)
+    assert (result.value, result.status) == (brute.optimum(rows, stop=stop), "proved")
+    # The reply 1 leaves three rows that are split one at a time, and 0 four that are split at once.
+    carole.play(carole.solve(table(rows), stop=stop).certificate, guess=True, inputs=["1", "quit"])
+    assert "1: 1. 3 candidates left." in capsys.readouterr().out
 
 
 @pytest.mark.slow
