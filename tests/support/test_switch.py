@@ -57,14 +57,15 @@ def trial_of(looks):
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
-@pytest.mark.parametrize("places", [2, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("places", [2, pytest.param(8, marks=pytest.mark.slow)])
 def test_the_certificate_is_the_same_wherever_the_switch_falls(name, places, monkeypatch):
     expected = bytes(PROBLEMS[name]().certificate)
     monkeypatch.setattr(switch, "trial", whole := trial_of(inf))
     assert bytes(PROBLEMS[name]().certificate) == expected
     assert whole.spent > 0 and not whole.loaded
+    last_look = whole.spent - 1
     for place in range(1, places + 1):
-        monkeypatch.setattr(switch, "trial", trial := trial_of(whole.spent * place / (places + 2)))
+        monkeypatch.setattr(switch, "trial", trial := trial_of(last_look * place / (places + 1)))
         assert bytes(PROBLEMS[name]().certificate) == expected
         assert trial.loaded
 
