@@ -108,7 +108,8 @@ class Cosets:
 
     def scaled(self, number: int) -> int:
         """A word or a syndrome, with each digit times g."""
-        assert self.times is not None
+        if self.times is None:
+            raise Rejected(f"there is no field of {self.q} elements")
         product = 0
         unit = 1
         while number:
