@@ -315,7 +315,6 @@ def sample(name):
 
 RHYMES = ["bat", "cat", "hat", "mat", "pat", "tat", "tab", "cab", "act", "baa"]
 LONG_RHYMES = ["batter", "better", "bitter", "butter", "latter", "letter", "litter", "tatter"]
-GROUPS = carole.Game(range(45), ["group"], lambda q, s: s // 15)
 ORIGINALS = {
     "liar": solved(carole.liar, 1000, lies=4),
     "liar numbers": solved(carole.liar, questions=14, lies=3),
@@ -341,7 +340,7 @@ ORIGINALS = {
     "mastermind, by symmetry": lambda: variants.BY_HAND,
     "table, by symmetry": lambda: symmetric.WORST,
     "table, mean by symmetry": lambda: symmetric.MEAN,
-    "identical rows": solved(carole.solve, GROUPS, minimize="mean", stop="name"),
+    "identical rows": symmetric.identical_rows,
     "wordle": solved(carole.wordle, RHYMES, guesses=["bch", "mpt"], minimize="mean"),
     "wordle, from a guess": solved(carole.wordle, RHYMES, first="cat", minimize="mean"),
     "wordle, worst": solved(carole.wordle, RHYMES, guesses=["bch"], first="tat"),

@@ -9,7 +9,7 @@ from carole.proofs.checker.symmetry import read_generator
 from carole.proofs.checker.table import table
 from tests.proofs.test_symmetry_forgeries import FLIP_LOW, SWAP_HIGH, SWAP_LOW
 from tests.support.forging import GONE, altered
-from tests.support.games import check
+from tests.support.games import certificate_of, check
 
 # Written by hand: guessing three bits, as a table. Each question has its own words for its replies,
 # and is alike to its complement. Lemmas answer only questions 0 and 7.
@@ -43,6 +43,16 @@ MEAN = altered(
 )
 PRICED = altered(MEAN, {"problem costs": ["1"] * 8, "problem weights": ["1"] * 8})
 GENUINE = {"worst": WORST, "mean": MEAN, "priced": PRICED}
+
+
+def identical_rows():
+    """A search's own certificate, with twins and with questions "Is it X?"."""
+    rows = [[f"o{s}", s // 7] for s in range(21)] * 2
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("carole.search.trees.symmetric.PATIENCE", 0)
+        patch.setattr("carole.search.trees.symmetric.PATIENCE_PER_CELL", 0)
+        return certificate_of(rows, minimize="mean", stop="name")
+
 
 FORGERIES = [
     (
@@ -85,6 +95,16 @@ def test_forgery(kind, changes, reason):
 def test_weights_and_costs_must_be_kept(changes, reason):
     with pytest.raises(carole.Rejected, match=reason):
         check(altered(PRICED, changes))
+
+
+def test_a_proof_from_the_search_needs_its_symmetries():
+    genuine = identical_rows()
+    assert check(genuine).lower == 5
+    for entry in genuine["adversary"]["lemmas"]:
+        if type(entry[0]) is int:
+            entry[3] = "0"
+    with pytest.raises(carole.Rejected, match="it claims"):
+        check(genuine)
 
 
 def action(rows, generator, naming=False, **more):
