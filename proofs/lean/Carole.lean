@@ -1,5 +1,6 @@
 import Carole.Read.Liar
 import Carole.Read.Spencer
+import Carole.Read.Variant
 import Carole.Spencer.Small
 import Carole.Read.Tree
 import Carole.Read.General
@@ -12,7 +13,7 @@ namespace Carole
 /-- The claim's bounds, scaled and rounded to whole numbers. -/
 def Problem.Between (P : Problem) (claim : Claim) (low high : Nat) : Prop :=
   match P with
-  | .liarNumbers .. => P.Most low high
+  | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _ => P.Most low high
   | .spencer k => P.Least low high ∧ claim.upper = claim.table.length ∧
       Spencer.Answers k claim.table ∧ Spencer.MainTheorem k claim.mainFrom
   | _ => P.Least low high
@@ -27,6 +28,10 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
     return ⟨h (Liar.position_get cells)⟩
   | .liarNumbers q k => Liar.proveNumbers file q k low high
   | .spencer k => Spencer.prove file k claim low high
+  | .variant ⟨channel, .find⟩ cells => Variant.fewestQuestions file channel cells low high
+  | .variant ⟨channel, .survive⟩ cells => Variant.mostQuestions file channel cells low high
+  | .variantNumbers ⟨channel, .find⟩ q k => Variant.mostNumbers file channel q k low high
+  | .variantNumbers ⟨channel, .survive⟩ q k => Variant.fewestNumbers file channel q k low high
   | .adaptive rules stop goal => Board.proveAdaptive file rules stop goal low high
   | .opening first rules stop goal => Board.proveOpening file first rules stop goal low high
   | .fixed (.bits n) => Columns.prove file n low high
@@ -48,7 +53,10 @@ theorem holds_of_between {claim : Claim} {low high : Nat}
     (⟨low, h.1, lower⟩ : ∃ c : Nat, claim.problem.Reaches c ∧ claim.lower * claim.problem.scale ≤ c)
     fun c r => Rat.le_trans (Rat.natCast_le_natCast.2 (h.2 c r)) upper
   obtain ⟨P, _, _, _, _⟩ := claim
-  cases P <;> first | exact least h | exact most h | exact ⟨least h.1, h.2⟩
+  cases P
+  case variant game _ | variantNumbers game _ _ =>
+    obtain ⟨_, _ | _⟩ := game <;> first | exact least h | exact most h
+  all_goals first | exact least h | exact most h | exact ⟨least h.1, h.2⟩
 
 def prove (claim : Claim) (file : Json) : Proof claim.Holds := do
   generatorsKeepWeights file

@@ -29,6 +29,7 @@ SAMPLES = sorted((ROOT / "tests" / "released" / "certificates").iterdir())
 NUMBER = ROOT / "tests" / "released" / "certificates" / "format-1-number.json"
 KEYS = {
     "liar": "n lies questions position",
+    "liar-variant": "replies channel goal n lies questions position",
     "spencer": "questions lies",
     "cover": "length radius base",
     "code": "code r n d extended dual base figure words",

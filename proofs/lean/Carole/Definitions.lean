@@ -1,4 +1,5 @@
 import Carole.Definitions.Liar
+import Carole.Definitions.Variants
 import Carole.Definitions.Games
 import Carole.Definitions.General
 import Carole.Definitions.Codes
@@ -23,6 +24,10 @@ inductive Problem
   | liarNumbers (questions lies : Nat)
   /-- The least number of questions from which Spencer's test is exact. -/
   | spencer (lies : Nat)
+  /-- The fewest questions to find a number from a position, or the most to keep one alive. -/
+  | variant (game : Variant) (counts : List Nat)
+  /-- The most numbers from which to find one, or the fewest of which to keep one alive. -/
+  | variantNumbers (game : Variant) (questions lies : Nat)
   /-- The least worst case, or the least mean. -/
   | adaptive (rules : Rules) (stop : Stop) (measure : Measure)
   /-- The same, for the strategies that start with a given question. -/
@@ -44,6 +49,8 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .liarPosition counts => PaulWins counts.sum (counts.length - 1) (toldIn counts) c
   | .liarNumbers questions lies => PaulWins c lies (fun _ => 0) questions
   | .spencer lies => Spencer.ExactFrom lies c
+  | .variant game counts => game.PaulWins counts.sum (counts.length - 1) (toldIn counts) c
+  | .variantNumbers game questions lies => game.PaulWins c lies (fun _ => 0) questions
   | .adaptive rules stop measure => ∃ t, (rules.game stop).Costs stop measure t c
   | .opening first rules stop measure =>
     ∃ next, (rules.game stop).Costs stop measure (.ask first next) c
@@ -78,7 +85,8 @@ def Claim.Holds (claim : Claim) : Prop :=
   let upper := claim.upper * P.scale
   let least := (∃ c, P.Reaches c ∧ c ≤ upper) ∧ ∀ c, P.Reaches c → lower ≤ c
   match P with
-  | .liarNumbers .. => (∃ c, P.Reaches c ∧ lower ≤ c) ∧ ∀ c, P.Reaches c → c ≤ upper
+  | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _ =>
+    (∃ c, P.Reaches c ∧ lower ≤ c) ∧ ∀ c, P.Reaches c → c ≤ upper
   | .spencer k => least ∧ claim.upper = claim.table.length ∧ Spencer.Answers k claim.table ∧
       Spencer.MainTheorem k claim.mainFrom
   | _ => least

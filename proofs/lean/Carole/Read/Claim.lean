@@ -28,6 +28,23 @@ def readLiar (p : Json) : Reading Problem := do
   knownKeys p ["n", "lies"]
   return .liar (← p.field "n" Json.whole) lies
 
+def readVariant (p : Json) : Reading Problem := do
+  let rules := ["game", "replies", "channel", "goal"]
+  knownKeys p (rules ++ ["n", "lies", "questions", "position"])
+  let replies ← p.field "replies" (Json.between 2 100)
+  let channel ← p.field "channel"
+    (Json.choice [("symmetric", Channel.symmetric replies), ("half", .half)])
+  expect (channel.replies == replies) "half-lies have just 2 replies"
+  let goal ← p.field "goal" (Json.choice [("find", Goal.find), ("survive", .survive)])
+  if p.keys.contains "position" then
+    p.only ("position" :: rules)
+    return .variant ⟨channel, goal⟩ (← p.field "position" readCounts).toList
+  let lies ← p.field "lies" (Json.between 0 1000)
+  if p.keys.contains "questions" then
+    p.only ("questions" :: "lies" :: rules)
+    return .variantNumbers ⟨channel, goal⟩ (← p.field "questions" (Json.between 0 20000)) lies
+  return .variant ⟨channel, goal⟩ ((← p.field "n" Json.whole) :: .replicate lies 0)
+
 def readSpencer (p : Json) : Reading Problem := do
   knownKeys p ["questions", "lies"]
   p.field "questions" (Json.choice [("all", ())])
@@ -214,6 +231,7 @@ def withFigures (C : Cosets) (strategy : Json) : Reading (List Cosets.Fact) := d
 def readProblem (p : Json) : Reading Problem := do
   match ← p.field "game" Json.asText with
   | "liar" => readLiar p
+  | "liar-variant" => readVariant p
   | "spencer" => readSpencer p
   | "table" => readTableProblem p
   | "number" => readListed p ["n"] fun p => .number <$> p.field "n" (Json.between 1 32768)
@@ -280,11 +298,23 @@ def Cosets.Fact.words : Fact → String
   | .linear yes => if yes then "is linear" else "is not linear"
   | .lexicode d => s!"is the lexicode for distance {d}"
 
+def Channel.words : Channel → String
+  | .symmetric replies => s!"{replies} replies"
+  | .half => "half-lies"
+
 def Problem.words : Problem → String
   | .liar n lies => s!"the fewest questions for {n} numbers and {lies} lies"
   | .liarPosition counts => s!"the fewest questions in the liar game from {counts}"
   | .liarNumbers q lies => s!"the most numbers for {q} questions and {lies} lies"
   | .spencer lies => s!"the least q from which Spencer's test is exact for {lies} lies"
+  | .variant ⟨channel, .find⟩ counts =>
+    s!"the fewest questions to find a number from {counts}, with {channel.words}"
+  | .variant ⟨channel, .survive⟩ counts =>
+    s!"the most questions to keep a number alive from {counts}, with {channel.words}"
+  | .variantNumbers ⟨channel, .find⟩ q lies =>
+    s!"the most numbers to find one in {q} questions and {lies} lies, with {channel.words}"
+  | .variantNumbers ⟨channel, .survive⟩ q lies =>
+    s!"the fewest numbers to keep one alive for {q} questions and {lies} lies, with {channel.words}"
   | .adaptive rules stop measure => adaptiveWords rules stop measure
   | .opening q rules stop measure =>
     s!"{adaptiveWords rules stop measure}, starting with question {q}, counted from 0"
