@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
+EVERY = -1  # as a set, it holds every question
+
 
 def members(bits: int) -> Iterator[int]:
     """The elements of a set, from the highest down."""
@@ -29,6 +31,8 @@ class Game:
     """
 
     first: int | None = None  # the question that must be asked first; it changes the candidates
+    restricted = False  # Do the questions that are allowed depend on the play so far?
+    allowed_first = EVERY  # the set of those that are allowed at the start
     overlapping = False  # May a secret give several replies to one question?
     priced = False  # Does the problem state the questions' costs?
     weighted = False  # Does it state the secrets' weights?
@@ -83,6 +87,10 @@ class Game:
         if self.first is not None and candidates == self.everyone:
             return [question for question in questions if question == self.first]
         return questions
+
+    def still_allowed(self, question: int, part: int) -> int:
+        """The questions that are not ruled out when a question leaves this unfinished part."""
+        return EVERY
 
     def kin(self, secret: int) -> int:
         """The secrets that share this one's object, itself included."""

@@ -13,7 +13,7 @@ from struct import Struct
 from typing import Any
 
 from . import lanes
-from .game import Game, members
+from .game import Game, as_set, members
 from .reading import Record, Rejected, Tick, choice, fields, short_digest, texts, whole
 from .table import table
 
@@ -21,6 +21,7 @@ MAX_SECRETS = 2**15  # The replies take room in proportion to the square of this
 MAX_LENGTH = 15  # so that the counts of black and of white pegs share a byte
 MAX_COLORS = 64
 MAX_LETTERS = 8  # so that a reply in Wordle fits in two bytes
+GRAY, YELLOW, GREEN = range(3)
 BITS = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -86,6 +87,9 @@ class WordGame(Game):
     def naming(self, candidates: int) -> int:
         """The set of the questions that name one of the candidates, if naming ends play."""
         return candidates
+
+    def still_allowed(self, question: int, part: int) -> int:
+        return part if self.restricted else super().still_allowed(question, part)
 
     def sizes(self, candidates: int) -> Sequence[Sequence[int]]:
         """Count in binary in every slot at once, and then spread the counts out to a byte each."""
@@ -195,6 +199,9 @@ class Wordle(Game):
         self.places = places
         self.having = cache(self.guesses_having)
         self.marks = lru_cache(2**10)(self.marks_for)
+        self.is_hard = problem.get("restrict") == "hard"
+        self.with_green = cache(self.guesses_with_green)
+        self.with_copies = cache(self.guesses_with_copies)
         self.columns = [self.column(answer) for answer in answers]
         self.most_replies = 3**length - naming  # All green comes last.
         self.row = cache(self.row_of)
@@ -219,6 +226,33 @@ class Wordle(Game):
             raise Rejected("problem, first: it tells nothing")
         self.first = self.places[first]
         self.words += f", starting with {first!a}"
+
+    def guesses_with_green(self, place: int, letter: str) -> int:
+        """The set of the guesses that have a letter in a place."""
+        return as_set([i for i, guess in enumerate(self.guesses) if guess[place] == letter])
+
+    def guesses_with_copies(self, letter: str, copies: int) -> int:
+        """The set of the guesses that have a letter at least so many times."""
+        return as_set([i for i, guess in enumerate(self.guesses) if guess.count(letter) >= copies])
+
+    def still_allowed(self, question: int, part: int) -> int:
+        allowed = super().still_allowed(question, part)
+        if not self.is_hard:
+            return self.naming(part) if self.restricted else allowed
+        reply = ord(self.columns[part.bit_length() - 1][question])
+        shown = []  # the green and yellow letters so far
+        for place, letter in enumerate(self.guesses[question]):
+            mark = reply // 3 ** (self.length - 1 - place) % 3
+            if mark == GREEN:
+                allowed &= self.with_green(place, letter)
+            if mark != GRAY:
+                shown.append(letter)
+                allowed &= self.with_copies(letter, shown.count(letter))
+        return allowed
+
+    def naming(self, candidates: int) -> int:
+        """The set of the guesses that are these candidates."""
+        return as_set([self.places[self.answers[secret]] for secret in members(candidates)])
 
     def guesses_having(self, place: int, letter: str) -> int:
         """Two bytes for each guess: 1 if it has the letter there, else 0."""
@@ -316,13 +350,27 @@ def number(problem: Record, naming: bool, tick: Tick) -> Game:
     return Game(f"Higher or lower on 1..{n}", {i: (i, 1) for i in range(n)}, replies, wins)
 
 
+def restrict(game: WordGame | Wordle, problem: Record) -> None:
+    """Record that the guesses which are allowed depend on the play so far."""
+    kinds = "candidates hard" if isinstance(game, Wordle) else "candidates"
+    kind = choice(problem["restrict"], "problem, restrict", kinds)
+    if problem["minimize"] == "fixed":
+        raise Rejected("problem, restrict: a fixed set of guesses cannot depend on the replies")
+    game.restricted = True
+    if kind == "hard":
+        game.words += ", in hard mode (each guess keeps the greens in place and uses the yellows)"
+    else:
+        game.words += ", where each guess must still be a candidate"
+        game.allowed_first = game.naming(game.everyone)
+
+
 # For each game: what reads it, its required keys and its optional keys.
 GAMES: dict[str, tuple[Callable[[Record, bool, Tick], Game], str, str]] = {
-    "bits": (bits, "n", ""),
-    "mastermind": (mastermind, "pegs colors", "codes replies"),
+    "bits": (bits, "n", "restrict"),
+    "mastermind": (mastermind, "pegs colors", "codes replies restrict"),
     "number": (number, "n", ""),
     "table": (table, "questions rows objects", "win weights costs"),
-    "wordle": (Wordle, "answers guesses", "first"),
+    "wordle": (Wordle, "answers guesses", "first restrict"),
 }
 
 
@@ -333,4 +381,7 @@ def read_game(problem: Any, tick: Tick) -> Game:
     build, required, optional = GAMES[name]
     fields(problem, "problem", f"game minimize stop {required}", f"depth {optional}")
     naming = choice(problem["stop"], "problem, stop", "know name") == "name"
-    return build(problem, naming, tick)
+    game = build(problem, naming, tick)
+    if "restrict" in problem and isinstance(game, WordGame | Wordle):
+        restrict(game, problem)
+    return game

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from . import columns, fixed, trees
+from . import columns, fixed, restricted, trees
 from .game import Game
 from .games import read_game
 from .reading import Record, Rejected, Tick, choice, fraction, printed, whole
@@ -77,6 +77,9 @@ def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, job
     adversary = certificate["adversary"]
     if goal == "fixed":
         shown = fixed.lower_bound(game, adversary, ceil(lower * scale), tick)
+    elif game.restricted:
+        cap = None if depth is None else floor(depth)
+        shown = restricted.lower_bound(game, goal == "worst", adversary, cap, tick, jobs, cost)
     else:
         cap = None if depth is None else floor(depth * game.unit)
         shown = trees.lower_bound(game, goal == "worst", adversary, cap, tick, jobs, cost)

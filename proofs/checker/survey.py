@@ -3,7 +3,8 @@
 A survey needs only the sizes of parts, which are their numbers of objects, and cites no lemma.
 It must find the shape exactly. It may leave any question in doubt, since `trees` then tests that
 question by the whole rule. `Survey` takes one set and one question at a time. `Sieve` does the same
-work in the lanes of long integers, and is much faster on a long proof.
+work in the lanes of long integers, and is much faster on a long proof. A question that a lemma does
+not allow has no part in its shape, and is never in doubt.
 """
 
 from abc import ABC, abstractmethod
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 from . import lanes
 from .bounds import Shape
-from .game import Game, members
+from .game import EVERY, Game, members
 from .games import WordGame
 from .lanes import Planes
 from .reading import Tick, reported
@@ -43,6 +44,7 @@ class Lemma(NamedTuple):
     candidates: int
     bound: int
     depth: int | None
+    allowed: int = EVERY  # the set of the questions that the play so far allows
 
 
 Surveyed = tuple[Shape, list[int]]  # a set's shape, and the questions in doubt, in rising order
@@ -58,11 +60,15 @@ def crowd(shape: Shape, lemma: Lemma, worst: bool) -> int:
 class Survey:
     """How each question splits some candidates, and their shape."""
 
-    def __init__(self, game: Game, candidates: int) -> None:
+    def __init__(self, game: Game, candidates: int, allowed: int = EVERY) -> None:
         self.game = game
         self.candidates = candidates
         self.sizes = game.sizes(candidates)
+        self.asked: Sequence[int] = range(len(self.sizes))
         self.patterns = set(self.sizes)  # most questions share theirs with others
+        if allowed != EVERY:  # It holds every question that names a candidate.
+            self.asked = lanes.lanes_of(allowed)
+            self.patterns = {self.sizes[question] for question in self.asked}
         # A part of size 0 is no reply, and when knowing is enough, a part of size 1 ends play.
         k = max([len(sizes) - sizes.count(0) for sizes in self.patterns], default=0)
         b = k
@@ -75,7 +81,7 @@ class Survey:
     def questions(self, doubt: Callable[[Sequence[int]], bool]) -> list[int]:
         """The questions for which the sizes of the parts leave doubt."""
         doubted = set(filter(doubt, self.patterns))
-        asked = [q for q, sizes in enumerate(self.sizes) if sizes in doubted] if doubted else []
+        asked = [q for q in self.asked if self.sizes[q] in doubted] if doubted else []
         return self.game.allowed(self.candidates, asked)
 
     def parts(self, question: int) -> list[int]:
@@ -85,7 +91,7 @@ class Survey:
 
 def survey_one(game: Game, worst: bool, lemma: Lemma) -> Surveyed:
     """Survey one lemma, with no lanes."""
-    survey = Survey(game, lemma.candidates)
+    survey = Survey(game, lemma.candidates, lemma.allowed)
     shape = survey.shape
     limit = crowd(shape, lemma, worst)
     owed = lemma.bound - game.weight(lemma.candidates)
@@ -104,6 +110,10 @@ class Sieve(ABC):
         self.worst = worst
         self.lemmas = lemmas
         self.every_lane = (1 << width) - 1
+
+    @abstractmethod
+    def allowed(self) -> list[int]:
+        """For each round, the lanes whose lemma allows their question."""
 
     @abstractmethod
     def replies_given(self) -> Iterable[tuple[list[int], int]]:
@@ -136,7 +146,7 @@ class Sieve(ABC):
     @cached_property
     def owed(self) -> list[int]:
         """For each lemma on a total, what the parts of a question must cost in all."""
-        return [max(0, bound - self.game.weight(held)) for held, bound, _ in self.lemmas]
+        return [max(0, bound - self.game.weight(held)) for held, bound, *_ in self.lemmas]
 
     def run(self) -> Iterable[Surveyed]:
         """Survey each lemma."""
@@ -158,9 +168,11 @@ class Sieve(ABC):
         """The shapes under `know`, where play goes on after a part of size 2 or more."""
         k: Planes = []
         b: Planes = []
-        for sizes in self.sizes():
-            k = lanes.maximum(k, lanes.count([reduce(or_, size, 0) for size in sizes]))
-            b = lanes.maximum(b, lanes.count([reduce(or_, size[1:], 0) for size in sizes]))
+        for sizes, allowed in zip(self.sizes(), self.allowed(), strict=True):
+            parts = lanes.count([reduce(or_, size, 0) for size in sizes])
+            going_on = lanes.count([reduce(or_, size[1:], 0) for size in sizes])
+            k = lanes.maximum(k, [plane & allowed for plane in parts])
+            b = lanes.maximum(b, [plane & allowed for plane in going_on])
         return self.shapes(k, b)
 
     def shapes_to_name(self) -> tuple[list[Shape], list[int]]:
@@ -176,12 +188,12 @@ class Sieve(ABC):
         k: Planes = []
         b: Planes = []
         doubts = []
-        for given, wins in self.replies_given():
-            parts = lanes.count(given)
+        for (given, wins), allowed in zip(self.replies_given(), self.allowed(), strict=True):
+            parts = [plane & allowed for plane in lanes.count(given)]
             b = lanes.maximum(b, parts)
             k = lanes.maximum(k, lanes.add([parts, [wins]]))
             settled = lanes.less(lanes.add([parts, [0, wins]]), too_many)
-            doubts.append(self.every_lane ^ settled)
+            doubts.append(allowed & ~settled)
         return self.shapes(k, b), doubts
 
     def count_parts(self, shapes: list[Shape]) -> list[int]:
@@ -200,10 +212,10 @@ class Sieve(ABC):
             return lanes.select((total(n), mask) for n, mask in lanes.by_value(size, doubt))
 
         doubts = []
-        for sizes in self.sizes():
-            doubt = self.every_lane
+        for sizes, allowed in zip(self.sizes(), self.allowed(), strict=True):
+            doubt = allowed
             if has_limit:
-                doubt = lanes.less(reduce(lanes.maximum, sizes, []), limit)
+                doubt &= lanes.less(reduce(lanes.maximum, sizes, []), limit)
             if not self.worst:
                 doubt &= lanes.less(lanes.add(map(cost, sizes)), owed)
             doubts.append(doubt)
@@ -226,6 +238,9 @@ class AcrossQuestions(Sieve):
     def counted(self) -> list[Planes]:
         """The size of each part."""
         return [*map(lanes.count, self.givers)]
+
+    def allowed(self) -> list[int]:
+        return [self.lemmas[0].allowed & self.every_lane]
 
     def replies_given(self) -> Iterable[tuple[list[int], int]]:
         wins = self.naming(self.lemmas[0].candidates)
@@ -276,6 +291,14 @@ class AcrossLemmas(Sieve):
         for question in reported(range(len(self.game.replies)), start, end):
             self.tick()
             yield zip(self.game.replies_to(question), self.holders, strict=False)
+
+    def allowed(self) -> list[int]:
+        questions = len(self.game.replies)
+        if not self.game.restricted:
+            return [self.every_lane] * questions
+        every_question = (1 << questions) - 1
+        masks = lanes.from_numbers([lemma.allowed & every_question for lemma in self.lemmas])
+        return masks + [0] * (questions - len(masks))
 
     def replies_given(self) -> Iterable[tuple[list[int], int]]:
         for secrets in self.rounds():

@@ -32,18 +32,21 @@ def is_mapping(lemma: list[Any]) -> bool:
 def replay(game: Game, strategy: Any, tick: Tick) -> tuple[int, int]:
     """The worst case and the total of a strategy, given as its questions in depth-first order."""
     worst = total = 0
-    waiting = [] if game.finished(game.everyone) else [(game.everyone, 0)]
+    waiting = [] if game.finished(game.everyone) else [(game.everyone, game.allowed_first, 0)]
     for i, question in enumerate(items(strategy, "strategy")):
         tick()
         if not waiting:
             raise Rejected(f"strategy, step {i}: play is already over")
-        candidates, spent = waiting.pop()
+        candidates, allowed, spent = waiting.pop()
         if i == 0 and game.first not in (None, question):
             raise Rejected("strategy: it does not start with the question that it must")
         cost = game.costs[index(question, f"strategy, step {i}", len(game.replies))]
+        if not allowed >> question & 1:
+            raise Rejected(f"strategy, step {i}: question {question} is not allowed there")
         worst = max(worst, spent + cost)
         total += cost * game.weight(candidates)
-        waiting += [(part, spent + cost) for part in reversed(game.parts(candidates, question))]
+        for part in reversed(game.parts(candidates, question)):
+            waiting.append((part, allowed & game.still_allowed(question, part), spent + cost))
     if waiting:
         raise Rejected("strategy: it ends before every secret is found")
     return worst, total
@@ -81,7 +84,7 @@ class Adversary:
         return cited if cited > counted else counted
 
     def unanswered(self, candidates: int, asked: list[int], test: Callable[..., bool]) -> list[int]:
-        """The questions that fail the test on their parts, and are no image of one that passes."""
+        """The questions that fail `test(question, parts)`, and are no image of one that passes."""
         moves = moves_of(asked, self.keeping[candidates]) if candidates in self.keeping else None
         passed = set[int]()
         failed = []
@@ -89,7 +92,7 @@ class Adversary:
             if question not in passed:
                 parts = self.game.parts(candidates, question)
                 # A best strategy needs no question that changes nothing.
-                if not (test(parts) or candidates in parts):
+                if not (test(question, parts) or candidates in parts):
                     failed.append(question)
                 elif moves:
                     passed |= orbit(question, moves)
@@ -97,19 +100,22 @@ class Adversary:
 
     def every_worst(self, lemma: Lemma, shape: Shape, asked: list[int]) -> str | None:
         """Whatever is asked first, some part must hold a set that needs bound - 1 more."""
-        candidates, bound, _ = lemma
+        candidates, bound, *_ = lemma
 
         def is_hard(part: int) -> bool:
             return self.bound(part, None, shape) >= bound - 1
 
-        left = self.unanswered(candidates, asked, lambda ps: bound == 1 or any(map(is_hard, ps)))
+        def has_hard_part(_: int, parts: list[int]) -> bool:
+            return bound == 1 or any(map(is_hard, parts))
+
+        left = self.unanswered(candidates, asked, has_hard_part)
         if left:
             # A part is also hard if it includes a hard part of another question.
             splits = (self.game.parts(candidates, q) for q in range(len(self.game.replies)))
             parts = {part for split in splits if candidates not in split for part in split}
             hard = list(filter(is_hard, parts))
 
-            def holds_hard_set(parts: list[int]) -> bool:
+            def holds_hard_set(_: int, parts: list[int]) -> bool:
                 return any(subset & part == subset for part in parts for subset in hard)
 
             left = self.unanswered(candidates, left, holds_hard_set)
@@ -117,7 +123,7 @@ class Adversary:
 
     def every_total(self, lemma: Lemma, shape: Shape, asked: list[int]) -> str | None:
         """Whatever is asked first, the total must reach the bound, or the depth be exceeded."""
-        candidates, bound, depth = lemma
+        candidates, bound, depth, _ = lemma
         weight = self.game.weight(candidates)
         below = None if depth is None else depth - 1
         objects = self.game.objects
@@ -128,7 +134,7 @@ class Adversary:
         def cost(parts: list[int]) -> int:
             return weight + sum([self.bound(part, below, shape) for part in parts])
 
-        def passes(parts: list[int]) -> bool:
+        def passes(_: int, parts: list[int]) -> bool:
             if below is not None and shape.worst(max(map(objects, parts), default=0)) > below:
                 return True
             # Two sums that never exceed the cost are mostly enough, and are quicker to find.
@@ -223,7 +229,7 @@ class Adversary:
         """
         self.known = {}
         faults = self.faults([lemma for _, lemma, covers in claims[share::shares] if not covers])
-        for turn, (i, (candidates, bound, depth), covers) in enumerate(claims):
+        for turn, (i, (candidates, bound, depth, _), covers) in enumerate(claims):
             self.tick()
             if turn % shares == share:
                 if covers:
@@ -330,7 +336,7 @@ class Totals(Adversary):
         self, lemma: Lemma, weight: int, prices: Prices, question: int, parts: list[int]
     ) -> int:
         """A bound on the total after a question. It is the lemma's if the depth is exceeded."""
-        _, bound, depth = lemma
+        _, bound, depth, _ = lemma
         cost = self.game.costs[question]
         parts = [p for p in parts if not self.game.finished(p)]
         below = None if depth is None else depth - cost
