@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 from math import factorial
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
@@ -81,7 +81,6 @@ def is_symmetry(rows, weights, costs, g):
     return outline(g) == outline(range(len(rows)))
 
 
-@settings(max_examples=30)
 @given(symmetric_tables(most_rows=5), st.sampled_from(["know", "name"]))
 def test_the_whole_group_is_found(stated, stop):
     rows, weights, costs = stated

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import inf
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import carole
@@ -54,7 +54,6 @@ goals = st.sampled_from([("worst", None), ("mean", None), ("mean", 3), ("mean", 
 stops = st.sampled_from(["know", "name"])
 
 
-@settings(max_examples=60)
 @given(symmetric_tables(most_rows=7), goals, stops, st.booleans(), st.booleans())
 def test_against_brute_force(at_once, stated, goal, stop, weighted, priced):
     rows, weights, costs = stated
@@ -66,7 +65,6 @@ def test_against_brute_force(at_once, stated, goal, stop, weighted, priced):
     agrees(game_of(rows, weights, costs), expected, mass, minimize=minimize, stop=stop, depth=depth)
 
 
-@settings(max_examples=40)
 @given(symmetric_tables(), goals, stops)
 def test_the_dense_kernels_against_brute_force(at_once, stated, goal, stop):
     rows = stated[0]
