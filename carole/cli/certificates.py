@@ -22,6 +22,7 @@ FOREIGN_CHECKER = (
     "its checker.pyz is not this carole's own: it is from another version, or has been altered. "
     "It was not used here. Do not run it unless you trust the folder's author."
 )
+BY_LEAN = " Lean's verified checker accepts every certificate too."
 
 
 def show(function: Callable[..., Any], typed: dict[str, Any]) -> int:
@@ -83,7 +84,8 @@ def verify(
             claims = list(found.claims.values())
             if found.checker == "different":
                 say(f"{printable(file)}: {FOREIGN_CHECKER}")
-            say(f"{printable(file)}: {found}{about(options, claims)}")
+            twice = BY_LEAN if options.lean and claims else ""
+            say(f"{printable(file)}: {found}{twice}{about(options, claims)}")
             if reading_then := earlier_reading(claims):
                 say(f"{printable(file)}: {reading_then}")
         else:
@@ -116,6 +118,7 @@ def audited(audit: "FolderAudit") -> dict[str, Any]:
         "unchecked": audit.unchecked,
         "unfinished": audit.unfinished,
         "refused": audit.refused,
+        "tied": audit.tied,
         "checker": audit.checker,
     }
 

@@ -11,6 +11,8 @@ to `run`. That is why the body is annotated as returning a Job, while its caller
 
 import inspect
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -25,6 +27,17 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 Answer = TypeVar("Answer", bound="Result")
 REQUIRED = inspect.Parameter.empty
+returned: ContextVar[list[Any] | None] = ContextVar("returned", default=None)
+
+
+@contextmanager
+def collecting(results: list[Any] | None) -> Iterator[None]:
+    """Within this, all that the commands return is added to a list; or with None, to none."""
+    token = returned.set(results)
+    try:
+        yield
+    finally:
+        returned.reset(token)
 
 
 @dataclass(frozen=True)
@@ -127,8 +140,12 @@ class Command:
         @wraps(self.body)
         def function(*arguments: Any, **keywords: Any) -> Value:
             start = read_time()
-            prepared = self.prepare(*arguments, **keywords)
-            return finish(prepared, read_time() - start)
+            with collecting(None):  # One command may use another.
+                prepared = self.prepare(*arguments, **keywords)
+                result = finish(prepared, read_time() - start)
+            if (results := returned.get()) is not None:
+                results.append(result)
+            return result
 
         vars(function).update(command=self, __signature__=self.signature)
         self.function = function

@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fractions import Fraction
 from itertools import islice
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from carole.core.certificate import Certificate
-from carole.core.command import call
+from carole.core.command import call, collecting
 from carole.core.options import RunOptions
 from carole.core.result import Result, for_json
 from carole.core.run import Job, Outcome, Resources, run
@@ -21,7 +21,7 @@ from carole.proofs.theorems.entry import Case, Entry, Point
 from carole.proofs.theorems.trial import EntryTrial, Trial
 from carole.support.clock import Clock
 from carole.support.errors import InputError
-from carole.support.numbers import MAX_CELLS, combinations, parse_range
+from carole.support.numbers import MAX_CELLS, Values, combinations, parse_range, range_text
 from carole.support.parameters import count
 from carole.support.wording import shown, with_decimals
 
@@ -88,6 +88,7 @@ class TheoremResult(Result):
     identity: bool | None
     notes: list[str]
     recorded: str | None
+    results: list[Result] = field(default_factory=list)  # behind a user's counterexample
     _shows: str | None = None  # what the certificate shows, if that is only a part of `found`
 
     @property
@@ -103,6 +104,7 @@ class TheoremResult(Result):
 
     def as_dict(self) -> dict[str, Any]:
         record = super().as_dict() | self._json("holds", "cases", "counterexample", "claimed")
+        record["results"] = [result.as_dict() for result in self.results]
         return record | self._json("found", "identity", "notes", "recorded", "as_recorded")
 
     def _evidence(self) -> str:
@@ -124,8 +126,7 @@ def spelled(value: object) -> str:
     ('2..8:2', '3', '(1, 1/2)')
     """
     if isinstance(value, range):
-        step = f":{value.step}" if value.step > 1 else ""
-        return f"{value[0]}..{value[-1]}{step}" if value[1:] else str(value[0])
+        return range_text(value) if value[1:] else str(value[0])
     if isinstance(value, tuple | list):
         return f"({', '.join(map(spelled, value))})"
     return str(value)
@@ -155,8 +156,9 @@ def result_of(
     rules: str,
     seconds: dict[str, float],
     theorem: Theorem | None = None,
+    results: Sequence[Result] = (),
 ) -> TheoremResult:
-    """What a trial found. A user's own conjecture has no `theorem`."""
+    """What a trial found. A user's own conjecture has no `theorem`, but may have `results`."""
     failed = trial.failed
     details = []
     if theorem is not None:
@@ -172,6 +174,9 @@ def result_of(
         details += ["", f"The statement gives: {claimed}", f"The check finds: {found}"]
         if trial.claim is not None:
             details.append(f"Its certificate: {trial.claim}")
+    if results:
+        details += ["", "The results that it used there:"]
+        details += [f"  {each.status}: {each._headline} Rules: {each.rules}" for each in results]
     if trial.notes:
         details += ["", *trial.notes]
     return TheoremResult(
@@ -190,6 +195,7 @@ def result_of(
         identity=trial.settled,
         notes=trial.notes,
         recorded=None if theorem is None else theorem.recorded,
+        results=[*results],
         _headline=f"{name} {verdict(trial)}.",
         _details=details,
         _shows=trial.shows,
@@ -226,13 +232,13 @@ def find(name: object) -> Entry:
     raise InputError(f"No theorem is named {shown(name)}.{hint} See carole theorem list.")
 
 
-def whole_numbers(value: object, what: str) -> range:
+def whole_numbers(value: object, what: str) -> Values:
     return parse_range(value if isinstance(value, str | range) else str(count(value, what)), what)
 
 
-def read_ranges(entry: Entry, given: Mapping[str, object]) -> dict[str, range]:
+def read_ranges(entry: Entry, given: Mapping[str, object]) -> dict[str, Values]:
     """A range for each of the entry's parameters: the one given, or else its default."""
-    ranges = theorem_of(entry).ranges
+    ranges: dict[str, Values] = {**theorem_of(entry).ranges}
     named = set()
     for key, value in given.items():
         name = SYMBOLS.get(key, key)
@@ -362,6 +368,7 @@ class ConjectureTrial(Trial):
         self.given = given
         self.points = points
         self.clock = clock
+        self.results: list[Result] = []  # that the user's functions got at the counterexample
 
     def progress(self) -> str:
         return f"{self.cases:,} cases so far"
@@ -369,11 +376,15 @@ class ConjectureTrial(Trial):
     def run(self) -> None:
         for point in self.points:
             self.clock.tick()
-            if self.given is None or truth(self.given, "given", point):
+            used: list[object] = []
+            with collecting(used):
+                if self.given is not None and not truth(self.given, "given", point):
+                    continue
                 holds = truth(self.predicate, "The predicate", point)
-                self.add(point, Case(holds, True, holds))
-                if not holds:
-                    break
+            self.add(point, Case(holds, True, holds))
+            if not holds:
+                self.results = [result for result in used if isinstance(result, Result)]
+                break
         self.finished = True
 
 
@@ -387,7 +398,8 @@ def conjecture(
 ) -> TheoremResult:
     """Call the predicate on every combination of the ranges, until it returns False.
 
-    The last range varies fastest. Combinations for which `given` is False are left out.
+    The last range varies fastest. Combinations for which `given` is False are left out. What
+    carole's functions returned at a counterexample is kept in `results`, with the certificates.
 
     >>> conjecture(lambda n: 2**n >= n**2, n="0..20").counterexample
     {'n': 3}
@@ -402,19 +414,21 @@ def conjecture(
     values = {name: values_of(value, name) for name, value in ranges.items()}
     points = combinations(values)
     texts = {
-        name: spelled(v) if isinstance(v, range) else for_json(v) for name, v in values.items()
+        name: spelled(v) if isinstance(v, Values) else for_json(v) for name, v in values.items()
     }
     stated = {"theorem": "conjecture", "ranges": texts}
     wherever = "" if given is None else " wherever the hypothesis does"
 
-    def start(resources: Resources) -> Trial:
+    def start(resources: Resources) -> ConjectureTrial:
         return ConjectureTrial(predicate, given, points, resources.clock)
 
-    def report(trial: Trial, outcome: Outcome) -> TheoremResult:
+    def report(trial: ConjectureTrial, outcome: Outcome) -> TheoremResult:
         if trial.finished and not trial.cases:
             raise InputError("given is False for every case in these ranges, so nothing was tried.")
         rules = f"The predicate returns True{wherever}."
-        return result_of(trial, "The conjecture", stated, rules, outcome.seconds)
+        return result_of(
+            trial, "The conjecture", stated, rules, outcome.seconds, None, trial.results
+        )
 
     return run(Job(start, report, limited(time_limit)))
 

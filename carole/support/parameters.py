@@ -15,7 +15,14 @@ from numbers import Integral, Real
 from typing import Any
 
 from carole.support.errors import InputError
-from carole.support.numbers import is_range, parse_count, parse_number, parse_range, parse_size
+from carole.support.numbers import (
+    is_range,
+    list_items,
+    parse_count,
+    parse_number,
+    parse_range,
+    parse_size,
+)
 from carole.support.wording import shown
 
 LONGEST_TIME = 10**12  # seconds; a longer limit might not fit in a float
@@ -45,7 +52,7 @@ def choice(value: object, what: str, *choices: str) -> str:
 
 
 def ranges_in(typed: Any, what: str) -> Any:
-    """A text or a list of texts, with a `range` for each that is written as one."""
+    """A text or a list of texts, with a range for each that is written as one."""
     if isinstance(typed, list):
         return [ranges_in(item, what) for item in typed]
     return parse_range(typed, what) if is_range(typed) else typed
@@ -68,7 +75,7 @@ class Kind:
         return value
 
     def with_ranges(self, typed: Any, what: str) -> Any:
-        """What was typed on a command line, with a `range` for any range that it may hold."""
+        """What was typed on a command line, with any range that it may hold read as one."""
         return typed
 
 
@@ -138,13 +145,18 @@ class Counts(Count):
         return tuple(count(item, what, self.least, self.most) for item in items)
 
     def with_ranges(self, typed: Any, what: str) -> Any:
-        return ranges_in(self.split(typed, what), what) if is_range(typed) else typed
+        items = self.split(typed, what)
+        return ranges_in(items, what) if any(map(is_range, items)) else typed
 
     def split(self, text: str, what: str) -> list[str]:
         """The items of a list that was given as text."""
         if re.search(r",0[0-9]", text):
             raise InputError(f"{what}: commas part the counts, so write 1000 or 1_000 for 1,000.")
-        return text.strip("()[] ").split(",")
+        text = text.strip()
+        # Brackets round the whole belong to this list, and those round an item make it a range.
+        is_enclosed = text.startswith(("(", "[")) and text.endswith((")", "]"))
+        items = list_items(text[1:-1], what) if is_enclosed else None
+        return items or list_items(text, what) or text.strip("()[] ").split(",")
 
 
 class Seconds(Kind):

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -87,7 +87,7 @@ def cells_of(result: object, place: Place) -> list[Cell]:
     """A result as one cell; or a comparison of strategies as a cell for each."""
     if not isinstance(result, Result):
         raise TypeError(f"a table needs a function that returns a Result, not {shown(result)}")
-    if parts := getattr(result, "results", None):
+    if isinstance(parts := getattr(result, "results", None), Mapping):
         return [Cell({**place, "strategy": k}, r.as_dict(), r._headline) for k, r in parts.items()]
     return [Cell({**place}, result.as_dict(), result._headline)]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from carole.core.command import call
+from carole.core.command import Parameter, call, command_of
 from carole.core.options import RunOptions
 from carole.core.result import Interrupted, Result
 from carole.drawing import Layout, writer_for
@@ -24,8 +24,8 @@ from carole.tabulating.question import Place, Question, beside, file_stem
 from carole.tabulating.running import Run
 from carole.tabulating.table import ResultTable
 
-# The name of a file may hold two points as well, but not only numerals around them.
-NUMERALS = re.compile(r"(?=.*\.\.)(?=.*[0-9])[0-9\s.,_^*():eE+-]+")
+# The name of a file may hold two points or brackets as well, but not only numerals around them.
+NUMERALS = re.compile(r"(?=.*(\.\.|\[))(?=.*[0-9])[0-9\s.,_^*()\[\]:eE+-]+")
 
 
 def tabulate(
@@ -40,23 +40,30 @@ def tabulate(
 ) -> ResultTable:
     """Call a function with every combination from the ranges among its arguments.
 
-    A range is a `range`, or text such as "1..25". `certificate` names a folder.
-    On Ctrl-C it raises Interrupted, whose `result` is the table so far.
+    A range is a `range`, or text such as "1..25", "2^(1..20)" or "[5,7,12]". `certificate` names a
+    folder. On Ctrl-C it raises Interrupted, whose `result` is the table so far.
 
     >>> import carole
     >>> [cell.value for cell in tabulate(carole.liar, questions="5..9", lies=1)]
     [4, 8, 16, 28, 50]
     """
+    command = command_of(function)
+    declared = command.parameters if command else {}
+    positional = (parameter for parameter in declared.values() if not parameter.flags)
 
-    def read(value: Any, what: str) -> Any:
+    def read(value: Any, what: str, parameter: Parameter | None) -> Any:
         if type(value) in (list, tuple) and any(map(is_range, value)):
-            return [read(item, what) for item in value]
-        return parse_range(value, what) if is_range(value) else value
+            return [parse_range(item, what) if is_range(item) else item for item in value]
+        if not is_range(value):
+            return value
+        # "[1,4]" may also be one position, or a column's name. The parameter's kind can tell.
+        kind = parameter.kind if parameter else None
+        return kind.with_ranges(value, what) if kind else parse_range(value, what)
 
     question = Question(
         function,
-        tuple(read(value, f"argument {i}") for i, value in enumerate(arguments, 1)),
-        {key: read(value, key) for key, value in keywords.items()},
+        tuple(read(v, f"argument {i}", next(positional, None)) for i, v in enumerate(arguments, 1)),
+        {key: read(value, key, declared.get(key)) for key, value in keywords.items()},
     )
     if not question.ranges:
         raise InputError('tabulate needs a range, such as range(1, 26) or "1..25".')
@@ -170,10 +177,6 @@ class Filling:
         """Say what the table itself does not show."""
         if self.kept:
             log.warning("Kept %s from an earlier run.", plural(self.kept, "finished cell"))
-        if self.folder and not self.folder.tied:
-            log.warning(
-                "The certificates do not state the parameters, so the cells verify as unchecked."
-            )
         for key in self.outputs:
             if count := self.unwritten[key]:
                 log.warning("--%s: nothing to show for %s.", key, plural(count, "cell"))

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from carole.proofs.checker import Rejected
-from carole.proofs.checker.manifest import MANIFEST, digest, without
+from carole.proofs.checker.manifest import MANIFEST, SEPARATE, digest, without
 from carole.proofs.runnable import CHECKER, runnable_checker
 from carole.support.errors import InputError
 from carole.support.files import PathLike, naming, open_locked, write_file
+from carole.support.numbers import Values
 from carole.tabulating.cells import ENDS, EXACT, Answer, Cell, unanswered
 from carole.tabulating.question import Place, Question, as_texts, file_stem
 
@@ -175,24 +176,37 @@ class Folder:
 
     def write_manifest(self, cells: list[Cell]) -> None:
         """Write what the checker audits: the question, and a line for each cell."""
-        unstated = unstated_by(cells)
-        entries = self.verdict_entries(cells) if unstated else [*map(self.manifest_entry, cells)]
+        unstated = unstated_by(cells) if self.tied else []
+        if unstated:
+            entries = self.verdict_entries(cells)
+        else:
+            entries = [strongest([(self.manifest_entry(c), claimed_by(c))]) for c in cells]
+        ranges = [
+            {"name": name} | extent(values)
+            for name, values in self.question.ranges.items()
+            if name not in unstated
+        ]
+        # A folder has the oldest format that can hold it, so that more checkers can read it.
+        is_plain = self.tied and not any("values" in entry for entry in ranges)
         head = {
-            "format": 1,
+            "format": 1 if is_plain else 2,
             "command": self.command,
             "question": self.fingerprint,
-            "ranges": [
-                {"name": name, "first": str(r[0]), "last": str(r[-1]), "step": str(r.step)}
-                for name, r in self.question.ranges.items()
-                if name not in unstated
-            ],
-            "problem": self.shared if self.tied else None,
+            "ranges": ranges,
+            "problem": self.shared if self.tied else SEPARATE,
         }
         head["sha256"] = digest(head | {"cells": entries})
         lines = [f"{json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
         lines += ['"cells": [', ",\n".join(map(json.dumps, entries)), "]}", ""]
         os.fsync(self.journal.fileno())
         write_file(self.path / MANIFEST, ("{" + "\n".join(lines)).encode())
+
+
+def extent(values: Values) -> dict[str, Any]:
+    """A range as the manifest states it."""
+    if isinstance(values, range):
+        return {"first": str(values[0]), "last": str(values[-1]), "step": str(values.step)}
+    return {"values": [*map(str, values)]}
 
 
 def claimed_by(cell: Cell) -> Any:

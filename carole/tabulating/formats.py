@@ -15,6 +15,7 @@ from textwrap import wrap
 from carole.support.clock import log
 from carole.support.errors import InputError
 from carole.support.files import PathLike
+from carole.support.numbers import Values
 from carole.support.parameters import choice
 from carole.support.wording import plural, printable
 from carole.tabulating.cells import ENDS, Cell
@@ -66,7 +67,7 @@ class Sheet:
     """A table laid out: as a grid if it has two ranges, and otherwise as a list of cells."""
 
     title: str
-    ranges: dict[str, range]
+    ranges: dict[str, Values]
     cells: list[Cell]
 
     @cached_property
@@ -245,10 +246,11 @@ def separated(sheet: Sheet) -> str:
     return out.getvalue()
 
 
-def require_sequence(ranges: dict[str, range]) -> str:
+def require_sequence(ranges: dict[str, Values]) -> str:
     """The parameter that numbers the terms of a b-file."""
     varied = [name for name, values in ranges.items() if len(values) > 1] or [*ranges][-1:]
-    if len(varied) != 1 or ranges[varied[0]].step != 1:
+    values = ranges[varied[0]] if len(varied) == 1 else ()
+    if not values or values[-1] - values[0] != len(values) - 1:
         raise InputError("A b-file lists one sequence, so it needs one range, with steps of 1.")
     return varied[0]
 

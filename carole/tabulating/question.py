@@ -15,7 +15,14 @@ from carole.core.command import command_of
 from carole.core.options import ResumableOptions
 from carole.drawing import suffix_of
 from carole.support.errors import InputError
-from carole.support.numbers import Exact, combinations, parse_number, parse_range
+from carole.support.numbers import (
+    Exact,
+    Values,
+    combinations,
+    parse_number,
+    parse_range,
+    range_text,
+)
 from carole.support.parameters import InputFile, OutputFile
 from carole.support.wording import shown
 
@@ -72,7 +79,7 @@ class Question:
         self.ranges = {
             name: parse_range(value, name)
             for name, value in self.given.items()
-            if isinstance(value, range)
+            if isinstance(value, Values)
         }
         for name, values in self.ranges.items():
             if values[0] < 0:
@@ -85,7 +92,8 @@ class Question:
         """The arguments and keywords, with a function of each parameter's name and value."""
 
         def changed(name: str, value: Any) -> Any:
-            if not isinstance(value, list | tuple) or not any(type(v) is range for v in value):
+            items = value if isinstance(value, list | tuple) else ()
+            if not any(isinstance(item, Values) for item in items):
                 return change(name, value)
             stem, first = ("x", 0) if name == "position" else (name.removesuffix("s"), 1)
             return [change(f"{stem}{i}", item) for i, item in enumerate(value, first)]
@@ -158,14 +166,13 @@ def plain(value: object) -> bool:
     """Whether a value's text says all about it, as a function's name does not."""
     if isinstance(value, list | tuple):
         return all(map(plain, value))
-    return isinstance(value, str | int | float | Fraction | range | os.PathLike)
+    return isinstance(value, str | int | float | Fraction | Values | os.PathLike)
 
 
 def spelt(value: object, whole: bool = False) -> str:
     """A value as a title shows it; or `whole`, as a fingerprint takes it."""
     if isinstance(value, range):
-        step = f":{value.step}" if value.step > 1 else ""
-        return f"{value[0]}..{value[-1]}{step}"
+        return range_text(value)
     if isinstance(value, list | tuple):
         text = f"[{', '.join(spelt(item, whole) for item in value)}]"
     elif plain(value):

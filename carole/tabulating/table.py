@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
-from carole.support.numbers import Exact
+from carole.support.numbers import Exact, Values
 from carole.support.wording import plural, printable, shown
 from carole.tabulating import formats
 from carole.tabulating.cells import ENDS, EXACT, Cell, unanswered
@@ -27,7 +27,7 @@ class ResultTable:
     """What `tabulate` found. docs/guide/ranges.md describes each attribute."""
 
     _title: str
-    ranges: dict[str, range]
+    ranges: dict[str, Values]
     cells: list[Cell]
     _constants: dict[str, Exact] = field(default_factory=dict)
 

@@ -5,9 +5,10 @@ is that it states the cell's own parameters and bounds. docs/guide/ranges.md spe
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from math import prod
+from operator import contains
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,11 @@ from .reading import (
     whole,
 )
 
-__all__ = ["MANIFEST", "Audit", "check_folder", "digest", "is_table", "without"]
+__all__ = ["MANIFEST", "SEPARATE", "Audit", "check_folder", "digest", "is_table", "without"]
 
 Check = Callable[[bytes], Claim]
 MANIFEST = "manifest.json"
+SEPARATE = "separate"  # in place of the table's problem, where each cell has one of its own
 ANSWER = ("value", "lower", "upper", "file", "figures")  # the keys of a cell that has one
 # Where a problem has another word for a parameter than its command has.
 WORDS = {("cover", "n"): "length", ("pack", "n"): "length", ("pack", "d"): "distance"}
@@ -44,6 +46,7 @@ class Audit:
     unchecked: list[str]
     unfinished: list[str]
     refused: list[str] = field(default_factory=list)  # on the author's word alone
+    tied: bool = True  # If not, the cells' names are on that word too, and only the claims hold.
 
     @property
     def complete(self) -> bool:
@@ -61,7 +64,10 @@ class Audit:
         }
         verdict = "accepted in part" if self.unchecked or self.unfinished else "accepted"
         parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-        return f"{verdict if self.claims else 'nothing was checked'}. Cells: {parts or 'none'}."
+        words = f"{verdict if self.claims else 'nothing was checked'}. Cells: {parts or 'none'}."
+        if self.claims and not self.tied:
+            words += " Only each cell's own claim was checked, and not that it fits its parameters."
+        return words
 
 
 def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, Any]:
@@ -85,17 +91,23 @@ def without(problem: dict[str, Any], parameters: dict[str, str]) -> dict[str, An
     return rest
 
 
-def read_ranges(written: Any) -> dict[str, range]:
+def read_ranges(written: Any) -> dict[str, Collection[int]]:
     """The values that each parameter of the table takes."""
-    ranges = {}
+    ranges: dict[str, Collection[int]] = {}
     for entry in items(written, "ranges"):
-        name = fields(entry, "ranges", "name first last step")["name"]
-        first, last, step = (whole(entry[key], "ranges") for key in ("first", "last", "step"))
+        is_list = type(entry) is dict and "values" in entry
+        name = fields(entry, "ranges", "name values" if is_list else "name first last step")["name"]
         if type(name) is not str or not re.fullmatch(r"\w+", name, re.ASCII) or name in ranges:
             raise Rejected("ranges: each needs a name of its own")
-        if not step or not 0 <= last - first < 2**32 * step:
-            raise Rejected(f"ranges: that of {name} is empty or enormous")
-        ranges[name] = range(first, last + 1, step)
+        if is_list:
+            ranges[name] = {whole(value, "ranges") for value in items(entry["values"], "ranges")}
+            if not 0 < len(ranges[name]) == len(entry["values"]):
+                raise Rejected(f"ranges: that of {name} is empty, or has a value twice")
+        else:
+            first, last, step = (whole(entry[key], "ranges") for key in ("first", "last", "step"))
+            if not step or not 0 <= last - first < 2**32 * step:
+                raise Rejected(f"ranges: that of {name} is empty or enormous")
+            ranges[name] = range(first, last + 1, step)
     return ranges
 
 
@@ -117,7 +129,7 @@ def judge(
 ) -> tuple[Claim | None, str]:
     """The claim, if it establishes all that the cell says; and the verdict in words.
 
-    `shared` is the problem of the whole table, with null for each parameter.
+    `shared` is the problem of the whole table, with null for each parameter; or SEPARATE.
     """
     status = cell["status"]
     lower = fraction(cell["lower"], "lower")
@@ -134,7 +146,7 @@ def judge(
     if "part" in cell:
         raise Rejected("a certificate says nothing of a part")
     claim = certified(folder, cell, max_bytes, check)
-    if shared is not None and without(claim.problem, cell["parameters"]) != shared:
+    if shared not in (None, SEPARATE) and without(claim.problem, cell["parameters"]) != shared:
         raise Rejected("the certificate is about another problem than the table")
     if cell.get("figures", claim.figures) != claim.figures:
         raise Rejected(f"it has other figures than its certificate, which says: {claim}")
@@ -146,6 +158,8 @@ def judge(
         return None, f"{says}, UNCHECKED: nothing ties the parameters to its certificate: {claim}"
     if not same:
         return None, f"{says}, UNCHECKED: its certificate says less: {claim}"
+    if shared == SEPARATE:
+        return claim, f"{says}, accepted as this claim only. {claim}"
     return claim, f"{says}, accepted. {claim}"
 
 
@@ -155,8 +169,8 @@ def read_manifest(folder: Path, max_bytes: int) -> Any:
         raise Rejected(f"{MANIFEST} is missing")
     manifest = parse(read(folder / MANIFEST, max_bytes), lambda: None)
     fields(manifest, MANIFEST, "format command question ranges problem cells sha256")
-    if type(manifest["format"]) is not int or manifest["format"] != 1:
-        raise Rejected('this checker reads manifests with "format": 1')
+    if type(manifest["format"]) is not int or manifest["format"] not in (1, 2):
+        raise Rejected('this checker reads manifests with "format": 1 or 2')
     return manifest
 
 
@@ -170,7 +184,7 @@ def check_folder(
     folder = Path(path) if Path(path).is_dir() else Path(path).parent
     manifest = read_manifest(folder, max_bytes)
     ranges = read_ranges(manifest["ranges"])
-    audit = Audit({}, [], [])
+    audit = Audit({}, [], [], tied=manifest["problem"] not in (None, SEPARATE))
     places, labels = set(), set()
     for i, cell in enumerate(items(manifest["cells"], "cells")):
         fields(cell, f"cell {i}", "parameters status value lower upper", "file sha256 part figures")
@@ -180,7 +194,7 @@ def check_folder(
         if "part" in cell:
             label += f", {cell['part']!a:.40}"
         try:
-            if label in labels or not all(map(range.__contains__, ranges.values(), place)):
+            if label in labels or not all(map(contains, ranges.values(), place)):
                 raise Rejected("it is listed twice, or lies outside the ranges")
             status = choice(cell["status"], "status", "proved computed bounds refused unknown")
             if status not in ("refused", "unknown"):

@@ -81,6 +81,18 @@ def inflate(manifest):
     put(manifest, 0, Path("d/lies-1_questions-3.json").read_bytes().replace(b'er":"2"', b'er":"3"'))
 
 
+def alter(folder, forge):
+    """Change the manifest, and mend its digest."""
+    manifest = json.loads((folder / "manifest.json").read_text())
+    del manifest["sha256"]
+    forge(manifest)
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"sha256": digest(manifest)}))
+
+
+def lies_listed(values, **more):
+    return lambda m: m["ranges"].__setitem__(0, {"name": "lies", "values": values, **more})
+
+
 def first(**changes):
     return lambda manifest: manifest["cells"][0].update(changes)
 
@@ -113,14 +125,19 @@ def first(**changes):
         (lambda m: m["ranges"][0].update(step="0"), "empty or enormous"),
         (lambda m: m["ranges"][0].update(last="9" * 99), "empty or enormous"),
         (lambda m: m["ranges"][0].update(name="questions"), "a name of its own"),
-        (lambda m: m.update(format=2), '"format": 1'),
+        (lies_listed(["1", "3"]), "outside the ranges"),
+        (lies_listed(["1", "2", "3"]), "missing from the manifest"),
+        (lies_listed(["1", "2", "2"]), "has a value twice"),
+        (lies_listed([]), "is empty"),
+        (lies_listed("12"), "expected a list"),
+        (lies_listed([1, 2]), "ranges: "),
+        (lies_listed(["1", "2"], step="1"), "unknown key 'step'"),
+        (lambda m: m.update(problem="apart"), "another problem"),
+        (lambda m: m.update(format=3), '"format": 1'),
     ],
 )
 def test_a_forger_who_mends_the_digests_is_still_rejected(folder, forge, message):
-    manifest = json.loads((folder / "manifest.json").read_text())
-    del manifest["sha256"]
-    forge(manifest)
-    (folder / "manifest.json").write_text(json.dumps(manifest | {"sha256": digest(manifest)}))
+    alter(folder, forge)
     with pytest.raises(carole.Rejected, match=message):
         check_folder(folder)
 
@@ -148,6 +165,8 @@ def test_no_damage_to_the_manifest_passes_or_crashes(run):
         "bits 2..3 --fixed",
         "mastermind 1..2 2",
         "liar --position 1..2,0..1",
+        "liar 2^(1..3) --lies [0,2]",
+        "liar --position [1,3],2^(0..1)",
         "liar 2..3 --lies 1 --fixed",
         "spencer --questions 3..4 --lies 1..2",
         "code cover 3..4 --radius 1..2",
@@ -180,11 +199,59 @@ def test_cells_without_a_certificate_are_said_to_be_unchecked(run):
     assert run("verify", "e").out.endswith("accepted in part. Cells: 1 proved, 1 UNCHECKED.\n")
 
 
-def test_a_certificate_that_does_not_state_the_parameter_checks_no_cell(run):
-    tabulate(lambda m: carole.liar(2**m, lies=1), "1..2", certificate="d")
-    assert "UNCHECKED: nothing ties the parameters" in run("verify", "d").out
-    tabulate(lambda n: carole.liar(2**n, lies=1), "1..2", certificate="e")
-    assert carole.verify("e").claims == {}
+@pytest.fixture
+def own_folder():
+    """Its parameter is named n, as the certificates' is, but has other values."""
+    tabulate(lambda n: carole.liar(2**n, lies=1), "1..3", certificate="d")
+    return Path("d")
+
+
+def test_a_users_function_is_certified_for_its_claims_and_no_more(own_folder, run):
+    ours, theirs = run("verify", own_folder), bare(own_folder)
+    assert (ours.status, theirs.returncode) == (0, 0)
+    for out in (ours.out, theirs.stdout):
+        *lines, summary = out.splitlines()
+        assert lines[2].startswith("n=3: 6, accepted as this claim only. The liar game")
+        assert lines[2].endswith("from 1 to 8 is exactly 6.")
+        assert "3 proved. Only each cell's own claim was checked" in summary
+    assert run("verify", own_folder, "--json").json["tied"] is False
+
+
+def test_a_users_cell_must_say_what_its_certificate_says(own_folder):
+    alter(own_folder, first(value="2", lower="2", upper="2"))
+    with pytest.raises(carole.Rejected, match="it says 2, but its certificate says"):
+        check_folder(own_folder)
+
+
+def test_a_forger_who_cuts_the_tie_gets_only_the_true_claims(folder, run):
+    assert carole.verify(folder).tied
+    alter(folder, borrow)
+    alter(folder, lambda manifest: manifest.update(problem="separate"))
+    audit = carole.verify(folder)
+    assert (audit.tied, audit.claims["lies=1, questions=4"].problem["questions"]) == (False, "3")
+    assert ", accepted." not in run("verify", folder).out
+    alter(folder, lambda manifest: manifest.update(problem=None))
+    assert (run("verify", folder).status, carole.verify(folder).claims) == (3, {})
+
+
+def test_a_users_verdicts_on_different_starts_stay_apart():
+    def wins(questions):
+        return carole.liar(2**questions, lies=1, questions=2 * questions)
+
+    tabulate(wins, "1..3", certificate="d")
+    audit = carole.verify("d")
+    assert audit.complete
+    assert [claim.problem["n"] for claim in audit.claims.values()] == ["2", "4", "8"]
+
+
+def test_a_list_extends_a_range_and_needs_the_second_format(folder, run, solved):
+    def version():
+        return json.loads((folder / "manifest.json").read_text())["format"]
+
+    assert version() == 1
+    assert run("liar", "--lies", "1..2", "--questions", "[4,9]", "--certificate", "d").status == 0
+    assert ([place["questions"] for place in solved], version()) == ([9, 9], 2)
+    assert bare(folder).stdout.endswith("accepted. Cells: 4 proved.\n")
 
 
 def test_a_rerun_keeps_what_still_checks_and_redoes_the_rest(folder, run, solved):
@@ -373,9 +440,10 @@ def test_the_folder_may_hold_the_other_files(run):
     assert {"tree_n-2.txt", "table.csv"} <= {path.name for path in Path("d").iterdir()}
 
 
-def test_a_saved_table_still_opens():
-    audit = carole.verify(ROOT / "tests/released/manifests/format-1")
-    assert [claim.lower for claim in audit.claims.values()] == [2, 4]
+@pytest.mark.parametrize(("name", "values"), [("format-1", [2, 4]), ("format-2", [3, 6])])
+def test_a_saved_table_still_opens(name, values):
+    audit = carole.verify(ROOT / "tests/released/manifests" / name)
+    assert [claim.lower for claim in audit.claims.values()] == values
 
 
 @pytest.mark.parametrize(

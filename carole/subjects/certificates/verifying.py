@@ -93,6 +93,8 @@ class Verifier:
         limit = MAX_BYTES if self.reading.max_size is None else self.reading.max_size
         try:
             audit = check_folder(folder, limit, say, self.check)
+        except InputError as error:  # Lean has no verdict on a certificate.
+            raise InputError(f"{folder}: {error}") from None
         except BrokenPipeError:
             raise
         except OSError as error:
