@@ -37,7 +37,7 @@ def table_explorer(
         return GeneralExplorer(game, kinds, worst, memory, clock)
     if dense := as_dense(game, kinds):
         rehearse_dense(clock)
-        return TableExplorer(dense, worst, memory, clock)
+        return TableExplorer(game, dense, worst, memory, clock)
     rehearse(clock)
     return BitsetExplorer(pack_board(game, kinds, not worst, memory, clock), worst, memory, clock)
 

@@ -1,9 +1,12 @@
 """Giving a user's table to the dense kernels, where they suit it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from carole.search.games.game import Dense, Game, Indexes, Kinds
-from carole.search.trees.dense import ENDLESS
+from carole.search.kernels import memo as bitset
+from carole.search.trees.dense import ENDLESS, NONE, memo
 from carole.search.trees.dense.explorer import DenseExplorer
 from carole.search.trees.dense.survey import QUESTION_MASK
 from carole.search.trees.explorer import Entries
@@ -17,6 +20,7 @@ LEAST_WORDS = 24  # in the bitsets of one question's replies
 MOST_SECRETS = 2**15  # A tally counts them in 16 bits.
 MOST_REPLIES = 2**12  # Every question has room for as many as the widest.
 SAMPLE = 128  # questions that must tell all the secrets apart
+ENTRIES_PER_TICK = 2**12  # of a checkpoint, that are converted between two looks at the clock
 
 
 def splits_well(game: Game) -> bool:
@@ -65,12 +69,41 @@ def as_dense(game: Game, kinds: Kinds) -> Game | None:
     return game.changed(codes=codes, replies=replies, wins=wins, dense=Dense(winners))
 
 
-class TableExplorer(SymmetricExplorer, DenseExplorer):
-    """The dense kernels, for a game that `as_dense` has made."""
+def from_bitsets(game: Game, entries: Entries) -> Iterator[Entries]:
+    """The entries of a memo of bitsets as those of a dense memo, some at a time."""
+    rows = Kinds.of(game).rows
+    widths = np.array([*map(len, game.replies)])
+    questions = np.argsort(-widths, kind="stable")  # in the order in which bitsets number them
+    entries = entries.reshape(-1, bitset.KEY + -(-len(rows) // 64))
+    for start in range(0, len(entries), ENTRIES_PER_TICK):
+        pieces = [np.empty(0, np.int64)]
+        for entry in entries[start : start + ENTRIES_PER_TICK]:
+            low = entry[bitset.LOW]
+            if not low:  # It is unused.
+                continue
+            note = entry[bitset.NOTE]
+            bits = np.unpackbits(entry[bitset.KEY :].view(np.uint8), bitorder="little")
+            members = np.sort(rows[np.flatnonzero(bits)])
+            gap = note >> bitset.GAP_SHIFT & bitset.FIELD
+            question = note >> bitset.QUESTION_SHIFT & bitset.FIELD
+            is_reached = gap != bitset.FIELD and question != bitset.NO_QUESTION
+            header = np.zeros(memo.HEADER, np.int64)
+            header[memo.SIZE] = len(members)
+            header[memo.DEPTH] = note & bitset.FIELD
+            header[memo.LOW] = min(low, ENDLESS)
+            header[memo.HIGH] = min(low + gap, ENDLESS) if is_reached else ENDLESS
+            header[memo.QUESTION] = questions[question] if is_reached else NONE
+            pieces += [header, members]
+        yield np.concatenate(pieces).astype(np.int32)
 
-    def __init__(self, game: Game, worst: bool, memory: int, clock: Clock) -> None:
+
+class TableExplorer(SymmetricExplorer, DenseExplorer):
+    """The dense kernels, for a `game` that `as_dense` has made from an `original`."""
+
+    def __init__(self, original: Game, game: Game, worst: bool, memory: int, clock: Clock) -> None:
         assert game.dense
         super().__init__(game, game.dense, worst, memory, clock)
+        self.original = original
 
     def add_thread(self) -> None:
         super().add_thread()
@@ -84,10 +117,12 @@ class TableExplorer(SymmetricExplorer, DenseExplorer):
         self.scratch = [tools._replace(orbits=self.new_orbits()) for tools in self.scratch]
         self.tools = self.scratch[0]
 
-    def absorb(self, entries: Entries) -> None:
-        # An earlier release saved a memo of bitsets for such a table. Only its strategy serves.
+    def resume(self, entries: Entries) -> None:
         if entries.dtype.itemsize == self.memo.cells.dtype.itemsize:
-            super().absorb(entries)
+            super().resume(entries)
+        else:  # The first release saved a memo of bitsets for every table.
+            for cells in from_bitsets(self.original, entries):
+                self.absorb(cells)
 
     def adversary(self, depth: int, bound: int) -> bytes:
         self.start_proof()

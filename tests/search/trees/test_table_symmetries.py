@@ -5,15 +5,17 @@ import random
 from fractions import Fraction
 from math import inf
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.lib.stride_tricks import sliding_window_view
 
 import carole
 from carole.search.games.game import Kinds
 from carole.search.solver import SLICE
 from carole.search.trees import symmetric
-from carole.search.trees.dense import tables
+from carole.search.trees.dense import memo, tables
 from tests.support import brute, brute_messy
 from tests.support.games import csv_text, rows_of, table
 from tests.support.symmetric import game_of, own_mastermind, pegs, symmetric_tables
@@ -137,14 +139,37 @@ def test_a_resumed_search_has_its_symmetries_at_once(tmp_path, monkeypatch):
     assert cites_symmetries(result)
 
 
-def test_a_dense_table_resumes_from_a_memo_of_bitsets(tmp_path, monkeypatch):
-    """The first release saved one for every table. The total is the published one."""
-    game = own_mastermind(4, 4)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("size", "goal", "value"),
+    [
+        ((4, 4), {"minimize": "mean"}, Fraction(905, 256)),
+        ((4, 4), {"minimize": "mean", "depth": 4}, Fraction(905, 256)),
+        ((3, 7), {"minimize": "worst"}, 6),
+    ],
+    ids=["mean", "depth", "worst"],
+)
+def test_a_dense_table_resumes_from_a_memo_of_bitsets(size, goal, value, tmp_path, monkeypatch):
+    """The first release saved one for every table. The values are the published ones."""
+    game = own_mastermind(*size)
     with monkeypatch.context() as patch:
         patch.setattr(tables, "LEAST_QUESTIONS", inf)
-        carole.solve(game, minimize="mean", proof=False, checkpoint=tmp_path)
-    result = carole.solve(game, minimize="mean", checkpoint=tmp_path)
-    assert (result.total, result.status) == (905, "proved")
+        carole.solve(game, proof=False, checkpoint=tmp_path, **goal)
+    known = []  # the lower bounds that the resumed memo has for all the secrets
+    resume = tables.TableExplorer.resume
+
+    def watch(explorer, entries):
+        resume(explorer, entries)
+        everyone = np.arange(len(game.secrets))
+        cells = explorer.knowledge(news=False)
+        windows = sliding_window_view(cells, len(everyone))
+        starts = np.flatnonzero((windows == everyone).all(axis=1))
+        known.extend(cells[starts - memo.HEADER + memo.LOW])
+
+    monkeypatch.setattr(tables.TableExplorer, "resume", watch)
+    result = carole.solve(game, checkpoint=tmp_path, **goal)
+    assert (result.value, result.status) == (value, "proved")
+    assert max(known) == (result.total if goal["minimize"] == "mean" else value)
 
 
 @pytest.mark.parametrize("stop", ["know", "name"])
