@@ -4,15 +4,18 @@ import os
 import re
 import resource
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import SHARED, rival_program
+from carole.proofs import lean_runner
 
 LISTS = [SHARED / "data" / f"wordle_{name}.txt" for name in ("answers", "guesses")]
+LISTS_OF_2023 = [SHARED / "data" / f"wordle_2023_{name}.txt" for name in ("answers", "guesses")]
 HEADINGS = ["Total", "Rival, s", "Search, s", "Times faster", "Proof, s", "MB", "Check, s"]
 
 
@@ -42,28 +45,68 @@ def bit_optima(folder: Path) -> str:
     return table(["Game", *HEADINGS], lines)
 
 
+def by_mmstrat(rules: str, total: object) -> float | None:
+    """The seconds that mmstrat takes to find the same least total, or None if it is absent."""
+    if not (program := os.environ.get("MMSTRAT")):
+        return None
+    text, seconds = run(program, "-r", rules, "-s", "optimal", "-S", "-q")
+    agree(total, int(text.split(":")[0]))
+    return seconds
+
+
+def by_selby(lists: Sequence[Path], total: object, *options: str) -> float | None:
+    """The same for Selby's solver, by its own clock."""
+    if not (program := os.environ.get("SELBY")):
+        return None
+    text = run(program, "-h", lists[0], "-a", lists[1], *options)[0]
+    found, seconds = re.findall(r"(?:guess score|Time taken) = ([\d.]+)", text)
+    agree(total, int(found))
+    return float(seconds)
+
+
 def mastermind(folder: Path) -> str:
     lines = []
     for colors in (6, 7):
-        result, seconds = carole.mastermind(4, colors, minimize="mean", jobs=1), None
+        result = carole.mastermind(4, colors, minimize="mean", jobs=1)
         agree(result.status, "proved")
-        if program := os.environ.get("MMSTRAT"):
-            text, seconds = run(program, "-r", f"p4c{colors}r", "-s", "optimal", "-S", "-q")
-            agree(result.total, int(text.split(":")[0]))
+        seconds = by_mmstrat(f"p4c{colors}r", result.total)
         lines.append(row(f"4 pegs, {colors} colors", result, seconds))
     return table(["Game", *HEADINGS], lines)
 
 
 def salet(folder: Path) -> str:
-    seconds = None
     result = carole.wordle(LISTS[0], guesses=LISTS[1], first="salet", minimize="mean", jobs=1)
     agree(result.status, "proved")
-    if program := os.environ.get("SELBY"):
-        text = run(program, "-h", LISTS[0], "-a", LISTS[1], "-w", "salet")[0]
-        total, own = re.findall(r"(?:guess score|Time taken) = ([\d.]+)", text)
-        agree(result.total, int(total))
-        seconds = float(own)
+    seconds = by_selby(LISTS, result.total, "-w", "salet")
     return table(["Game", *HEADINGS], [row("SALET first", result, seconds)])
+
+
+def race(
+    name: str, solve: Callable[..., carole.Result], rival: Callable[[object], float | None]
+) -> Sequence[object]:
+    """All of a proved result, beside a rival's search alone."""
+    start = perf_counter()
+    result = solve(minimize="mean", jobs=2)
+    elapsed = perf_counter() - start
+    agree(result.status, "proved")
+    theirs = rival(result.total)
+    outcome = ["absent", ""] if theirs is None else [figure(theirs), figure(theirs / elapsed)]
+    return [name, result.total, *map(figure, (*result.seconds.values(), elapsed)), *outcome]
+
+
+def races(folder: Path) -> str:
+    """About three minutes."""
+    answers, guesses = LISTS_OF_2023
+    lines = [
+        race("Mastermind(4,7)", partial(carole.mastermind, 4, 7), partial(by_mmstrat, "p4c7r")),
+        race(
+            "TARSE first",
+            partial(carole.wordle, answers, guesses=guesses, first="tarse"),
+            lambda total: by_selby(LISTS_OF_2023, total, "-w", "tarse"),
+        ),
+    ]
+    ours = ["Search, s", "Proof, s", "Check, s", "In all, s"]
+    return table(["Game", "Total", *ours, "Rival, s", "Times faster"], lines)
 
 
 def whole_wordle(folder: Path) -> str:
@@ -72,9 +115,14 @@ def whole_wordle(folder: Path) -> str:
     elapsed = perf_counter() - start
     agree(result.status, "proved")
     assert result.tree is not None
-    size = len(bytes(result.certificate or b"")) / 1e6
-    figures = (elapsed, result.seconds["search"], size, result.seconds["check"])
-    headings = ["First word", "Total", "Elapsed, s", "Search, s", "MB", "Check, s"]
+    data = bytes(result.certificate or b"")
+    lean_runner.program()  # Building it is not timed.
+    start = perf_counter()
+    said = lean_runner.check(data, jobs=2)
+    lean = perf_counter() - start
+    agree(said.partition(":")[0], f"from {result.value} to {result.value}")
+    figures = (elapsed, result.seconds["search"], len(data) / 1e6, result.seconds["check"], lean)
+    headings = ["First word", "Total", "Elapsed, s", "Search, s", "MB", "Check, s", "Lean, s"]
     return table(
         headings, [[result.tree.nodes[0]["question"], result.total, *map(figure, figures)]]
     )
@@ -85,4 +133,4 @@ def warm_up(folder: Path) -> None:
     carole.wordle(["bill", "fill", "hill", "mill"])
 
 
-SECTIONS = (bit_optima, mastermind, salet, whole_wordle)
+SECTIONS = (bit_optima, mastermind, salet, races, whole_wordle)

@@ -53,7 +53,7 @@ def checkers(folder: Path) -> str:
     return table(["Certificate", "kB", "Python, s", "Lean, s", "Python / Lean"], lines)
 
 
-def long_proofs(folder: Path) -> str:
+def long_lean_checks(folder: Path) -> str:
     answers, guesses = LISTS
     results = {
         "SALET first": carole.wordle(
@@ -70,8 +70,8 @@ def long_proofs(folder: Path) -> str:
         agree(said.partition(":")[0], f"from {result.value} to {result.value}")
         seconds = end.children_user - start.children_user
         seconds += end.children_system - start.children_system
-        lines.append([name, figure(len(data) / 1000), figure(seconds)])
-    return table(["Certificate", "kB", "Lean, CPU s"], lines)
+        lines.append([name, *map(figure, (len(data) / 1000, seconds, end.elapsed - start.elapsed))])
+    return table(["Certificate", "kB", "Lean, CPU s", "Elapsed, s"], lines)
 
 
-SECTIONS = (checkers, long_proofs)
+SECTIONS = (checkers, long_lean_checks)

@@ -1,6 +1,5 @@
 """Games that a user writes as a `Game`, beside the same games built in. About ten minutes."""
 
-import os
 import resource
 from itertools import permutations, product
 from multiprocessing import get_context
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import carole
-from benchmarks.guessing import run
+from benchmarks.guessing import by_mmstrat
 from benchmarks.report import agree, figure, table
 
 PEGS = 4
@@ -56,12 +55,8 @@ def row(colors: int, distinct: bool, minimize: str, expected: int, races: bool) 
     agree((value, status), (expected, "proved"))
     built_in = carole.mastermind(PEGS, colors, distinct=distinct, minimize=minimize)
     search, _, check = built_in.seconds.values()
-    rival = ""
-    if races and (program := os.environ.get("MMSTRAT")):
-        rules = f"p{PEGS}c{colors}{'n' if distinct else 'r'}"
-        text, seconds = run(program, "-r", rules, "-s", "optimal", "-S", "-q")
-        agree(value, int(text.split(":")[0]))
-        rival = figure(seconds)
+    seconds = by_mmstrat(f"p{PEGS}c{colors}{'n' if distinct else 'r'}", value) if races else None
+    rival = "" if seconds is None else figure(seconds)
     name = f"{colors} colors, {'distinct, ' if distinct else ''}{minimize}"
     return [name, value, *map(figure, [*figures, search, check]), rival]
 
