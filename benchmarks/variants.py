@@ -1,6 +1,7 @@
-"""The variants of the liar game. Each of the two sections takes a few minutes."""
+"""The variants of the liar game. The checkers take a minute, and each other section a few."""
 
 import csv
+import os
 import resource
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import SHARED
+from carole.proofs import checker, lean_runner
 
 CORES = 2
 OPEN_SECONDS = 5  # for a reference value that has no certificate
@@ -92,4 +94,26 @@ def variant_references(folder: Path) -> str:
     return table(["Reference values", "Proved", "Computed", "Bounds"], lines)
 
 
-SECTIONS = (variant_tables, variant_references)
+def variant_checkers(folder: Path) -> str:
+    lean_runner.program()  # Building it is not timed.
+    results = {
+        f"{name}, k = {k}, q = {q}": carole.liar(lies=k, questions=q, jobs=1, **variant)
+        for name, variant, k, q in TABLES
+    }
+    results["Pathological, k = 3, every q"] = carole.spencer(
+        lies=3, questions="all", pathological=True, jobs=1
+    )
+    lines = []
+    for name, result in results.items():
+        data = bytes(result.certificate or b"")
+        start = process_time()
+        checker.check_text(data)
+        python = process_time() - start
+        before = sum(os.times()[2:4])  # the children's user and system time
+        agree(lean_runner.check(data).partition(":")[0], f"from {result.value} to {result.value}")
+        lean = sum(os.times()[2:4]) - before
+        lines.append([name, *map(figure, (len(data) / 1000, python, lean))])
+    return table(["Game", "kB", "Python, s", "Lean, s"], lines)
+
+
+SECTIONS = (variant_tables, variant_references, variant_checkers)

@@ -259,6 +259,14 @@ class Adversary:
                 self.lost(self.game.after(position, part, reply), left - 1, step[1:], where)
 
 
+def check_adversary(game: Game, start: Head, written: Any, tick: Tick) -> None:
+    """Check that Paul loses, and check every cut and every lemma."""
+    adversary = Adversary(game, written, tick)
+    adversary.lost(*start, written["reason"], "adversary")
+    for i, lemma in enumerate(written["lemmas"]):
+        adversary.check_lemma(i, lemma[2])
+
+
 def changed(parts: Parts, reply: int, cell: int, count: int) -> Parts:
     """A copy with one count replaced."""
     part = [*parts[reply][:cell], count, *parts[reply][cell + 1 :]]
@@ -301,10 +309,7 @@ def check(certificate: Record, tick: Tick) -> str:
     won, lost = (lower, upper + 1) if greatest else (upper, lower - 1)
     check_strategy(game, start(won), certificate["strategy"], tick)
     if lost >= 0:
-        adversary = Adversary(game, certificate["adversary"], tick)
-        adversary.lost(*start(lost), certificate["adversary"]["reason"], "adversary")
-        for i, lemma in enumerate(certificate["adversary"]["lemmas"]):
-            adversary.check_lemma(i, lemma[2])
+        check_adversary(game, start(lost), certificate["adversary"], tick)
     elif certificate["adversary"] is not None:
         raise Rejected("adversary: it must be null, since the lower bound is 0")
     extreme = "greatest" if greatest else "least"

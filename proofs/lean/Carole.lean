@@ -16,6 +16,8 @@ def Problem.Between (P : Problem) (claim : Claim) (low high : Nat) : Prop :=
   | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _ => P.Most low high
   | .spencer k => P.Least low high ∧ claim.upper = claim.table.length ∧
       Spencer.Answers k claim.table ∧ Spencer.MainTheorem k claim.mainFrom
+  | .pathological k => P.Least low high ∧ claim.upper = claim.table.length ∧
+      Pathological.Answers k claim.table ∧ Pathological.MainTheorem k claim.mainFrom
   | _ => P.Least low high
 
 def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
@@ -28,6 +30,7 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
     return ⟨h (Liar.position_get cells)⟩
   | .liarNumbers q k => Liar.proveNumbers file q k low high
   | .spencer k => Spencer.prove file k claim low high
+  | .pathological k => Pathological.prove file k claim low high
   | .variant ⟨channel, .find⟩ cells => Variant.fewestQuestions file channel cells low high
   | .variant ⟨channel, .survive⟩ cells => Variant.mostQuestions file channel cells low high
   | .variantNumbers ⟨channel, .find⟩ q k => Variant.mostNumbers file channel q k low high

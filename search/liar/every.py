@@ -1,7 +1,8 @@
 """The liar game with `k` lies for every number of questions `q`.
 
 The value is q_0, the least q >= k from which Spencer's test is exact. Constants settle every q from
-some Q on, and each smaller q is a *row*, which the ordinary solver settles.
+some Q on, and each smaller q is a *row*, which the solver for one q settles. Paul is either
+`finding` the number, or playing the pathological game.
 """
 
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from typing import Any
 
 from carole.exact.liar import passes
 from carole.exact.liar_constants import Constants, candidates
+from carole.search.channels.rules import Rules
+from carole.search.channels.solver import Variant, VariantSolver
 from carole.search.liar.evidence import Plan
 from carole.search.liar.kernels import WON
 from carole.search.liar.oracle import FIRST_EFFORT, Oracle, rehearse
@@ -21,22 +24,41 @@ from carole.support.clock import Clock
 
 BASE_FUEL = 2**17  # for one base position: it is cheaper to try the next than to search on
 SHARED_ROWS = 80  # Fewer rows take less time than starting worker processes does.
+PATHOLOGICAL = Rules(finding=False)
 
 
 def solve_row(
-    k: int, q: int, proof: bool, memory: int, clock: Clock | None = None
+    k: int, q: int, finding: bool, proof: bool, memory: int, clock: Clock | None = None
 ) -> tuple[int, Evidence | None]:
-    """The most numbers for q questions. The evidence is written at once, to free the memo."""
-    solver = LiarSolver(Target((1,) * (k + 1), q), True, memory, clock or Clock())
+    """The answer for q questions. The evidence is written at once, to free the memo."""
+    cells = (1,) * (k + 1)
+    solver: LiarSolver | VariantSolver
+    if finding:
+        solver = LiarSolver(Target(cells, q), True, memory, clock or Clock())
+    else:
+        solver = VariantSolver(Variant(PATHOLOGICAL, cells, q), memory, clock or Clock())
     solver.run()
-    return solver.won, next(solver.certificates(), None) if proof else None
+    exact = (found for found in solver.certificates() if found.lower == found.upper)
+    return solver.won, next(exact, None) if proof else None
+
+
+def passes_too_much(answer: int, q: int, k: int, finding: bool) -> bool:
+    """Whether the test passes the easiest n that Paul loses, for q >= k."""
+    if finding:
+        return passes(answer + 1, q, k)
+    start = (answer - 1,) * (k + 1)
+    forced = PATHOLOGICAL.forced_excesses(start, q, heaviest=False)
+    return min([PATHOLOGICAL.excess(start, q), *forced]) >= 0
 
 
 class EverySolver(Solver):
     """It finds the constants, and then the rows. With `proof` it keeps the evidence for each."""
 
-    def __init__(self, k: int, proof: bool, memory: int, cores: int, clock: Clock) -> None:
+    def __init__(
+        self, k: int, finding: bool, proof: bool, memory: int, cores: int, clock: Clock
+    ) -> None:
         self.k = k
+        self.finding = finding
         self.proof = proof
         self.memory = memory
         self.cores = cores
@@ -57,13 +79,14 @@ class EverySolver(Solver):
             self.share(rows)
         for q in rows:
             if q not in self.answers:
-                self.record(q, *solve_row(self.k, q, self.proof, self.memory, self.clock))
+                row = solve_row(self.k, q, self.finding, self.proof, self.memory, self.clock)
+                self.record(q, *row)
 
     def share(self, rows: list[int]) -> None:
         """Solve the rows on all cores. One whose worker is lost stays open."""
         with workers(self.cores) as pool:
-            memory = self.memory // pool.size
-            tasks = {pool.submit(solve_row, self.k, q, self.proof, memory): q for q in rows}
+            settings = self.finding, self.proof, self.memory // pool.size
+            tasks = {pool.submit(solve_row, self.k, q, *settings): q for q in rows}
             for task in completed(tasks, self.clock.tick):
                 with suppress(Lost):
                     self.record(tasks[task], *task.result())
@@ -71,7 +94,7 @@ class EverySolver(Solver):
     def find_constants(self) -> None:
         """Take the first constants whose base position is quickly seen to be won."""
         oracle = Oracle(self.k, True, self.memory, self.clock)
-        for constants in candidates(self.k):
+        for constants in candidates(self.k, self.finding):
             self.clock.tick()
             game = constants.B, constants.R
             if not quick_loss(*game, True) and oracle.decide(*game, FIRST_EFFORT, BASE_FUEL) == WON:
@@ -84,7 +107,7 @@ class EverySolver(Solver):
         self.answers[q] = answer
         if evidence is not None:
             self.evidence[q] = evidence
-        if q >= self.past_wrong and passes(answer + 1, q, self.k):
+        if q >= self.past_wrong and passes_too_much(answer, q, self.k, self.finding):
             self.past_wrong = q + 1
 
     def open_rows(self) -> list[int]:

@@ -30,7 +30,7 @@ NUMBER = ROOT / "tests" / "released" / "certificates" / "format-1-number.json"
 KEYS = {
     "liar": "n lies questions position",
     "liar-variant": "replies channel goal n lies questions position",
-    "spencer": "questions lies",
+    "spencer": "questions lies goal",
     "cover": "length radius base",
     "code": "code r n d extended dual base figure words",
     "table": "minimize stop depth questions rows objects win weights costs",

@@ -1,6 +1,7 @@
 """Certificates for every number of questions: both checkers reject each forgery."""
 
 import json
+import random
 from functools import cache
 
 import pytest
@@ -10,13 +11,16 @@ from carole.exact import liar
 from carole.proofs import checker, lean_runner
 from carole.proofs.checker import spencer
 from tests.proofs.test_lean import lean  # noqa: F401
+from tests.proofs.test_lean_general import agree, mutations  # noqa: F401
 from tests.support.forging import GONE, altered
+from tests.support.games import check
 
 
 @cache
-def genuine():
-    """For two lies: R = 8, L = 17, M = 19 and Q = 22."""
-    return json.loads(bytes(carole.spencer(questions="all", lies=2).certificate))
+def genuine(lies=2, pathological=False):
+    """For two lies, with either goal: R = 8, L = 17, M = 19 and Q = 22."""
+    result = carole.spencer(questions="all", lies=lies, pathological=pathological)
+    return json.loads(bytes(result.certificate))
 
 
 def without_row(q):
@@ -54,6 +58,23 @@ FORGERIES = [
     ({"problem lies": "1"}, "base: expected 2 items"),
     ({"problem questions": "13"}, "expected one of: all"),
     ({"strategy Q": "22"}, "unknown key"),
+    ({"problem goal": "find"}, "expected one of: survive"),
+    ({"problem goal": "survive", "claim lower": "2", "claim upper": "2"}, "row 0: "),
+]
+# The number of lies, the changes, and the reason. With three lies, the test is wrong at q = 16.
+PATHOLOGICAL_FORGERIES = [
+    (2, {"problem goal": GONE}, "row 0: "),
+    (2, {"strategy L": "16"}, r"condition \(a\)"),
+    (2, {"strategy ending": []}, "ending: "),
+    (2, without_row(21), "a row is missing for q = 21"),
+    (2, {"claim lower": "3", "claim upper": "3"}, "the threshold 2"),
+    (2, {"strategy answers 0": "0"}, "row 0: strategy"),
+    (2, {"strategy answers 1": "2"}, "row 1: adversary"),
+    (2, {"strategy rows 20": []}, "row 20: strategy"),
+    (2, {"adversary 20": None}, "row 20: adversary"),
+    (3, {"claim lower": "16", "claim upper": "16"}, "the threshold 17"),
+    (3, {"strategy answers 16": "95", "claim lower": "14", "claim upper": "14"}, "row 16: "),
+    (3, {"adversary 16 reason": [0, "congruence"]}, "row 16: adversary"),
 ]
 
 
@@ -65,6 +86,19 @@ def forged(changes):
 def test_the_python_checker_rejects(changes, reason):
     with pytest.raises(checker.Rejected, match=reason):
         checker.check_text(forged(changes))
+
+
+@pytest.mark.parametrize(("lies", "changes", "reason"), PATHOLOGICAL_FORGERIES, ids=str)
+def test_the_python_checker_rejects_for_the_pathological_game(lies, changes, reason):
+    with pytest.raises(checker.Rejected, match=reason):
+        check(altered(genuine(lies, True), changes))
+
+
+@pytest.mark.slow
+def test_the_checkers_agree_on_the_pathological_game(agree):  # noqa: F811
+    assert all(agree(genuine(lies, True) for lies in range(4)))
+    assert not any(agree(altered(genuine(k, True), c) for k, c, _ in PATHOLOGICAL_FORGERIES))
+    assert set(agree(mutations(genuine(1, True), 300, random.Random(0)))) == {True, False}
 
 
 @pytest.mark.parametrize("speed", ["if built", pytest.param("building", marks=pytest.mark.slow)])

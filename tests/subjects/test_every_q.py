@@ -6,6 +6,7 @@ import carole
 from carole.exact import liar, liar_formulas
 from carole.proofs.theorems.spencer import THRESHOLDS, conjectured
 from carole.search.liar import every
+from tests.support import brute_channels
 
 
 @pytest.mark.parametrize(("k", "first"), [*enumerate([0, 1, 13, 18, 23])])
@@ -40,6 +41,36 @@ def test_a_certificate_is_verified_and_explained_but_has_no_tree(run, tmp_path):
         assert done.status == 2 and "a theorem about every number of questions" in done.err
 
 
+def by_the_pathological_formula(q, k):
+    """The formula as it is printed."""
+    n = -(-(2**q) // liar.ball(q, k))
+    v = n * liar.ball(q, k)
+    for i in range(1, k + 1):
+        v //= 2
+        v -= (v - n * liar.ball(q - i, k)) % liar.modulus(q, k, i)
+    return n if v >= 2 ** (q - k) else n + 1
+
+
+@pytest.mark.parametrize("k", range(4))
+def test_the_pathological_game_against_minimax_and_the_search(k):
+    result = carole.spencer(questions="all", lies=k, pathological=True)
+    assert (result.status, result.open, result.latex) == ("proved", [], None)
+    for q, answer in enumerate(result.table[:9]):
+        assert answer == brute_channels.best_numbers(q, k, pathological=True)
+    beyond = result.constants["Q"]
+    for q in [*range(max(result.value - 1, k + 1), result.value + 3), beyond, beyond + 1]:
+        truth = carole.liar(questions=q, lies=k, pathological=True, proof=False).value
+        assert (truth == by_the_pathological_formula(q, k)) == (q >= result.value)
+
+
+def test_the_pathological_game_is_verified_and_explained(run, tmp_path):
+    file = tmp_path / "all.json"
+    asked = "spencer", "--pathological", "--lies", 3, "--questions", "all", "--certificate", file
+    assert "n = ceil(2^q / C(q, <=3)) if V_3 >= 2^(q-3), and else n + 1" in run(*asked).out
+    assert "The pathological liar game" in run("verify", file).out
+    assert "passes 95 numbers, but Paul loses" in run("explain", file).out
+
+
 def test_a_range_makes_a_folder_that_verifies_and_resumes(run, tmp_path):
     asked = "spencer", "--lies", "1..2", "--questions", "all", "--certificate", tmp_path / "all"
     first = run(*asked, "--jobs", 1)
@@ -69,10 +100,12 @@ def test_a_stopped_search_says_which_q_are_open():
     ("keywords", "message"),
     [
         ({"lies": 10}, "at most 9 lies"),
+        ({"lies": 5, "pathological": True}, "at most 4 lies"),
+        ({"lies": 1, "pathological": True, "questions": 9}, "only with --questions all"),
         ({"lies": 1, "n": 5}, "cannot go with N"),
         ({"lies": 1, "exhaustive": True}, "cannot go with N or --exhaustive"),
     ],
 )
 def test_refusals(keywords, message):
     with pytest.raises(carole.InputError, match=message):
-        carole.spencer(questions="all", **keywords)
+        carole.spencer(**{"questions": "all"} | keywords)

@@ -30,6 +30,7 @@ NUMBERS = Count("N", "How many numbers, such as 10^6.", least=1, most=MAX_NUMBER
 LIES = Count("K", "How many replies may be false.", most=MAX_LIES)
 REPLIES = Count("T", "Each question names T sets.", least=2, most=MAX_REPLIES)
 EXHAUSTIVE = Flag("Use no theorem but monotonicity and volume.")
+PATHOLOGICAL = Flag("Paul must keep some number possible.")
 
 
 class CountOrAll(Count):
@@ -56,7 +57,7 @@ def liar(
     strategy: Annotated[Any, Kind("NAME", "Grade a strategy: spencer.")] = None,
     replies: Annotated[int, REPLIES] = 2,
     half_lies: Annotated[bool, Flag('Only "no" may be false.')] = False,
-    pathological: Annotated[bool, Flag("Paul must keep some number possible.")] = False,
+    pathological: Annotated[bool, PATHOLOGICAL] = False,
     options: RunOptions,
 ) -> "Job[Result]":
     """The fewest questions to find one of N numbers, despite lies.
@@ -151,12 +152,14 @@ def spencer(
     ],
     lies: Annotated[int, LIES],
     exhaustive: Annotated[bool, EXHAUSTIVE] = False,
+    pathological: Annotated[bool, PATHOLOGICAL] = False,
     options: RunOptions,
 ) -> "Job[SpencerResult | EveryResult]":
     """Spencer's test for the liar game, beside the true answer.
 
     With N, his verdict on it; without, the largest N that he allows. With --questions all,
-    the game solved for every Q, and the least Q from which his test is exact.
+    the game solved for every Q, and the least Q from which his test is exact. Only that
+    may go with --pathological.
 
     >>> result = spencer(51, questions=12, lies=2)
     >>> result.V, result.formula, result.game
@@ -172,7 +175,11 @@ def spencer(
 
         if n is not None or exhaustive:
             raise InputError("--questions all cannot go with N or --exhaustive.")
-        return pose_every(lies, options)
+        return pose_every(lies, not pathological, options)
+    if pathological:
+        raise InputError(
+            "--pathological goes only with --questions all. For one Q, use carole liar."
+        )
     if questions < lies:
         raise InputError("Spencer's test is defined only when --questions is at least --lies.")
     problem = state_problem(n, lies, questions if n is None else None, None)

@@ -24,6 +24,8 @@ inductive Problem
   | liarNumbers (questions lies : Nat)
   /-- The least number of questions from which Spencer's test is exact. -/
   | spencer (lies : Nat)
+  /-- The same for the pathological game. -/
+  | pathological (lies : Nat)
   /-- The fewest questions to find a number from a position, or the most to keep one alive. -/
   | variant (game : Variant) (counts : List Nat)
   /-- The most numbers from which to find one, or the fewest of which to keep one alive. -/
@@ -49,6 +51,7 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .liarPosition counts => PaulWins counts.sum (counts.length - 1) (toldIn counts) c
   | .liarNumbers questions lies => PaulWins c lies (fun _ => 0) questions
   | .spencer lies => Spencer.ExactFrom lies c
+  | .pathological lies => Pathological.ExactFrom lies c
   | .variant game counts => game.PaulWins counts.sum (counts.length - 1) (toldIn counts) c
   | .variantNumbers game questions lies => game.PaulWins c lies (fun _ => 0) questions
   | .adaptive rules stop measure => ∃ t, (rules.game stop).Costs stop measure t c
@@ -73,9 +76,9 @@ structure Claim where
   problem : Problem
   lower : Rat
   upper : Rat
-  /-- Only for `spencer`: the answers for fewer questions than `upper`. -/
+  /-- Only for `spencer` and `pathological`: the answers for fewer questions than `upper`. -/
   table : List Nat := []
-  /-- Only for `spencer`: the number of questions from which the Main Theorem holds. -/
+  /-- Only for those: the number of questions from which the Main Theorem holds. -/
   mainFrom : Nat := 0
 
 /-- The best that can be reached lies between the claim's bounds. -/
@@ -89,6 +92,8 @@ def Claim.Holds (claim : Claim) : Prop :=
     (∃ c, P.Reaches c ∧ lower ≤ c) ∧ ∀ c, P.Reaches c → c ≤ upper
   | .spencer k => least ∧ claim.upper = claim.table.length ∧ Spencer.Answers k claim.table ∧
       Spencer.MainTheorem k claim.mainFrom
+  | .pathological k => least ∧ claim.upper = claim.table.length ∧
+      Pathological.Answers k claim.table ∧ Pathological.MainTheorem k claim.mainFrom
   | _ => least
 
 end Carole

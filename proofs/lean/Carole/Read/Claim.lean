@@ -46,9 +46,11 @@ def readVariant (p : Json) : Reading Problem := do
   return .variant ⟨channel, goal⟩ ((← p.field "n" Json.whole) :: .replicate lies 0)
 
 def readSpencer (p : Json) : Reading Problem := do
-  knownKeys p ["questions", "lies"]
+  knownKeys p ["questions", "lies", "goal"]
   p.field "questions" (Json.choice [("all", ())])
-  return .spencer (← p.field "lies" (Json.between 0 40))
+  let lies ← p.field "lies" (Json.between 0 40)
+  let goal ← p.optional "goal" (Json.choice [("survive", ())])
+  return if goal.isSome then .pathological lies else .spencer lies
 
 /-- The claim about Spencer's test has a table and a constant too, which the strategy states. -/
 def withTable (claim : Claim) (strategy : Json) : Reading Claim := do
@@ -255,7 +257,8 @@ def readClaim (file : Json) : Reading Claim := do
   if let .code C which facts := problem then
     let figures ← file.field "strategy" (withFigures C)
     return { claim with problem := .code C which (facts ++ figures) }
-  if problem matches .spencer _ then file.field "strategy" (withTable claim) else pure claim
+  if problem matches .spencer _ | .pathological _ then file.field "strategy" (withTable claim)
+  else pure claim
 
 def Rules.words : Rules → String
   | .number n => s!"higher or lower on 1..{n}"
@@ -307,6 +310,8 @@ def Problem.words : Problem → String
   | .liarPosition counts => s!"the fewest questions in the liar game from {counts}"
   | .liarNumbers q lies => s!"the most numbers for {q} questions and {lies} lies"
   | .spencer lies => s!"the least q from which Spencer's test is exact for {lies} lies"
+  | .pathological lies =>
+    s!"the least q from which the test for the pathological game is exact for {lies} lies"
   | .variant ⟨channel, .find⟩ counts =>
     s!"the fewest questions to find a number from {counts}, with {channel.words}"
   | .variant ⟨channel, .survive⟩ counts =>
@@ -328,10 +333,13 @@ def Problem.words : Problem → String
       ", ".intercalate (facts.map (·.words))
 
 def Claim.words (claim : Claim) : String :=
+  let table (best whose : String) :=
+    s!"; the {best} numbers for q = 0, 1, ... below it are {claim.table}" ++
+      s!"; {whose} Main Theorem holds from q = {claim.mainFrom}"
   s!"from {claim.lower} to {claim.upper}: {claim.problem.words}" ++
-    if claim.problem matches .spencer _ then
-      s!"; the most numbers for q = 0, 1, ... below it are {claim.table}" ++
-        s!"; his Main Theorem holds from q = {claim.mainFrom}"
-    else ""
+    match claim.problem with
+    | .spencer _ => table "most" "his"
+    | .pathological _ => table "fewest" "its"
+    | _ => ""
 
 end Carole

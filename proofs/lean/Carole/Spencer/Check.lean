@@ -20,13 +20,14 @@ theorem Row.check_sound {row : Row} {k q} (h : row.check k q = true) (n) :
   have won := wins_fresh.1 ((paulWins_iff ..).2 (start_get row.answer k ▸ checkStrategy_sound h.1))
   exact ⟨checkMost_sound h.2, fun le => wins_fresh.2 (won.mono fun _ => Nat.mul_le_mul_right _ le)⟩
 
-structure Evidence where
+/-- The constants, and a row for each smaller number of questions. -/
+structure Evidence (Entry : Type := Row) where
   R : Nat
   L : Nat
   M : Nat
   base : Position
   strategy : Array Step
-  rows : List Row
+  rows : List Entry
 
 namespace Evidence
 
@@ -35,10 +36,9 @@ variable (e : Evidence) (k q₀ : Nat)
 def table : List Nat := (e.rows.take q₀).map (·.answer)
 
 /-- The Main Theorem holds from `M` on, and the test is exact where the rows end. -/
-def ConstantsFit : Prop :=
+def ConstantsFit {Entry} (e : Evidence Entry) (k squares : Nat) : Prop :=
   Fit k e.R e.L e.M e.base.get ∧ checkStrategy e.strategy e.base e.R = true ∧
-    e.M + k ≤ e.rows.length ∧ k < e.rows.length ∧
-    Spacious k (2 ^ k * (2 ^ k + 7) + 1) e.rows.length
+    e.M + k ≤ e.rows.length ∧ k < e.rows.length ∧ Spacious k squares e.rows.length
 
 def RowsHold : Prop := ∀ q (_ : q < e.rows.length), e.rows[q].check k q = true
 
@@ -49,7 +49,8 @@ def Threshold : Prop :=
       2 ^ q < (e.rows[q].answer + 2) * ball q k) ∧
     (q + 1 = q₀ → k ≤ q → passes (e.rows[q].answer + 1) q k = true)
 
-instance : Decidable (e.ConstantsFit k) := inferInstanceAs (Decidable (_ ∧ _))
+instance {Entry k squares} {e : Evidence Entry} : Decidable (e.ConstantsFit k squares) :=
+  inferInstanceAs (Decidable (_ ∧ _))
 instance : Decidable (e.RowsHold k) := Nat.decidableBallLT _ _
 instance : Decidable (e.Threshold k q₀) :=
   @instDecidableAnd _ _ _ (@instDecidableAnd _ _ _ (Nat.decidableBallLT _ _))
@@ -60,7 +61,8 @@ end Evidence
 def Solved (k q₀ : Nat) (table : List Nat) (M : Nat) : Prop :=
   IsLeast (ExactFrom k) q₀ ∧ table.length = q₀ ∧ Answers k table ∧ MainTheorem k M
 
-theorem Evidence.solved {e : Evidence} {k q₀} (constants : e.ConstantsFit k) (rows : e.RowsHold k)
+theorem Evidence.solved {e : Evidence} {k q₀}
+    (constants : e.ConstantsFit k (2 ^ k * (2 ^ k + 7) + 1)) (rows : e.RowsHold k)
     (threshold : e.Threshold k q₀) : Solved k q₀ (e.table q₀) e.M := by
   obtain ⟨fit, base, late, more, space⟩ := constants
   obtain ⟨defined, within, tests⟩ := threshold

@@ -279,16 +279,23 @@ theorem positionWeight_eq (q) (cells : List Nat) :
     · rw [Nat.succ_sub ‹_›]; simp
     · simp [show rest.length + 1 - j = 0 by omega, show rest.length - j = 0 by omega]
 
-theorem PenniesWin.mainTheorem (h : PenniesWin k M) : MainTheorem k M := by
-  intro q le others pennies size cells light many
+/-- The counts of a position that is given by its cells. -/
+theorem counts_of_cells {others : List Nat} (size : others.length = k) (pennies q) :
+    let cells := others ++ [pennies]
+    let T := counts cells.sum k (toldIn cells)
+    Legal k T ∧ weight q T = positionWeight q cells ∧ T 1 + pennies = T 0 := by
+  intro cells T
   have length : cells.length = k + 1 := by simp [cells, size]
-  have count := funext (counts_position cells)
-  have falls := counts_falls cells.sum (cells.length - 1) (toldIn cells)
-  rw [show k = cells.length - 1 by omega, paulWins_iff]
-  rw [count] at falls ⊢
-  refine h q le _ ⟨falls, fun j _ => by simp [show cells.length - j = 0 by omega]⟩
-    (by rwa [positionWeight_eq]) ?_
-  rw [Nat.sub_zero, List.take_length, length]
-  simpa [cells, ← size] using many
+  have count : T = fun j => (cells.take (cells.length - j)).sum :=
+    funext fun j => by rw [← counts_position, length]; rfl
+  refine ⟨⟨counts_falls _ _ _, fun j _ => ?_⟩, count ▸ positionWeight_eq q cells, ?_⟩ <;>
+    simp only [count]
+  · simp [show cells.length - j = 0 by omega]
+  · rw [Nat.sub_zero, List.take_length, length]; simp [cells, ← size]
+
+theorem PenniesWin.mainTheorem (h : PenniesWin k M) : MainTheorem k M := by
+  intro q le others pennies size _ light many
+  obtain ⟨legal, weighs, last⟩ := counts_of_cells size pennies q
+  exact (paulWins_iff ..).2 (h q le _ legal (weighs ▸ light) (last ▸ Nat.add_le_add_left many _))
 
 end Carole.Spencer

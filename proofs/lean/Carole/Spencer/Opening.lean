@@ -113,7 +113,14 @@ theorem opening_move {v} (lt : a < k) (more : a < m) (large : ball m k ≤ b) (l
   refine ⟨_, _, s, ⟨by omega, fun j => ?_⟩, ⟨by omega, fun j => ?_⟩⟩ <;>
     have := close j <;> have := hH j <;> omega
 
-/-- Each of the `a` moves that are left at worst halves a cell, counted with `8 b` more chips. -/
+/-- Such a reply at worst halves a cell, counted with `8 b` more chips. -/
+theorem Balanced.cells {v x Y} (h : Balanced m b v T Y) (l : Legal k T) (lt : a < k)
+    (cells : ∀ j, a + 1 ≤ j → j ≤ k → T (j + 1) + 2 * x ≤ T j + 8 * b) :
+    ∀ j, a ≤ j → j ≤ k → Y (j + 1) + x ≤ Y j + 8 * b := fun j _ _ => by
+  have := (h.near j).2; have := (h.near (j + 1)).1; have := l.falls j; have := l.falls (j + 1)
+  have := cells j; have := cells (j + 1); omega
+
+/-- With `a` moves of the opening left, the cells are large enough to leave Paul his pennies. -/
 theorem wins_opening {M} (main : PenniesWin k M) (late : M ≤ p) (pos : 0 < p) (le : a ≤ k)
     (large : ball (p + k) k ≤ b) (l : Legal k T) (top : ∀ j ≤ a, T j = n)
     (cells : ∀ j, a ≤ j → j ≤ k → T (j + 1) + 2 ^ a * ((2 ^ k + 7) * b) ≤ T j + 8 * b)
@@ -133,11 +140,8 @@ theorem wins_opening {M} (main : PenniesWin k M) (late : M ≤ p) (pos : 0 < p) 
     obtain ⟨Y, N, s, yes, no⟩ := opening_move (m := p + a) le (by omega)
       (Nat.le_trans (ball_le k (by omega)) large) l top
       (fun j h h' => by have := cells j h h'; omega) twice same
-    have reply {Y N} (s : Splits T Y N) (h : Balanced (p + a) b v T Y) : Wins (p + a) Y := by
-      refine ih (by omega) (l.reply s) (fun j _ => ?_) (fun j _ _ => ?_) (room.mono h.light)
-      · have := s j; have := top j; have := top (j + 1); omega
-      · have := (h.near j).2; have := (h.near (j + 1)).1; have := l.falls j; have := l.falls (j + 1)
-        have := cells j; have := cells (j + 1); omega
+    have reply {Y N} (s : Splits T Y N) (h : Balanced (p + a) b v T Y) : Wins (p + a) Y :=
+      ih (by omega) (l.reply s) (top_after s top) (h.cells l le cells) (room.mono h.light)
     exact s.wins (reply s yes) (reply s.symm no)
 
 /-- The test is exact from `Q` on. -/

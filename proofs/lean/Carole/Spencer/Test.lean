@@ -9,6 +9,9 @@ variable {k m n p a : Nat} {T : Nat → Nat}
 def modulus (k m a : Nat) : Nat :=
   ((List.range (k - a)).map fun i => binomial m (k - i)).foldr Nat.gcd 0
 
+theorem A_eq {i} (sum : i + 1 + a = k) : A (p + k) k (i + 1) = modulus k (p + a) a := by
+  rw [A, modulus, show p + k - (i + 1) = p + a by omega, show k - a = i + 1 by omega]
+
 theorem modulus_induction {S : Nat → Prop} (zero : S 0) (gcd : ∀ x y, S x → S y → S (x.gcd y))
     (terms : ∀ j, a < j → j ≤ k → S (choose m j)) : S (modulus k m a) := by
   refine List.foldrRecOn _ _ zero fun y hy x hx => gcd x y ?_ hy
@@ -98,11 +101,8 @@ theorem passes_iff : Passes n (p + k) k ↔ Room n k p k (n * ball (p + k) k) :=
     induction i generalizing a with
     | zero => simp [IsV, show a = k by omega]
     | succ i ih =>
-      have left : p + k - (i + 1) = p + a := by omega
-      have same : A (p + k) k (i + 1) = modulus k (p + a) a := by
-        rw [A, modulus, left, show k - a = i + 1 by omega]
       rw [← ih (a + 1) (by omega)]
-      simp only [IsV, same, left]
+      simp only [IsV, A_eq sum, show p + k - (i + 1) = p + a by omega]
       exact ⟨fun ⟨v, ⟨w, hw, least⟩, h⟩ => ⟨w, hw, v, least.1.1, least.1.2, h⟩,
         fun ⟨w, hw, _, le, same, h⟩ => ⟨_, ⟨w, hw, half_least le same⟩, h.mono (half_le le same)⟩⟩
   rw [← stage k 0 rfl, Passes, Nat.add_sub_cancel]; rfl
@@ -118,6 +118,9 @@ theorem Passes.volume {q} (h : Passes n q k) (le : k ≤ q) : n * ball q k ≤ 2
   obtain ⟨p, rfl⟩ := Nat.exists_eq_add_of_le' le
   exact (passes_iff.1 h).volume
 
+theorem top_after {Y N} (s : Splits T Y N) (top : ∀ j ≤ a + 1, T j = n) : ∀ j ≤ a, Y j = n :=
+  fun j _ => by have := s j; have := top j; have := top (j + 1); omega
+
 /-- Carole gives the heavier reply. -/
 theorem room_of_wins (l : Legal k T) (top : ∀ j ≤ a, T j = n) (won : Wins (p + a) T) :
     Room n k p a (weight (p + a) T) := by
@@ -127,8 +130,7 @@ theorem room_of_wins (l : Legal k T) (top : ∀ j ≤ a, T j = n) (won : Wins (p
     have heavier {Y N} (s : Splits T Y N) (y : Wins (p + a) Y)
         (le : weight (p + a) N ≤ weight (p + a) Y) :
         Room n k p (a + 1) (weight (p + a + 1) T) := by
-      have kept : ∀ j ≤ a, Y j = n := fun j _ => by
-        have := s j; have := top j; have := top (j + 1); omega
+      have kept := top_after s top
       exact ⟨_, by rw [s.weight]; omega, weight_mod _ (l.reply s).zero kept, ih (l.reply s) kept y⟩
     obtain ⟨Y, N, s, yes, no⟩ := Wins.split (q := p + a) won l.falls
     exact (Nat.le_total ..).elim (heavier s yes) (heavier s.symm no)
@@ -139,6 +141,36 @@ theorem passes_of_wins {q} (le : k ≤ q) (won : PaulWins n k (fun _ => 0) q) : 
   rw [passes_iff, ← weight_fresh]
   exact room_of_wins (fresh_legal n k) (fun j h => by simp [fresh_eq, h]) (wins_fresh.1 won)
 
+/-- A weight in its class is the sum of two in the next class, which differ by little. -/
+theorem exists_half {w} (more : a < m) (le : a < k)
+    (same : w % modulus k (m + 1) (a + 1) = n * ball (m + 1) k % modulus k (m + 1) (a + 1)) :
+    ∃ v, v % modulus k m a = n * ball m k % modulus k m a ∧
+      2 * v % modulus k m a = w % modulus k m a ∧ w ≤ 2 * v ∧ 2 * v ≤ w + choose m (a + 1) := by
+  have positive : 0 < choose m (a + 1) := choose_pos more
+  have last := modulus_dvd m (Nat.lt_succ_self a) le
+  have finer : modulus k m a ∣ modulus k (m + 1) (a + 1) :=
+    modulus_induction (S := (modulus k m a ∣ ·)) (Nat.dvd_zero _) (fun _ _ => Nat.dvd_gcd)
+      fun j _ _ => by
+        obtain ⟨j, rfl⟩ : ∃ i, j = i + 1 := ⟨j - 1, by omega⟩
+        exact Nat.dvd_add (modulus_dvd m (by omega) (by omega))
+          (modulus_dvd m (by omega) (by omega))
+  have first := modulus_dvd m le (Nat.le_refl k)
+  generalize modulus k m a = d at *
+  have near := half_near (n * ball m k) w (Nat.pos_of_dvd_of_pos last positive)
+  have kept := half_mod (n * ball m k) d w
+  generalize half (n * ball m k) d w = v at *
+  have twice : 2 * v % d = w % d := by
+    obtain ⟨c, hc⟩ := first
+    rw [← Nat.mod_mod_of_dvd w finer, same, Nat.mod_mod_of_dvd _ finer, ← Nat.mul_mod_mod, kept,
+      Nat.mul_mod_mod, Nat.mul_left_comm, ← ball_pascal, hc, Nat.mul_add, Nat.mul_left_comm n d,
+      Nat.add_mul_mod_self_left]
+  have gap : 2 * v - w ≤ d := by
+    obtain ⟨u, hu⟩ := Nat.dvd_of_mod_eq_zero (Nat.sub_mod_eq_zero_of_mod_eq twice)
+    have : u < 2 := Nat.lt_of_mul_lt_mul_left (a := d) (by omega)
+    have := Nat.mul_le_mul_left d (Nat.le_of_lt_succ this); omega
+  have := Nat.le_of_dvd positive last
+  exact ⟨v, kept, twice, near.1, by omega⟩
+
 theorem room_of_spare {w} (pos : 0 < p) (le : a ≤ k)
     (same : w % modulus k (p + a) a = n * ball (p + a) k % modulus k (p + a) a)
     (spare : w + ball (p + a) a ≤ 2 ^ (p + a)) : Room n k p a w := by
@@ -146,33 +178,9 @@ theorem room_of_spare {w} (pos : 0 < p) (le : a ≤ k)
   | zero => exact Nat.le_trans (Nat.le_add_right ..) spare
   | succ a ih =>
     rw [← Nat.add_assoc] at same spare
-    have positive : 0 < choose (p + a) (a + 1) := choose_pos (by omega)
-    rw [room_succ]
-    generalize p + a = m at *
-    have last := modulus_dvd m (Nat.lt_succ_self a) le
-    have finer : modulus k m a ∣ modulus k (m + 1) (a + 1) :=
-      modulus_induction (S := (modulus k m a ∣ ·)) (Nat.dvd_zero _) (fun _ _ => Nat.dvd_gcd)
-        fun j _ _ => by
-          obtain ⟨j, rfl⟩ : ∃ i, j = i + 1 := ⟨j - 1, by omega⟩
-          exact Nat.dvd_add (modulus_dvd m (by omega) (by omega))
-            (modulus_dvd m (by omega) (by omega))
-    have first := modulus_dvd m le (Nat.le_refl k)
-    generalize modulus k m a = d at *
-    have near := half_near (n * ball m k) w (Nat.pos_of_dvd_of_pos last positive)
-    have kept := half_mod (n * ball m k) d w
-    generalize half (n * ball m k) d w = v at *
-    have twice : 2 * v % d = w % d := by
-      obtain ⟨c, hc⟩ := first
-      rw [← Nat.mod_mod_of_dvd w finer, same, Nat.mod_mod_of_dvd _ finer, ← Nat.mul_mod_mod, kept,
-        Nat.mul_mod_mod, Nat.mul_left_comm, ← ball_pascal, hc, Nat.mul_add, Nat.mul_left_comm n d,
-        Nat.add_mul_mod_self_left]
-    have gap : 2 * v - w ≤ d := by
-      obtain ⟨u, hu⟩ := Nat.dvd_of_mod_eq_zero (Nat.sub_mod_eq_zero_of_mod_eq twice)
-      have : u < 2 := Nat.lt_of_mul_lt_mul_left (a := d) (by omega)
-      have := Nat.mul_le_mul_left d (Nat.le_of_lt_succ this); omega
-    have := Nat.le_of_dvd positive last
-    have := ball_pascal m (a + 1); have := ball_next m a
-    exact ⟨near.1, ih (by omega) kept (by omega)⟩
+    obtain ⟨v, kept, _, twice, _⟩ := exists_half (by omega) le same
+    have := ball_pascal (p + a) (a + 1); have := ball_next (p + a) a
+    exact ⟨v, twice, kept, ih (by omega) kept (by omega)⟩
 
 /-- Lemma 5: one less than the volume bound passes. -/
 theorem passes_of_spare {q} (lt : k < q) (spare : (n + 1) * ball q k ≤ 2 ^ q) : Passes n q k := by
