@@ -23,16 +23,15 @@ class Symmetry(NamedTuple):
 
 def images(points: Iterable[int], permutations: list[list[int]]) -> list[int]:
     """Where some permutations, applied in turn, take each of some secrets or questions."""
-    moved = (*points, 0, 0)  # With under two indexes, itemgetter would give no tuple.
-    for permutation in permutations:
-        moved = itemgetter(*moved)(permutation)
-    return list(moved[:-2])
+    moved = (*points, 0)  # With only one index, itemgetter would give no tuple.
+    if len(moved) > 1:
+        for permutation in permutations:
+            moved = itemgetter(*moved)(permutation)
+    return list(moved[:-1])
 
 
 def moves_of(questions: Sequence[int], symmetries: list[Symmetry]) -> Moves:
     """For each of some questions, its image under each of the symmetries."""
-    if not questions:
-        return {}
     columns = [images(questions, symmetry.questions) for symmetry in symmetries]
     return dict(zip(questions, zip(*columns, strict=True), strict=False))
 
@@ -99,13 +98,14 @@ def table_generator(game: Table, value: Any, where: str, tick: Tick) -> Symmetry
     if any(renamed[owners[row]] != owners[image] for row, image in enumerate(rows)):
         raise Rejected(f"{where}: it separates the rows of an object")
 
-    # With each row in the place of its preimage, a column has the parts of its question's preimage.
-    preimages = alike(game, transposed([game.rows[image] for image in rows]), tick)
+    # Let each row take the cells of its image. Then the image of a question has the parts that the
+    # question had before. So under each question's key, `targets` lists its possible images.
+    targets = alike(game, transposed([game.rows[image] for image in rows]), tick)
     questions = [0] * len(game.columns)
     for key, group in alike(game, game.columns, tick).items():
-        if len(preimages.get(key, ())) != len(group):
+        if len(targets.get(key, ())) != len(group):
             raise Rejected(f"{where}: it takes question {group[0]} to no question of the game")
-        for question, image in zip(group, preimages[key], strict=True):
+        for question, image in zip(group, targets[key], strict=True):
             questions[question] = image
     questions += [game.guesses[renamed[owner]] for owner in game.guesses]
     return Symmetry([[game.firsts[image] for image in rows]], [questions])
