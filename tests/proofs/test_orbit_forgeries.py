@@ -12,7 +12,7 @@ import carole
 from tests.support import brute
 from tests.support.fixed_sets import by_orbits, symmetric_rows
 from tests.support.forging import GONE, altered, mutate
-from tests.support.games import check
+from tests.support.games import check, rows_of
 
 
 def one_by_one(count, lower, steps):
@@ -84,6 +84,7 @@ def test_a_word_applies_its_first_letter_first():
         ({"adversary pairs": []}, "step 2: 2 questions might"),
         ({"adversary pairs 14": [5, 5]}, "two different objects"),
         ({"claim lower": "2", "adversary steps": [None]}, "a bound from 3"),
+        ({"claim lower": "7"}, "a bound from 3 to the number of questions"),
         ({"problem costs": ["1"] * 6}, "no game with costs"),
         ({"problem rows 0 2": ["n", "m"], "adversary generators": []}, "no game with costs"),
     ],
@@ -124,6 +125,39 @@ ALONE = {"adversary generators": [], "adversary steps": [0, {"class": 1}, None]}
 def test_forged_classes(changes, reason):
     with pytest.raises(carole.Rejected, match=reason):
         check(altered(BY_CLASSES, changes))
+
+
+def test_a_class_agrees_on_every_chosen_question():
+    """After questions 0 and 1, five objects are left. Another leaves four, and two picks."""
+    with pytest.raises(carole.Rejected, match="step 3: 3 questions might"):
+        check(one_by_one(7, 6, [0, 1, {"class": 2}, None]))
+
+
+def test_three_more_questions_have_room_for_eight():
+    assert check(one_by_one(10, 5, [{"class": 0}, None])).lower == 5
+    with pytest.raises(carole.Rejected, match="step 1: 4 questions might"):
+        check(one_by_one(9, 5, [{"class": 0}, None]))
+
+
+@pytest.mark.parametrize(
+    "questions",
+    [
+        "0011 0101 1000 0100 0010 0001",  # Only the first two are enough together.
+        "1000 0100 0010 0001 0101 0011",  # Only the last two are.
+        "012 012 012",  # Replies 0 and 2 differ, though their last bits do not.
+    ],
+)
+def test_every_way_to_use_the_last_two_picks_is_tried(questions):
+    rows = [[*map(str, row)] for row in rows_of(questions)]
+    changes = {
+        "problem questions": questions.split(),
+        "problem rows": rows,
+        "claim upper": "3",
+        "strategy": [0, 1, 2],
+        "adversary generators": [],
+    }
+    with pytest.raises(carole.Rejected, match="step 0: 2 questions might"):
+        check(altered(one_by_one(len(rows), 3, [None]), changes))
 
 
 def test_a_later_twin_has_no_class():

@@ -7,6 +7,7 @@ import pytest
 import carole
 from carole.proofs.checker.symmetry import read_generator
 from carole.proofs.checker.table import table
+from tests.proofs.test_messy_forgeries import certificate
 from tests.proofs.test_symmetry_forgeries import FLIP_LOW, SWAP_HIGH, SWAP_LOW
 from tests.support.forging import GONE, altered
 from tests.support.games import certificate_of, check
@@ -68,6 +69,8 @@ FORGERIES = [
     ({f"problem rows {s} 8": ROWS[s][2] for s in range(8)}, "it takes question . to no"),
     ({"problem rows 7 0": "0"}, "generator 2: it separates the rows of an object"),
     ({"adversary lemmas 2 3": "0"}, "question 2"),
+    # Two of the symmetries are shown to keep one part, but not to keep all the secrets.
+    ({f"adversary lemmas {i}": [0, 0, 2, str(i)] for i in (1, 2)}, "lemma 0: .* question 2"),
     ({"adversary lemmas 4": GONE}, "question 0"),
 ]
 
@@ -97,6 +100,37 @@ def test_weights_and_costs_must_be_kept(changes, reason):
         check(altered(PRICED, changes))
 
 
+def test_a_symmetry_that_moves_a_set_answers_none_of_its_questions():
+    """Six rows in a ring. Question 1 splits off one of rows 2 to 5, and its image two."""
+    lemmas = [["1", None, None, None], ["8", 0, 0, 1], [1, None, None, "1"]]
+    turning = {"generators": [[1, 2, 3, 4, 5, 0]], "levels": [[[], [0]]], "lemmas": lemmas}
+    pairs = "110000 011000 001100 000110 000011 100001"
+    ring = certificate(pairs, "8/3", [0, 1, 2, 3, 1], turning, "mean", costs=[*"111111"])
+    assert check(altered(ring, {"claim lower": "1"})).upper * 6 == 16
+    with pytest.raises(carole.Rejected, match="lemma 1: it claims 9, but question 2 shows 8"):
+        check(altered(ring, {"claim lower": "1", "adversary lemmas 1 0": "9"}))
+
+
+@pytest.mark.parametrize("genuine", [MEAN, PRICED], ids=["mean", "priced"])
+def test_a_lemma_on_an_image_serves_only_within_its_depth(genuine):
+    lemmas = [*genuine["adversary"]["lemmas"][:5], [0, 0, 2, "3"], ["5", 5, None, None]]
+    mapped = altered(genuine, {"adversary lemmas": lemmas})
+    assert check(mapped).lower * 8 == 18
+    with pytest.raises(carole.Rejected, match="lemma 0: it claims 18"):
+        check(altered(mapped, {"adversary lemmas 6": ["5", 5, None, None, "1"]}))
+
+
+def test_a_table_with_no_questions_may_have_symmetries():
+    changes = {
+        "problem questions": [],
+        "problem rows": [["a"], ["b"]],
+        "claim": {"lower": "0", "upper": "0"},
+        "strategy": [],
+        "adversary": {"generators": [[1, 0]], "levels": [[[0, 0]]], "lemmas": []},
+    }
+    assert check(altered(WORST, changes)).upper == 0
+
+
 def test_a_proof_from_the_search_needs_its_symmetries():
     genuine = identical_rows()
     assert check(genuine).lower == 5
@@ -120,6 +154,10 @@ def test_a_winning_reply_must_be_kept():
     assert action(rows, [1, 0]).questions == [[0, 1, 2]]
     with pytest.raises(carole.Rejected, match="takes question 0 to no"):
         action(rows, [1, 0], naming=True, win="w")
+
+
+def test_a_question_goes_the_same_way_as_its_rows():
+    assert action(["aynn", "bnyn", "cnny"], [1, 2, 0]).questions == [[1, 2, 0]]
 
 
 def test_a_guess_goes_with_its_object():
