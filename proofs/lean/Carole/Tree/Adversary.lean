@@ -48,6 +48,12 @@ def serves : Measure → Measure → Bool
   | .total none, .total _ => true
   | a, b => a == b
 
+theorem serves_sound {proved depth c} (ok : serves proved goal = true) (le : goal.AtMost depth S c) :
+    proved.AtMost depth S c := by
+  unfold serves at ok; split at ok
+  · exact ⟨le.1, by simp⟩
+  · exact eq_of_beq ok ▸ le
+
 def Facts.cited (F : Facts) (goal : Measure) (S : List Nat) : Nat :=
   (F.known.getD S []).foldr (init := 0) fun a best =>
     if a.place < F.before ∧ serves a.goal goal then max a.bound best else best
@@ -62,13 +68,7 @@ theorem Facts.True.cited (h : F.True B) : B.Hard goal S (F.cited goal S) := by
     rw [List.forall_mem_cons] at all
     rw [List.foldr_cons]; split
     · rename_i ok
-      refine Hard.max ?_ (ih all.2)
-      obtain ⟨proved, b, place⟩ := a
-      obtain ⟨earlier, ok⟩ := ok
-      have first := all.1 earlier
-      simp only [serves] at ok; split at ok
-      · exact fun c ⟨t, s, le⟩ => first c ⟨t, s, le.1, by simp⟩
-      · exact eq_of_beq ok ▸ first
+      exact Hard.max (fun c ⟨t, s, le⟩ => all.1 ok.1 c ⟨t, s, serves_sound ok.2 le⟩) (ih all.2)
     · exact ih all.2
 
 def Facts.best (F : Facts) (B : Board) (sh : Shape) (goal : Measure) : List Nat → Nat

@@ -52,22 +52,26 @@ theorem together_worst {H next c} (h : B.together q H = true) (sub : H ⊆ S)
   exact ⟨by have := e a ha; have := le a (sub ha); omega, t, s,
     fun x hx => by have := e x hx; have := le x (sub hx); omega⟩
 
+/-- With one question less for each candidate, a strategy costs less. -/
+theorem atMost_pred {f g : Nat → Nat} {c} (ne : S ≠ []) (e : ∀ x ∈ S, f x = g x + 1)
+    (le : goal.AtMost f S c) : 0 < c ∧ goal.AtMost g S (c - 1) := by
+  obtain ⟨a, S, rfl⟩ := List.exists_cons_of_ne_nil ne
+  have := e a (by simp)
+  cases goal with
+  | worst =>
+    exact ⟨by have := le a (by simp); omega, fun x hx => by have := e x hx; have := le x hx; omega⟩
+  | total limit =>
+    have := sum_le (l := S) (f := g) (g := f) fun x hx => by have := e x (by simp [hx]); omega
+    have sum := le.1
+    rw [List.map_cons, List.sum_cons] at sum
+    exact ⟨by omega, by rw [List.map_cons, List.sum_cons]; omega,
+      fun d hd x hx => by have := le.2 d hd x hx; have := e x hx; omega⟩
+
 theorem passes_of_idle (h : B.together q S = true) : B.Passes goal S bound q := by
   intro next c s le
-  refine .inr ⟨c - 1, ?_⟩
-  cases goal with
-  | worst => exact (together_worst h (List.Subset.refl _) s le).imp_left (by omega)
-  | total limit =>
-    obtain ⟨ne, t, s, e⟩ := together_sound h (List.Subset.refl _) s
-    have : (S.map (B.depth t)).sum < (S.map (B.depth (.ask q next))).sum := by
-      obtain ⟨a, S, rfl⟩ := List.exists_cons_of_ne_nil ne
-      have := sum_le (l := S) (f := B.depth t) (g := B.depth (.ask q next)) fun x hx => by
-        have := e x (by simp [hx]); omega
-      have := e a (by simp)
-      simp only [List.map_cons, List.sum_cons]; omega
-    have := le.1
-    exact ⟨by omega, t, s, by omega,
-      fun d hd x hx => by have := le.2 d hd x hx; have := e x hx; omega⟩
+  obtain ⟨ne, t, s, e⟩ := together_sound h (List.Subset.refl _) s
+  have ⟨_, le⟩ := atMost_pred ne e le
+  exact .inr ⟨c - 1, by omega, t, s, le⟩
 
 theorem dear_of_holds {H} (h : B.together q H = true) (sub : H ⊆ S)
     (hard : B.Hard .worst H (bound - 1)) : B.Dear .worst S bound q := by
@@ -76,29 +80,42 @@ theorem dear_of_holds {H} (h : B.together q H = true) (sub : H ⊆ S)
   have := hard _ can
   omega
 
-theorem deeper {next c r need} (ne : S ≠ []) (s : B.Solves (.ask q next) S)
-    (le : ∀ x ∈ S, B.depth (.ask q next) x ≤ c) (hard : B.Hard .worst (B.part S q r) need) :
-    need < c := by
+theorem worst_part {next c r} (ne : S ≠ []) (le : ∀ x ∈ S, B.depth (.ask q next) x ≤ c) :
+    0 < c ∧ ∀ x ∈ B.part S q r, B.depth (next r) x ≤ c - 1 := by
   obtain ⟨a, ha⟩ := List.exists_mem_of_ne_nil S ne
   have := le a ha
   rw [depth_ask] at this
-  have := hard (c - 1) ⟨_, s.2 r, fun x hx => by
+  exact ⟨by omega, fun x hx => by
     have := depth_cell le (mem_cell.2 ⟨(mem_part.1 hx).1, (mem_part.1 hx).2.1⟩); omega⟩
+
+theorem deeper {next c r need} (ne : S ≠ []) (s : B.Solves (.ask q next) S)
+    (le : ∀ x ∈ S, B.depth (.ask q next) x ≤ c) (hard : B.Hard .worst (B.part S q r) need) :
+    need < c := by
+  have ⟨_, below⟩ := worst_part (r := r) ne le
+  have := hard _ ⟨_, s.2 r, below⟩
+  omega
+
+/-- Bounds on what follows each reply add up to a bound on the total. -/
+theorem total_parts {limit next c} {each : Nat → Nat} (i : B.Inside S) (hq : q < B.game.questions)
+    (le : (Measure.total limit).AtMost (B.depth (.ask q next)) S c)
+    (least : ∀ r < B.width q, ∀ c,
+      (Measure.total (limit.map (· - 1))).AtMost (B.depth (next r)) (B.part S q r) c → each r ≤ c) :
+    sumTo each (B.width q) + S.length ≤ c := by
+  have sum : B.total _ S ≤ c := le.1
+  rw [total_ask i hq] at sum
+  have : sumTo each (B.width q) ≤ sumTo (fun r => B.total (next r) (B.cell S q r)) (B.width q) := by
+    refine sumTo_le fun r hr => least r hr _ ⟨?_, fun d e x hx => ?_⟩
+    · unfold part; split <;> simp [total]
+    · obtain ⟨d, hd, rfl⟩ := Option.map_eq_some_iff.1 e
+      have := depth_cell (le.2 d hd) (mem_cell.2 ⟨(mem_part.1 hx).1, (mem_part.1 hx).2.1⟩); omega
   omega
 
 theorem dear_of_parts {limit} {each : Nat → Nat} (i : B.Inside S)
     (hard : q < B.game.questions → ∀ r < B.width q,
       B.Hard (.total (limit.map (· - 1))) (B.part S q r) (each r))
-    (h : bound ≤ sumTo each (B.width q) + S.length) : B.Dear (.total limit) S bound q := by
-  intro next c s le
-  have sum : B.total _ S ≤ c := le.1
-  rw [total_ask i s.1] at sum
-  have : sumTo each (B.width q) ≤ sumTo (fun r => B.total (next r) (B.cell S q r)) (B.width q) := by
-    refine sumTo_le fun r hr => hard s.1 r hr _ ⟨_, s.2 r, ?_, fun d e x hx => ?_⟩
-    · unfold part; split <;> simp [total]
-    · obtain ⟨d, hd, rfl⟩ := Option.map_eq_some_iff.1 e
-      have := depth_cell (le.2 d hd) (mem_cell.2 ⟨(mem_part.1 hx).1, (mem_part.1 hx).2.1⟩); omega
-  omega
+    (h : bound ≤ sumTo each (B.width q) + S.length) : B.Dear (.total limit) S bound q :=
+  fun _ _ s le =>
+    Nat.le_trans h (total_parts i s.1 le fun r hr c le => hard s.1 r hr c ⟨_, s.2 r, le⟩)
 
 /-! ## Tests that look only at the sizes of the parts -/
 
