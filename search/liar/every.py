@@ -72,9 +72,10 @@ class EverySolver(Solver):
     def run(self) -> None:
         rehearse(self.clock)
         self.find_constants()
-        # The rows below 5k are quick, and the hardest lie just above. The rest go from the top
+        # The first rows are quick, and the hardest lie just above. The rest go from the top
         # down, so that the upper bound falls for as long as there is time.
-        rows = sorted(self.open_rows(), key=lambda q: (0, q) if q < 5 * self.k else (1, -q))
+        quick = (5 if self.finding else 3) * self.k
+        rows = sorted(self.open_rows(), key=lambda q: (0, q) if q < quick else (1, -q))
         if self.cores > 1 and len(rows) >= SHARED_ROWS:
             self.share(rows)
         for q in rows:
