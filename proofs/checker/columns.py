@@ -78,12 +78,26 @@ def refute(n: int, q: int, steps: Any, tick: Tick) -> None:
         close()
 
 
-def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick) -> str:
-    """Check both bounds, and say what they are bounds on."""
-    problem = fields(certificate["problem"], "problem", "game n minimize stop")
+def read_length(problem: Record) -> int:
+    """The number of bits, once the problem's keys have been checked."""
+    fields(problem, "problem", "game n minimize stop")
     n = whole(problem["n"], "problem, n")
     if not 1 <= n <= MAX_BITS or problem["stop"] != "know":
         raise Rejected(f"problem: fixed guesses need an n from 1 to {MAX_BITS}, and stop on know")
+    return n
+
+
+def setting(n: int) -> str:
+    """The game, as a sentence."""
+    return (
+        f"Guessing a string of bits of length {n}, where a reply is the number of bits that are "
+        "right."
+    )
+
+
+def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick) -> str:
+    """Check both bounds, and say what they are bounds on."""
+    n = read_length(certificate["problem"])
     reached = replay(n, certificate["strategy"], tick)
     if reached != upper:
         raise Rejected(f"claim: the upper bound is {upper}, but the strategy takes {reached}")
@@ -94,7 +108,6 @@ def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick) -> 
     elif lower > 1:
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only 1")
     return (
-        f"Guessing a string of bits of length {n}, where a reply is the number of bits that are "
-        "right. Then the least number of guesses, all chosen before any reply, that tell all "
+        f"{setting(n)} Then the least number of guesses, all chosen before any reply, that tell all "
         "the secrets apart"
     )

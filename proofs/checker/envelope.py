@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from . import channels, codes, liar, listed, properties, spencer
+from . import channels, codes, graded, liar, listed, properties, spencer
 from .reading import MAX_BYTES, Record, Rejected, Tick, fields, fraction, parse, read
 
 # The games whose secrets are not listed.
@@ -19,7 +19,10 @@ OWN_RULES = {
 
 @dataclass(frozen=True)
 class Claim:
-    """What the checker accepted: the optimum of `problem` lies in [lower, upper]."""
+    """What the checker accepted: the optimum of `problem` lies in [lower, upper].
+
+    If the problem has a `strategy`, it is that strategy's cost which does.
+    """
 
     problem: Record = field(repr=False)
     lower: int | Fraction
@@ -49,11 +52,13 @@ def check_text(data: bytes, tick: Tick = lambda: None, jobs: int = 1) -> Claim:
     game = problem.get("game") if type(problem) is dict else None
     if type(game) is str and game in OWN_RULES:
         words = OWN_RULES[game](certificate, tick)
+        figures = certificate["strategy"] if game == "code" else {}
+    elif game is not None and "strategy" in problem:
+        words, figures = graded.check(certificate, lower, upper, tick)
     else:
-        words = listed.check(certificate, lower, upper, tick, jobs)
+        words, figures = listed.check(certificate, lower, upper, tick, jobs)
     if lower > upper:  # Sound rules never let this happen.
         raise Rejected("claim: the lower bound is over the upper one")
     verdict = f"exactly {upper}" if lower == upper else f"at least {lower} and at most {upper}"
     low, high = (x.numerator if x.denominator == 1 else x for x in (lower, upper))
-    figures = certificate["strategy"] if game == "code" else {}
     return Claim(problem, low, high, f"{words} is {verdict}.", figures=figures)

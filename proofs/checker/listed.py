@@ -9,6 +9,8 @@ from .game import Game
 from .games import read_game
 from .reading import Record, Rejected, Tick, choice, fraction, printed, whole
 
+Figures = dict[str, str]  # exact numbers, by the names that a result gives them
+
 
 def read_goal(problem: Record, game: Game) -> tuple[str, Fraction | int | None]:
     """What is minimized, and the limit on the depth if there is one."""
@@ -33,6 +35,24 @@ def replay(game: Game, goal: str, depth: Fraction | int | None, strategy: Any, t
     return total if goal == "mean" else worst
 
 
+def likelihood(game: Game) -> str:
+    """What a mean is taken over."""
+    if game.weighted:
+        return "each row as likely as its weight says"
+    return f"all {printed(game.weight(game.everyone))} secrets equally likely"
+
+
+def setting(game: Game, goal: str) -> str:
+    """The game and what ends it, in sentences."""
+    if goal == "fixed" and game.overlapping:
+        aim = "any two rows of different objects that some question is sure to tell apart"
+        return f"{game.words}. The questions must be sure to tell apart {aim}."
+    stop = "the secret is named"
+    if game.free:
+        stop = "one object is left, or no question is sure to remove a candidate"
+    return f"{game.words}. Play stops when {stop}."
+
+
 def describe(game: Game, goal: str, depth: Fraction | int | None) -> str:
     """The game, and the quantity that the claim bounds, in words."""
     amount = "cost of the questions" if game.priced else "number of questions"
@@ -41,28 +61,26 @@ def describe(game: Game, goal: str, depth: Fraction | int | None) -> str:
     elif goal == "worst":
         measure = f"the least {amount} in the worst case"
     else:
-        likely = f"all {printed(game.weight(game.everyone))} secrets equally likely"
-        if game.weighted:
-            likely = "each row as likely as its weight says"
         verb = "spending" if game.priced else "asking"
         limit = "" if depth is None else f" and never {verb} over {depth}"
-        measure = f"the least mean {amount}, with {likely}{limit},"
-
-    if goal == "fixed" and game.overlapping:
-        aim = "any two rows of different objects that some question is sure to tell apart"
-        return f"{game.words}. The questions must be sure to tell apart {aim}. Then {measure}"
-    stop = "the secret is named"
-    if game.free:
-        stop = "one object is left, or no question is sure to remove a candidate"
-    return f"{game.words}. Play stops when {stop}. Then {measure}"
+        measure = f"the least mean {amount}, with {likelihood(game)}{limit},"
+    return f"{setting(game, goal)} Then {measure}"
 
 
-def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, jobs: int) -> str:
-    """Check both bounds, and say what they are bounds on."""
+def mean_figures(problem: Record, game: Game, mean: Fraction) -> Figures:
+    """A mean and its total, in which each secret counts once, or for its weight as written."""
+    mass = sum(map(Fraction, problem["weights"])) if game.weighted else game.weight(game.everyone)
+    return {"mean": printed(mean), "total": printed(mean * mass)}
+
+
+def check(
+    certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, jobs: int
+) -> tuple[str, Figures]:
+    """Check both bounds. Say what they are bounds on, and what figures follow if they meet."""
     problem = certificate["problem"]
     is_bits = type(problem) is dict and problem.get("game") == "bits"
     if is_bits and problem.get("minimize") == "fixed":
-        return columns.check(certificate, lower, upper, tick)
+        return columns.check(certificate, lower, upper, tick), {}
     game = read_game(problem, tick)
     goal, depth = read_goal(problem, game)
     # The rules work in whole numbers, which are the claim's times this.
@@ -86,4 +104,7 @@ def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick, job
     if Fraction(shown, scale) < lower:
         only = printed(Fraction(shown, scale))
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only {only}")
-    return describe(game, goal, depth)
+    figures: Figures = {}
+    if lower == upper and goal != "fixed":
+        figures = mean_figures(problem, game, upper) if goal == "mean" else {"worst": str(upper)}
+    return describe(game, goal, depth), figures

@@ -47,25 +47,29 @@ class Audit:
     unfinished: list[str]
     refused: list[str] = field(default_factory=list)  # on the author's word alone
     tied: bool = True  # If not, the cells' names are on that word too, and only the claims hold.
+    # The cells where no strategy finishes within the depth, each with the claim that shows it.
+    impossible: dict[str, Claim] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
         """Was something checked, and nothing left unchecked or unfinished?"""
-        return bool(self.claims) and not self.unfinished and not self.unchecked
+        return bool(self.claims or self.impossible) and not self.unfinished and not self.unchecked
 
     def __str__(self) -> str:
         proved = sum(claim.lower == claim.upper for claim in self.claims.values())
         counts = {
             "proved": proved,
             "with checked bounds": len(self.claims) - proved,
+            "proved impossible": len(self.impossible),
             "UNCHECKED": len(self.unchecked),
             "UNFINISHED": len(self.unfinished),
             "refused": len(self.refused),
         }
         verdict = "accepted in part" if self.unchecked or self.unfinished else "accepted"
         parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-        words = f"{verdict if self.claims else 'nothing was checked'}. Cells: {parts or 'none'}."
-        if self.claims and not self.tied:
+        any_checked = self.claims or self.impossible
+        words = f"{verdict if any_checked else 'nothing was checked'}. Cells: {parts or 'none'}."
+        if any_checked and not self.tied:
             words += " Only each cell's own claim was checked, and not that it fits its parameters."
         return words
 
@@ -163,6 +167,31 @@ def judge(
     return claim, f"{says}, accepted. {claim}"
 
 
+def with_depth(problem: dict[str, Any], depth: str) -> dict[str, Any]:
+    """For a problem about the least worst case, that about the least mean within a depth."""
+    if problem.get("minimize") != "worst" or "strategy" in problem:
+        raise Rejected("the certificate is not about the least worst case")
+    return problem | {"minimize": "mean", "depth": depth}
+
+
+def judge_refusal(
+    folder: Path, cell: dict[str, Any], shared: Any, max_bytes: int, check: Check
+) -> tuple[Claim, str]:
+    """The claim that shows that no strategy finishes within a cell's `depth`; and so in words."""
+    answered = any(cell.get(key) is not None for key in ANSWER if key != "file")
+    if cell["status"] != "refused" or answered or "file" not in cell:
+        raise Rejected("a cell with a depth must be refused, with a certificate and no answer")
+    depth = fraction(cell["depth"], "depth")
+    claim = certified(folder, cell, max_bytes, check)
+    asked = with_depth(claim.problem, cell["depth"])
+    if shared != SEPARATE and without(asked, cell["parameters"]) != shared:
+        raise Rejected("the certificate is about another problem than the table")
+    if claim.lower <= depth:
+        raise Rejected(f"it says that {depth} is too little, but its certificate says: {claim}")
+    verdict = "accepted as this claim only" if shared == SEPARATE else "accepted"
+    return claim, f"no strategy finishes within {depth}, {verdict}. {claim}"
+
+
 def read_manifest(folder: Path, max_bytes: int) -> Any:
     """A folder's manifest, with the right keys and format."""
     if not (folder / MANIFEST).is_file():
@@ -187,7 +216,8 @@ def check_folder(
     audit = Audit({}, [], [], tied=manifest["problem"] not in (None, SEPARATE))
     places, labels = set(), set()
     for i, cell in enumerate(items(manifest["cells"], "cells")):
-        fields(cell, f"cell {i}", "parameters status value lower upper", "file sha256 part figures")
+        optional = "file sha256 part figures depth"
+        fields(cell, f"cell {i}", "parameters status value lower upper", optional)
         given = fields(cell["parameters"], f"cell {i}", " ".join(ranges))
         place = tuple(whole(given[name], f"cell {i}") for name in ranges)
         label = ", ".join(f"{name}={given[name]}" for name in ranges)
@@ -197,7 +227,10 @@ def check_folder(
             if label in labels or not all(map(contains, ranges.values(), place)):
                 raise Rejected("it is listed twice, or lies outside the ranges")
             status = choice(cell["status"], "status", "proved computed bounds refused unknown")
-            if status not in ("refused", "unknown"):
+            claim: Claim | None
+            if "depth" in cell:
+                claim, words = judge_refusal(folder, cell, manifest["problem"], max_bytes, check)
+            elif status not in ("refused", "unknown"):
                 claim, words = judge(folder, cell, manifest["problem"], max_bytes, check)
             elif any(cell.get(key) is not None for key in ANSWER):
                 raise Rejected(f"it is marked {status}, but has an answer")
@@ -208,7 +241,8 @@ def check_folder(
         places.add(place)
         labels.add(label)
         if claim is not None:
-            audit.claims[label] = claim
+            accepted = audit.impossible if status == "refused" else audit.claims
+            accepted[label] = claim
         elif status == "refused":
             audit.refused.append(label)
         elif status == "unknown":
