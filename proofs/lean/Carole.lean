@@ -5,6 +5,7 @@ import Carole.Spencer.Small
 import Carole.Read.Tree
 import Carole.Read.General
 import Carole.Read.Columns
+import Carole.Read.Graded
 import Carole.Read.Code
 import Carole.Read.Cosets
 /-! The checker, and the theorem that it is sound. -/
@@ -41,6 +42,7 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
   | .fixed rules => Board.proveFixed file rules low high
   | .general table stop goal => table.proveAdaptive file stop goal low high
   | .generalFixed table => table.proveFixed file low high
+  | .graded P rule Q => Graded.prove rule Q file claim P low high
   | .covering base n radius => Code.prove file base n radius low high
   | .code C which facts => Cosets.prove file C which facts low high
 

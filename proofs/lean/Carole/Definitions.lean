@@ -2,6 +2,7 @@ import Carole.Definitions.Liar
 import Carole.Definitions.Variants
 import Carole.Definitions.Games
 import Carole.Definitions.General
+import Carole.Definitions.Graded
 import Carole.Definitions.Codes
 import Carole.Definitions.Cosets
 /-!
@@ -40,6 +41,9 @@ inductive Problem
   | general (table : Table) (stop : Stop) (measure : Measure)
   /-- The least cost of fixed questions for such a table. -/
   | generalFixed (table : Table)
+  /-- What these very questions cost, as a tree or a fixed set for a problem. A tree for bits may
+  have to follow a rule. Only their true cost is reached. -/
+  | graded (problem : Problem) (rule : Option Davis) (questions : List Nat)
   /-- The fewest words of a covering code. -/
   | covering (base n radius : Nat)
   /-- A figure of one code, of which some facts hold too. Only its true value is reached. -/
@@ -61,6 +65,13 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .general table stop measure => ∃ t, (table.game stop).Costs t c measure
   | .generalFixed table =>
     ∃ Q, (table.game .know).SolvedBy Q ∧ (Q.map (table.game .know).cost).sum = c
+  | .graded (.adaptive rules stop measure) rule Q =>
+    ((rules.game stop).general stop).Takes Q (Turn.obeys (rules.game stop) rule) measure c
+  | .graded (.general table stop measure) _ Q => (table.game stop).Takes Q (fun _ => true) measure c
+  | .graded (.fixed rules) _ Q => (rules.game .know).SolvedBy Q ∧ Q.length = c
+  | .graded (.generalFixed table) _ Q =>
+    (table.game .know).SolvedBy Q ∧ (Q.map (table.game .know).cost).sum = c
+  | .graded .. => False
   | .covering base n radius => ∃ code, Covers base n radius code ∧ code.length = c
   | .code C which facts => C.Has c which ∧ ∀ fact ∈ facts, C.Holds fact
 
@@ -70,6 +81,7 @@ def Problem.scale : Problem → Nat
   | .adaptive rules stop (.total _) | .opening _ rules stop (.total _) => (rules.game stop).secrets
   | .general table _ (.total _) => table.unit * table.weights.sum
   | .general table _ .worst | .generalFixed table => table.unit
+  | .graded problem .. => problem.scale
   | _ => 1
 
 structure Claim where

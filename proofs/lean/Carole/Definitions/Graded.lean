@@ -46,6 +46,7 @@ end General
 /-! ## Davis's rules for guessing bits, where guess `i` is secret `i` -/
 
 inductive Davis | findOnes | tryPossible | minimizing | minimizingCandidates
+  deriving DecidableEq
 
 /-- The product of `size ^ size` over the parts into which `q` splits `S`. It falls as the entropy
 of the reply rises. With `2 ^ n` secrets, the replies are `0` to `n`. -/

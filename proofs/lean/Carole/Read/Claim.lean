@@ -246,10 +246,25 @@ def readProblem (p : Json) : Reading Problem := do
   | "code" => readOneCode p
   | game => throw (.unsupported s!"the game {game.quote}")
 
+def davisNames : List (String × Davis) :=
+  [("find-ones", .findOnes), ("try-possible", .tryPossible), ("minimizing", .minimizing),
+    ("minimizing-candidates", .minimizingCandidates)]
+
+/-- A problem that has a `strategy` is about the file's own list of questions. -/
+def readGraded (file p : Json) : Reading Problem := do
+  let .object fields := p | reject "expected an object"
+  expect (p.keys.contains "minimize" && !p.keys.contains "depth" && !p.keys.contains "first")
+    "a graded strategy needs listed secrets, and has no depth or first guess"
+  let problem ← readProblem (.object (fields.filter (·.1 != "strategy")))
+  let rules := if problem matches .adaptive (.bits _) .. then davisNames else []
+  let rule ← p.field "strategy" (Json.choice (("given", none) :: rules.map fun (k, r) => (k, some r)))
+  return .graded problem rule (← file.field "strategy" (Json.each (Json.asIndex (10 ^ 15)))).toList
+
 def readClaim (file : Json) : Reading Claim := do
   let .index 1 ← file.get "format" | reject "this checker reads certificates with \"format\": 1"
   file.only ["format", "problem", "claim", "strategy", "adversary"]
-  let problem ← file.field "problem" readProblem
+  let problem ← file.field "problem" fun p =>
+    if p.keys.contains "strategy" then readGraded file p else readProblem p
   let claim : Claim ← file.field "claim" fun claim => do
     claim.only ["lower", "upper"]
     let lower ← claim.field "lower" Json.fraction
@@ -326,6 +341,10 @@ def Problem.words : Problem → String
   | .fixed rules => s!"the fewest fixed questions in {rules.words}"
   | .general table stop measure => generalWords table stop measure
   | .generalFixed table => s!"the least cost of fixed questions in {table.words}"
+  | .graded problem rule _ =>
+    let name := davisNames.find? (some ·.2 = rule)
+    let title := name.elim "the certificate's own strategy" (s!"Davis's strategy {·.1}")
+    s!"what {title} takes, where the best would take {problem.words}"
   | .covering base n radius =>
     s!"the fewest words of length {n} in base {base} that cover all within {radius}"
   | .code C which facts =>
