@@ -108,6 +108,6 @@ def check(certificate: Record, lower: Fraction, upper: Fraction, tick: Tick) -> 
     elif lower > 1:
         raise Rejected(f"claim: the lower bound is {lower}, but the adversary shows only 1")
     return (
-        f"{setting(n)} Then the least number of guesses, all chosen before any reply, that tell all "
-        "the secrets apart"
+        f"{setting(n)} Then the least number of guesses, all chosen before any reply, that tell "
+        "all the secrets apart"
     )

@@ -1,4 +1,4 @@
-"""That a tree for `bits` follows one of Davis's rules. Guess i is secret i, which is i in binary."""
+"""That a tree for `bits` follows one of Davis's rules. Guess i is secret i, or i in binary."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache

@@ -11,7 +11,7 @@ from carole.support.numbers import Exact
 
 
 class Refuter(Engine):
-    """It stops once the worst case is known to exceed the depth, which may be far from its value."""
+    """It stops once the worst case is known to exceed the depth, however far its value lies."""
 
     def __init__(self, game: Game, depth: Exact, memory: int, clock: Clock) -> None:
         super().__init__(game, Goal("worst"), memory, clock)

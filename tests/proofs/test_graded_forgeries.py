@@ -14,7 +14,13 @@ RULES = ["find-ones", "try-possible", "minimizing", "minimizing-candidates"]
 
 def claiming(problem, value, strategy):
     claim = {"lower": str(value), "upper": str(value)}
-    return {"format": 1, "problem": problem, "claim": claim, "strategy": strategy, "adversary": None}
+    return {
+        "format": 1,
+        "problem": problem,
+        "claim": claim,
+        "strategy": strategy,
+        "adversary": None,
+    }
 
 
 def by_davis(n, rule, stop="know", minimize="mean"):
