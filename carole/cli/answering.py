@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,7 +10,7 @@ from carole.cli.early import answering_early
 from carole.core.command import Command, call
 from carole.core.options import OutputOptions
 from carole.core.result import Interrupted, Result
-from carole.drawing import Layout, writer_for
+from carole.drawing import ONLY_LIARS, Layout, writer_for
 from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST
 from carole.proofs.runnable import CHECKER
@@ -22,9 +21,11 @@ from carole.support.parameters import InputFile, Kind, OutputFile
 from carole.tabulating import formats
 from carole.tabulating.cells import cells_of
 from carole.tabulating.folder import JOURNAL
+from carole.tabulating.latex import statuses_differ
 from carole.tabulating.question import Question
-from carole.tabulating.table import ResultTable, read_formula
+from carole.tabulating.table import ResultTable, read_formula, table_of
 
+LIAR_COMMANDS = ("liar", "spencer")
 PURPOSES = {"draw": "diagram", "output": "table of results"}  # where the name does not say it
 
 
@@ -46,6 +47,8 @@ def answer(command: Command, typed: dict[str, Any]) -> int:
     if "checkpoint" not in command.parameters:
         require_whole(question, typed)
     check_files(command, typed, bool(question.ranges))
+    if outputs.notation is not None and command.words[-1] not in LIAR_COMMANDS:
+        raise InputError(ONLY_LIARS)
     check_layout(outputs, is_table=bool(question.ranges) or outputs.want_table)
     if question.ranges or outputs.want_table:
         check_table(question, outputs)
@@ -78,7 +81,7 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
             save_diagram(result, outputs)
     finally:  # A full disk must not cost the answer, nor a closed pipe the files.
         if outputs.want_table:
-            table = ResultTable(question.title, {}, cells_of(result, {}), question.constants())
+            table = table_of(question, cells_of(result, {}))
             verdict = deliver(table, outputs)
             if verdict and status != Exit.INTERRUPTED:
                 status = verdict
@@ -157,7 +160,13 @@ def check_files(command: Command, typed: dict[str, Any], ranged: bool) -> None:
 
 
 def layout_of(outputs: OutputOptions) -> Layout:
-    return Layout(title=outputs.title, italic=outputs.italic, longest_path=outputs.longest_path)
+    return Layout(
+        title=outputs.title,
+        italic=outputs.italic,
+        longest_path=outputs.longest_path,
+        bare=outputs.bare,
+        notation=outputs.notation,
+    )
 
 
 def check_layout(outputs: OutputOptions, is_table: bool) -> None:
@@ -167,7 +176,12 @@ def check_layout(outputs: OutputOptions, is_table: bool) -> None:
         "--title": layout.title and not is_table,
         "--italic": layout.italic,
         "--longest-path": layout.longest_path,
+        "--notation": layout.notation,
     }
+    if outputs.draw is not None:
+        writer_for(outputs.draw, layout)
+    elif layout.bare and not outputs.is_latex:
+        raise InputError("--bare is for a picture or a table in LaTeX: give --draw or -o FILE.tex.")
     for flag, is_lost in lost.items():
         if is_lost and outputs.draw is None:
             raise InputError(f"{flag} is for a picture, a key or a page, so it needs --draw.")
@@ -188,6 +202,8 @@ def check_table(question: Question, outputs: OutputOptions) -> None:
     formats.writer(name)
     if outputs.output is None and name != outputs.printed_format:
         raise InputError(f"--json cannot go with --format {name}, unless -o names a file.")
+    if len(set(outputs.show or ())) > 1 and (name == "b-file" or outputs.compare is not None):
+        raise InputError(formats.ONE_KEY.format("A b-file" if name == "b-file" else "--compare"))
     if name == "b-file":
         formats.require_sequence(question.ranges)
     if outputs.compare is not None:
@@ -213,18 +229,20 @@ def save_diagram(result: Result, outputs: OutputOptions) -> None:
 def deliver(whole: ResultTable, outputs: OutputOptions) -> Exit:
     """Save, print and compare a table of results."""
     printed = outputs.printed_format
+    bare = outputs.bare and outputs.is_latex
+    prints_bare = bare and printed == "latex"
     table = whole
     try:
         if outputs.show is not None:
-            table = whole.show(outputs.show)
-        if outputs.title is not None:
-            table = replace(table, _title=outputs.title)
+            table = whole.show(*outputs.show)
         if outputs.output is not None:
-            table.save(outputs.output, outputs.format)
+            table.save(outputs.output, outputs.format, title=outputs.title, bare=bare)
     finally:  # A slip in --show or a full disk must not cost the answers.
-        print(table.format(printed), end="")
+        print(table.format(printed, title=outputs.title, bare=prints_bare), end="")
     sys.stdout.flush()
-    if printed in ("csv", "b-file", "json"):  # These have no notes.
+    if prints_bare:
+        complain(table._sheet().legend(statuses_differ(table._sheet())))
+    if prints_bare or printed in ("csv", "b-file", "json"):  # These have no notes.
         for line in table._sheet().gaps():
             complain(line)
     if outputs.compare is not None:

@@ -118,6 +118,10 @@ class VerifyOptions:
 OUTPUT = "Save a table: .txt, .csv, .md, .tex, .json. Any integer may be a range, as in 1..25."
 AsJson = Annotated[bool, Flag("Print JSON and nothing else.", "--json")]
 Title = Annotated[str | None, Text("TEXT", "The heading of a picture, key, page or table.")]
+Bare = Annotated[bool, Flag("Only the drawing or LaTeX's tabular: no title or notes.")]
+Notation = Annotated[
+    str | None, Choice(["words", "vectors", "chips"], "How to draw a liar's positions.")
+]
 Italic = Annotated[bool, Flag("Set names in italics.")]
 LongestPath = Annotated[bool, Flag("In a key, say which path is longest.")]
 
@@ -131,6 +135,8 @@ class OutputOptions:
     ] = None
     draw: Annotated[str | None, Kind("FILE", "Save the diagram: .svg, .pdf, .docx, ...")] = None
     title: Title = None
+    bare: Bare = False
+    notation: Notation = None
     italic: Italic = False
     longest_path: LongestPath = False
     as_json: AsJson = False
@@ -138,13 +144,22 @@ class OutputOptions:
     format: Annotated[
         str | None, Kind("NAME", "Of a table: text, csv, markdown, latex, json or b-file.")
     ] = None
-    show: Annotated[str | None, Kind("KEY", "Tabulate this figure, such as total.")] = None
+    show: Annotated[
+        tuple[str, ...] | None, Text("KEY", "A column for this figure, as total.", repeated=True)
+    ] = None
     compare: Annotated[str | None, Kind("FORMULA", "Find the first disagreement.")] = None
 
     @property
     def want_table(self) -> bool:
         """Whether even a single answer is to be shown as a table of results."""
         return (self.output, self.format, self.show, self.compare) != (None,) * 4
+
+    @property
+    def is_latex(self) -> bool:
+        """Whether the table that is saved, or else printed, is in LaTeX."""
+        if self.format is None:
+            return self.output is not None and self.output.lower().endswith(".tex")
+        return self.format == "latex"
 
     @property
     def printed_format(self) -> str:

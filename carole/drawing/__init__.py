@@ -7,18 +7,37 @@ from importlib.util import find_spec
 from math import inf
 from pathlib import Path
 
-from carole.drawing import exports, graphviz, page, printed, text, vector
+from carole.drawing import exports, graphviz, page, printed, text, tikz, vector
 from carole.drawing.figure import Figure, Graph, figure_of, folded, join_names, size
+from carole.drawing.spencer import ONLY_LIARS, in_symbols
 from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
 from carole.support.wording import shown
 
-__all__ = ["Layout", "as_html", "as_svg", "as_text", "join_names", "save", "writer_for"]
+__all__ = [
+    "ONLY_LIARS",
+    "Layout",
+    "as_html",
+    "as_svg",
+    "as_text",
+    "join_names",
+    "require_heading",
+    "save",
+    "writer_for",
+]
 
 MOST_NODES = 2000  # in a picture that is drawn whole
 MOST_POSITIONS = 500  # likewise in a graph over positions
 OVERVIEW = 300  # the nodes shown of a larger one: if it cannot be whole, it is more use small
 NUMBERED = 64  # the most nodes of a liar's tree that is pictured with its actual numbers
+
+
+def require_heading(title: object, bare: bool) -> None:
+    """Refuse a title that is no text, or that has no place."""
+    if title is not None and not (isinstance(title, str) and title.strip()):
+        raise InputError(f"--title: {shown(title)} is not a heading. Give some text.")
+    if title is not None and bare:
+        raise InputError("--bare leaves out the title, so it cannot go with --title.")
 
 
 @dataclass(frozen=True)
@@ -32,11 +51,21 @@ class Layout:
     title: str | None = None
     italic: bool = False  # for names
     longest_path: bool = False  # in a key
+    bare: bool = False  # without the caption and the legend
+    notation: str | None = None  # of a liar's positions: words, vectors or chips
+
+    @property
+    def in_symbols(self) -> bool:
+        """Whether a liar's positions are drawn as Spencer has them."""
+        return self.notation not in (None, "words")
 
     def __post_init__(self) -> None:
-        if self.title is not None and not (isinstance(self.title, str) and self.title.strip()):
-            raise InputError(f"--title: {shown(self.title)} is not a heading. Give some text.")
-        choices = {"direction": ("right", "down"), "merge": ("positions", "subtrees", "none")}
+        require_heading(self.title, self.bare)
+        choices = {
+            "direction": ("right", "down"),
+            "merge": ("positions", "subtrees", "none"),
+            "notation": ("words", "vectors", "chips"),
+        }
         for name, words in choices.items():
             if (value := getattr(self, name)) not in (None, *words):
                 raise InputError(f"--{name}: {shown(value)} is not one of {', '.join(words)}.")
@@ -61,10 +90,14 @@ class Format:
     def figure(self, graph: Graph, caption: Sequence[str], layout: Layout) -> Figure:
         """The figure to write: merged, turned and folded as the layout or this format has it."""
         merge = layout.merge or self.merge or ("positions" if len(graph) > NUMBERED else "subtrees")
+        if layout.in_symbols:
+            merge = layout.merge or "positions"
         if merge == "positions" and "ranges" in graph.nodes[graph.graph["root"]]:
             from carole.drawing.liar import merge_positions
 
             graph = merge_positions(graph) or graph
+        if layout.in_symbols:
+            graph = in_symbols(graph, layout.notation == "chips", merge == "positions")
         if layout.title is not None:
             caption = [layout.title, *caption]
         figure = figure_of(graph, caption, merge != "none", layout.italic)
@@ -75,7 +108,9 @@ class Format:
             overview = size(figure) > most and layout.max_depth is None and not self.merge
             nodes = OVERVIEW if overview else self.most
         figure = replace(figure, direction=direction, names_longest=layout.longest_path)
-        return folded(figure, layout.max_depth, nodes)
+        figure = replace(figure, may_turn=layout.direction is None, bare=layout.bare)
+        figure = folded(figure, layout.max_depth, nodes)
+        return replace(figure, caption=[], legend=[]) if layout.bare else figure
 
     def render(self, graph: Graph, caption: Sequence[str], layout: Layout) -> bytes:
         """The file's bytes. A figure that is too long for its readers is folded further."""
@@ -100,7 +135,7 @@ FORMATS = {
     ".gv": Format(graphviz.write_dot),
     ".png": Format(graphviz.write_png, painted=True),
     ".pdf": Format(graphviz.write_pdf, painted=True),
-    ".tex": Format(vector.write_tikz),
+    ".tex": Format(tikz.write_tikz),
     ".mmd": Format(
         exports.write_mermaid, most=exports.MERMAID_NODES, characters=exports.MERMAID_CHARACTERS
     ),
@@ -139,6 +174,8 @@ def writer_for(path: PathLike, layout: Layout | None = None) -> Format:
         raise InputError(f"{path}: a {suffix} holds the whole strategy, so it cannot be folded.")
     if layout and suffix == ".html" and layout.merge == "positions":
         raise InputError(f"{path}: a page asks about actual numbers, so it merges no positions.")
+    if layout and not chosen.folds and layout.in_symbols:
+        raise InputError(f"{path}: a {suffix} has its questions in words, and takes no --notation.")
     return chosen
 
 

@@ -78,11 +78,12 @@ def graph_of(start: Round) -> "networkx.DiGraph[int]":
         graph = graph_of_nodes(start.rules, nodes)
     else:
         graph = graph_of_nodes(start.rules, [*map(node_of_step, start.steps)])
-        graph.graph["legend"].append(
+        graph.graph["caveats"] = [
             "A box says what the piles may hold. It serves for every position with "
             f"{'fewer' if start.rules.finding else 'more'} numbers too. An .html page or carole "
             "play works out each question in full."
-        )
+        ]
+        graph.graph["legend"] += graph.graph["caveats"]
     graph.graph.update(start=start.position, questions=start.questions_left)
     graph.graph["variant"] = {
         "steps": start.steps,

@@ -147,6 +147,8 @@ class Figure:
     data: Mapping[str, Any]  # the graph's attributes
     direction: str = "right"
     names_longest: bool = False  # does a key say which path is longest?
+    may_turn: bool = False  # may it take the other direction, to fit a page?
+    bare: bool = False  # is it without any words around it?
 
     @property
     def italic(self) -> bool:
@@ -166,7 +168,7 @@ class Figure:
     @property
     def picture_caption(self) -> list[str]:
         """The sentences above a picture."""
-        heavy = ["The heavy line is a longest path."] if self.longest else []
+        heavy = ["The heavy line is a longest path."] if self.longest and not self.bare else []
         return [*self.caption, *self.legend, *heavy]
 
 
@@ -291,6 +293,9 @@ def box_of(data: Mapping[str, Any], prompt: str, candidates: int, italic: bool) 
     if "cost" in data:
         note += f"; costs {data['cost']}"
     notes = [note, f"e.g. {data['example']}"] if "example" in data else [note]
+    if "symbols" in data:
+        notes += filter(None, [data.get("numbers")])
+        return Box("question", data["symbols"], notes if data["note"] else notes[1:], data)
     if "note" in data:
         return Box("question", words_of(data["question"]), notes, data, ems=PILES_EMS)
     # The leads of a cut or of a two-way question say the rest.
@@ -402,7 +407,7 @@ def folded(figure: Figure, depth: int | None, nodes: int | None) -> Figure:
         if box.branches and box not in opened:
             copy.kind = "folded"
             copy.branches = []
-            copy.notes = [f"folded: {box.notes[0]}"]
+            copy.notes = [": ".join(["folded", *box.notes[:1]])]
     boxes = list(copies.values())
     if missing := len(root.branches) - len(boxes[0].branches):
         boxes.append(Box("folded", [f"{missing:,} more replies"], ["folded"]))

@@ -96,7 +96,8 @@ def pinned(scene: Scene, dpi: float) -> str:
     for i, frame in enumerate(scene.frames):
         middle = frame.x + frame.width / 2, frame.y + frame.height / 2
         place = node(*middle, frame.width, frame.height)
-        lines.append(f"f{i} [{place}, {attributes(frame.style)}];")
+        shape = ", shape=ellipse" if frame.style.circular else ""
+        lines.append(f"f{i} [{place}, {attributes(frame.style)}{shape}];")
     for i, text in enumerate(scene.texts):
         centre = text.x
         label = quoted([text.text])

@@ -169,29 +169,34 @@ def ranks_of(figure: Figure) -> dict[Box, int]:
 def in_ranks(figure: Figure) -> Scene:
     """A graph over positions. Lines join neighbouring ranks; any other branch becomes a link."""
     ranks = ranks_of(figure)
-    inner = [(box, branch) for box in figure.boxes for branch in box.branches if branch.box.step]
-    cuts = {branch for box, branch in inner if ranks[branch.box] > ranks[box] + 1}
-    (whole,) = rank_panels(linked(figure, cuts), len(ranks))
+    (whole,) = ranks_cut(figure, len(ranks))
     canvas = Canvas(figure.direction)
     length, breadth = canvas.length(whole), canvas.breadth(whole)
     if length <= max(WHOLE, 3 * breadth):
         return whole
     each = ceil(max(ranks.values()) / max(2, round(sqrt(length / breadth / 1.4))))
-    cuts |= {branch for _, branch in inner if ranks[branch.box] % each == 0}
-    panels = rank_panels(linked(figure, cuts), each, {box.step: ranks[box] for box in ranks})
     across = 0.0
-    for panel in panels:
+    for panel in ranks_cut(figure, each):
         canvas.scene.add(panel, *canvas.turned(0, across))
         across += canvas.breadth(panel) + 3 * AISLE
     return canvas.scene
 
 
-def rank_panels(figure: Figure, each: int, ranks: dict[int, int] | None = None) -> list[Scene]:
+def ranks_cut(figure: Figure, each: int) -> list[Scene]:
+    """A graph over positions, as a panel for every `each` ranks."""
+    ranks = ranks_of(figure)
+    inner = [(box, branch) for box in figure.boxes for branch in box.branches if branch.box.step]
+    cuts = {branch for box, branch in inner if ranks[branch.box] > ranks[box] + 1}
+    cuts |= {branch for _, branch in inner if ranks[branch.box] % each == 0}
+    return rank_panels(linked(figure, cuts), each, {box.step: ranks[box] for box in ranks})
+
+
+def rank_panels(figure: Figure, each: int, ranks: dict[int, int]) -> list[Scene]:
     """A panel for every `each` ranks. `ranks` are by step, from before those cuts were made."""
     places = {figure.boxes[0]: (0, 0)}
     rows: dict[int, dict[int, list[Box]]] = defaultdict(lambda: defaultdict(list))
     for box in figure.boxes:
-        panel, row = divmod(ranks[box.step], each) if ranks and box.step else places[box]
+        panel, row = divmod(ranks[box.step], each) if box.step else places[box]
         rows[panel][row].append(box)
         places |= {branch.box: (panel, row + 1) for branch in box.branches}
     return [

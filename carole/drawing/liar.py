@@ -199,13 +199,14 @@ def graph_of_steps(steps: list[Any]) -> "networkx.DiGraph[int]":
         graph.add_node(node, question=question, note=note, position=position, move=move)
         join(graph, node, *(len(steps) if cited is None else cited for cited in then))
     graph.add_node(len(steps), ending="endgame")
-    graph.graph["legend"] = [
-        *(how_to_read(graph.nodes[0]["position"]) if steps else []),
+    graph.graph["caveats"] = [
         "A box serves for every easier position too, and may leave out the last pile, whose "
         "numbers go wherever they even out the two replies. In the endgame at most two numbers lie "
         "in the other piles: ask about one of them. An .html page or carole play works out each "
         "question in full.",
     ]
+    reading = how_to_read(graph.nodes[0]["position"]) if steps else []
+    graph.graph["legend"] = reading + graph.graph["caveats"]
     return graph
 
 

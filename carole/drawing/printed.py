@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from carole.drawing.figure import Box, Figure, case_names, label, wrap
 from carole.drawing.shapes import A4, FONT, SMALL, Line, Scene, Text
 from carole.drawing.text import couplets, key_heading, outcome
-from carole.drawing.vector import escaped, warn_of_letters
+from carole.drawing.tikz import FONTS, escaped, warn_of_letters
 
 Role = Literal["question", "lead", "note"]
 MARGIN = 57  # of a page, in points: two centimetres
@@ -74,12 +74,8 @@ HEAD = r"""% Run pdflatex on this file, or \input it into any document.
   \begin{document}
 \fi
 \begingroup
-\providecommand\carolefont{}
-\ifdefined\Umathcode
-  \def\letters#1#2{{\carolefont#2}}
-\else
-  \fontencoding{T1}\selectfont\def\letters#1#2{#1}
-\fi
+FONTS
+\allletters
 \setlength\parindent{0pt}\setlength\parskip{0pt}\frenchspacing
 % A row: its indent, its label and its text. Dots lead to its end, on a new line if need be.
 \def\keyrow#1#2#3{{\leftskip#1\rightskip0pt plus 8em\interlinepenalty200
@@ -87,13 +83,15 @@ HEAD = r"""% Run pdflatex on this file, or \input it into any document.
 \def\keyend#1{\nobreak\ \dotfill\penalty50\hbox{}\nobreak\dotfill\ #1\parfillskip0pt}
 \def\keyquestion#1#2#3#4{\medbreak\keyrow{3em}{\textbf{#1}}{\textbf{#2} {\small#3}}\nobreak}
 \def\keylead#1#2#3#4{\keyrow{6em}{#1}{#2 {\small#3}\unskip\keyend{#4}}\penalty300}
-\def\keynote#1#2#3#4{\keyrow{7em}{}{\small#2\keyend{#4}}}"""
+\def\keynote#1#2#3#4{\keyrow{7em}{}{\small#2\keyend{#4}}}""".replace("FONTS", FONTS)
 
 
 def write_latex(figure: Figure) -> str:
     """The key as a TeX file that compiles by itself, and that a paper can also input."""
     heading, footer = heading_and_footer(figure)
-    lines = [rf"{{\raggedright\large\bfseries {escaped(heading)}\par}}\nobreak\medskip"]
+    lines = []
+    if heading:
+        lines.append(rf"{{\raggedright\large\bfseries {escaped(heading)}\par}}\nobreak\medskip")
     for rows in blocks(figure):
         for row in rows:
             end = rf"\textit{{{escaped(row.end)}}}" if row.italic else escaped(row.end)
@@ -136,7 +134,8 @@ def write_word(figure: Figure) -> bytes:
             Pt(A4[0] - 2 * MARGIN), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS
         )
     document.styles["Heading 1"].font.color.rgb = RGBColor(0, 0, 0)
-    document.add_heading(heading)
+    if heading:
+        document.add_heading(heading)
     for rows in blocks(figure):
         for row in rows:
             paragraph = document.add_paragraph(style=styles[row.role])

@@ -5,6 +5,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from carole.drawing.figure import Box, Branch, Kind, ems, wrap
+from carole.drawing.spencer import Square
 
 FONT, SMALL = 10, 9  # sizes of type
 A4 = 595.28, 841.89
@@ -26,6 +27,7 @@ class Style(NamedTuple):
     outline: str
     rounded: bool = False
     dashed: bool = False
+    circular: bool = False
 
 
 STYLES: dict[Kind, Style] = {
@@ -34,6 +36,11 @@ STYLES: dict[Kind, Style] = {
     "folded": Style("eeeeee", GREY, rounded=True, dashed=True),
     "link": Style("ffffff", "005a8c", rounded=True, dashed=True),
 }
+SQUARE = STYLES["question"]._replace(rounded=False)  # of a board
+ASKED_CHIP = Style(INK, INK, circular=True)
+UNASKED_CHIP = Style("ffffff", INK, circular=True)
+CHIP, PITCH = 5, 7  # a chip's diameter, and the distance from one to the next
+CHIPS_ABREAST = 4
 Point = tuple[float, float]
 
 
@@ -110,9 +117,58 @@ def paragraph(texts: list[Text], style: Style | None = None) -> Scene:
     return scene
 
 
+def chips_scene(square: Square) -> Scene:
+    """What lies on a square: every chip; or for a crowd, one of each kind and its count."""
+    scene = Scene()
+    kinds = {ASKED_CHIP: square.asked, UNASKED_CHIP: square.unasked}
+    if square.is_crowded:
+        for style, count in kinds.items():
+            if count:
+                line = paragraph([Text(str(count), SMALL, centred=False)])
+                scene.frames.append(Frame(style, 0, scene.height + CHIP - 1, CHIP, CHIP))
+                scene.add(line, PITCH + 1, scene.height)
+        return scene
+    chips = [style for style, count in kinds.items() for _ in range(count)]
+    for i, style in enumerate(chips):
+        row, column = divmod(i, CHIPS_ABREAST)
+        scene.add(
+            Scene(CHIP, CHIP, frames=[Frame(style, 0, 0, CHIP, CHIP)]), column * PITCH, row * PITCH
+        )
+    return scene
+
+
+def board_scene(board: list[Square], numbered: bool) -> Scene:
+    """A row of squares with their chips, and perhaps their numbers above them."""
+    contents = [*map(chips_scene, board)]
+    height = max(content.height for content in contents) + 2 * PADDING
+    width = max(2 * PITCH, *(content.width for content in contents)) + 2 * PADDING
+    top = SMALL * LEADING if numbered else 0
+    scene = Scene()
+    for i, content in enumerate(contents):
+        left = scene.width
+        if numbered:
+            scene.texts.append(Text(str(i), SMALL, x=left + width / 2, y=top / 2))
+        scene.add(Scene(width, height, frames=[Frame(SQUARE, 0, 0, width, height)]), left, top)
+        scene.add(content, left + (width - content.width) / 2, top + (height - content.height) / 2)
+    return scene
+
+
+def stacked(parts: list[Scene]) -> Scene:
+    """Scenes, one under another and centred."""
+    scene = Scene(width=max(part.width for part in parts))
+    for part in parts:
+        scene.add(part, (scene.width - part.width) / 2, scene.height)
+    return scene
+
+
 def box_scene(box: Box) -> Scene:
-    """A box's text in its frame."""
+    """A box's text in its frame, or its board."""
     texts = [Text(f"Step {box.step}", SMALL, bold=True)] if box.cited else []
+    if "board" in box.data:
+        notes = [Text(line, SMALL) for line in box.note_lines]
+        parts = [paragraph(texts)] if texts else []
+        parts.append(board_scene(box.data["board"], numbered=box.step == 1))
+        return stacked([*parts, paragraph(notes)] if notes else parts)
     size = SMALL if box.kind == "link" else FONT
     texts += [Text(line, size, italic=box.italic) for line in box.lines]
     return paragraph(texts + [Text(line, SMALL) for line in box.note_lines], STYLES[box.kind])
@@ -165,14 +221,22 @@ def packed(panels: list[Scene], direction: str) -> Scene:
     return canvas.scene
 
 
-def captioned(body: Scene, caption: list[str]) -> Scene:
-    """The whole picture: the caption, with its first sentence in bold, above the body."""
-    page = Scene(height=MARGIN)
-    width = min(max(body.width, CAPTION_WIDTH), 2 * CAPTION_WIDTH)
+def caption_scene(caption: list[str], width: float) -> Scene:
+    """Sentences that are wrapped to a width, with the first in bold."""
+    scene = Scene()
     for i, sentence in enumerate(caption):
         first = Text("", SMALL, centred=False) if i else Text("", bold=True, centred=False)
         lines = wrap(sentence.split(" "), width / first.size / (1.1 if first.bold else 1.02))
-        page.add(paragraph([replace(first, text=line) for line in lines]), MARGIN, page.height + 1)
+        scene.add(paragraph([replace(first, text=line) for line in lines]), 0, scene.height + 1)
+    return scene
+
+
+def captioned(body: Scene, caption: list[str]) -> Scene:
+    """The whole picture: the caption above the body."""
+    page = Scene(height=MARGIN)
+    if caption:
+        width = min(max(body.width, CAPTION_WIDTH), 2 * CAPTION_WIDTH)
+        page.add(caption_scene(caption, width), MARGIN, MARGIN)
     page.add(body, MARGIN, page.height + (MARGIN if caption else 0))
     page.lines.sort(key=lambda line: line.heavy)
     page.width, page.height = round(page.width) + MARGIN, round(page.height) + MARGIN

@@ -17,7 +17,7 @@ def write_tree(figure: Figure) -> str:
     def words(box: Box) -> str:
         notes = box.notes
         if box.kind == "question":
-            notes = notes[:1] if full else []
+            notes = notes[:1] if full or "symbols" in box.data else []
         text = f"[step {box.step}] {box.text}" if box.cited else box.text
         return f"{text} ({'; '.join(notes)})" if notes else text
 
@@ -86,7 +86,7 @@ def write_key(figure: Figure) -> str:
     lines = key_heading(figure)
     digits = len(str(max(box.step for box in figure.boxes)))
     for box, note, _, leads in couplets(figure):
-        lines += ["", f"{box.step:>{digits}}. {box.text}  ({note})"]
+        lines += ["", f"{box.step:>{digits}}. {box.text}" + (note and f"  ({note})")]
         for name, branch in leads:
             lead = f"{'':{digits + 2}}{name}  {branch.text} "
             lines.append(f"{lead}{'.' * max(3, WIDTH - columns(lead))} {outcome(branch.box)}")
@@ -119,7 +119,8 @@ def write_markdown(figure: Figure) -> str:
     if figure.caption:
         paragraphs[0] = f"# {paragraphs[0]}"
     for box, note, _, leads in couplets(figure):
-        paragraphs.append(f"**{box.step}\\.** {markdown(box.text)} *({markdown(note)})*")
+        aside = note and f" *({markdown(note)})*"
+        paragraphs.append(f"**{box.step}\\.** {markdown(box.text)}{aside}")
         rows = []
         for name, branch in leads:
             lead = f"{branch.text} ({branch.also})" if branch.also else branch.text

@@ -22,7 +22,7 @@ from carole.tabulating.cells import Answer, Cell, Task, unanswered
 from carole.tabulating.folder import Folder
 from carole.tabulating.question import Place, Question, beside, file_stem
 from carole.tabulating.running import Run
-from carole.tabulating.table import ResultTable
+from carole.tabulating.table import ResultTable, table_of
 
 # The name of a file may hold two points or brackets as well, but not only numerals around them.
 NUMERALS = re.compile(r"(?=.*(\.\.|\[))(?=.*[0-9])[0-9\s.,_^*()\[\]:eE+-]+")
@@ -217,7 +217,7 @@ def fill(
     if all(cell.status == "refused" for cell in cells):
         raise InputError(cells[0]._headline)
     filling.warn()
-    table = ResultTable(question.title, question.ranges, cells, question.constants())
+    table = table_of(question, cells)
     if filling.fault:
         raise Unsaved(filling.fault, table)
     if run.interrupted:

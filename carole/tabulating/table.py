@@ -7,14 +7,16 @@ from fractions import Fraction
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+from carole.drawing import require_heading
 from carole.support.errors import InputError
 from carole.support.files import PathLike, write_file
 from carole.support.numbers import Exact, Values
 from carole.support.wording import plural, printable, shown
 from carole.tabulating import formats
 from carole.tabulating.cells import ENDS, EXACT, Cell, unanswered
-from carole.tabulating.formats import Sheet, figures
-from carole.tabulating.question import label, with_letters
+from carole.tabulating.latex import notation_of
+from carole.tabulating.question import Question, label, with_letters
+from carole.tabulating.sheet import SHOW, Sheet, figures
 
 if TYPE_CHECKING:
     from carole.support.formula import Formula
@@ -30,6 +32,8 @@ class ResultTable:
     ranges: dict[str, Values]
     cells: list[Cell]
     _constants: dict[str, Exact] = field(default_factory=dict)
+    _notation: str | None = None
+    _keys: tuple[str, ...] = ("value",)  # the figures that its cells hold
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(self.cells)
@@ -45,8 +49,24 @@ class ResultTable:
         example = ", ".join(f"{key}={v!r}" for key, v in self.cells[0].parameters.items())
         raise InputError(f"No cell has {shown(parameters)}. The first is cell({example}).")
 
-    def show(self, key: str) -> "ResultTable":
-        """The table of another figure of the results. It is proved where the checker had it too."""
+    def show(self, key: str, *more: str) -> "ResultTable":
+        """The table of another figure of the results. It is proved where the checker had it too.
+
+        Several figures have a column each, and a cell names its own in the parameter `show`.
+        """
+        keys = tuple(dict.fromkeys([key, *more]))
+        if len(keys) == 1:
+            return self._figure(key)
+        if SHOW in self.cells[0].parameters:
+            raise InputError(f"--show: this table has a parameter named {SHOW} already.")
+        cells = [
+            replace(cell, parameters=cell.parameters | {SHOW: name})
+            for row in zip(*map(self._figure, keys), strict=True)
+            for name, cell in zip(keys, row, strict=True)
+        ]
+        return replace(self, cells=cells, _keys=keys)
+
+    def _figure(self, key: str) -> "ResultTable":
         if key == "value":
             return self
         known = [*dict.fromkeys(name for cell in self.cells for name in figures(cell))]
@@ -68,10 +88,13 @@ class ResultTable:
                 record |= {"status": "proved", "checked": checked}
             return replace(cell, _record=record | {"rules": cell._record["rules"]}, _headline="")
 
-        return replace(self, _title=f"{key} of {self._title}", cells=[*map(shown_by, self.cells)])
+        cells = [*map(shown_by, self.cells)]
+        return replace(self, _title=f"{key} of {self._title}", cells=cells, _keys=(key,))
 
     def compare(self, formula: str) -> "Comparison":
         """Hold the values against a formula in the parameters."""
+        if len(self._keys) > 1:
+            raise InputError(formats.ONE_KEY.format("--compare"))
         parsed = read_formula(formula, self._constants, self.ranges)
         name = printable(formula.strip())
         agreed = 0
@@ -99,13 +122,22 @@ class ResultTable:
             words += f" {plural(len(undecided), 'cell')} could not be decided{first}."
         return Comparison(None if undecided else True, agreed, None, words)
 
-    def format(self, name: str = "text") -> str:
-        """As text, csv, markdown, latex, json or b-file."""
-        return formats.writer(name)(self._sheet())
+    def format(self, name: str = "text", *, title: str | None = None, bare: bool = False) -> str:
+        """As text, csv, markdown, latex, json or b-file. `bare` LaTeX is only the tabular."""
+        require_heading(title, bare)
+        return formats.writer(name, bare)(self._sheet(title))
 
-    def save(self, path: PathLike, format: str | None = None) -> None:
+    def save(
+        self,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        title: str | None = None,
+        bare: bool = False,
+    ) -> None:
         """The suffix picks the format, unless one is named."""
-        write_file(path, self.format(format or formats.format_of(path)).encode())
+        text = self.format(format or formats.format_of(path), title=title, bare=bare)
+        write_file(path, text.encode())
 
     def as_list(self) -> list[dict[str, Any]]:
         """What `--json` prints."""
@@ -120,8 +152,15 @@ class ResultTable:
     def _repr_html_(self) -> str:
         return formats.html(self._sheet())
 
-    def _sheet(self) -> Sheet:
-        return Sheet(self._title, self.ranges, self.cells)
+    def _sheet(self, title: str | None = None) -> Sheet:
+        title = self._title if title is None else title
+        return Sheet(title, self.ranges, self.cells, self._keys, self._notation, self._constants)
+
+
+def table_of(question: Question, cells: list[Cell]) -> ResultTable:
+    """The table of a question's answers."""
+    constants = question.constants()
+    return ResultTable(question.title, question.ranges, cells, constants, notation_of(question))
 
 
 # Holding a table against a formula.

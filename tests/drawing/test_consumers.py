@@ -168,7 +168,7 @@ def test_pdflatex(drawn, caplog):
 @pytest.mark.slow
 @needs("pdflatex", "pdftotext")
 def test_pdflatex_sets_every_letter_that_is_left_to_it(drawn):
-    from carole.drawing.vector import KNOWN
+    from carole.drawing.tikz import KNOWN
 
     names = ["".join(sorted(KNOWN)), "other"]
     path = drawn(".tex", carole.solve(carole.Game(names, ["q"], lambda q, s: len(s))))

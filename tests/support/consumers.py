@@ -64,6 +64,26 @@ def pdf_pages(path):
     return int(re.search(r"Pages: +(\d+)", info)[1]), *map(float, size)
 
 
+def pdf_fonts(path):
+    """The name and the kind of each font, such as ("CMR10", "Type 1")."""
+    return set(
+        re.findall(r"^(?:[A-Z]{6}\+)?(\S+) +(Type \w+|\w+)", call("pdffonts", path), re.M)[1:]
+    )
+
+
+def smallest_type(path):
+    """In TeX's points, as it stands on the page after any scaling."""
+    sizes = []
+
+    def visit(text, page_matrix, text_matrix, font, size):
+        if text.strip():
+            sizes.append(size * abs(page_matrix[3] * text_matrix[3]) * 72.27 / 72)
+
+    for page in pytest.importorskip("pypdf").PdfReader(path).pages:
+        page.extract_text(visitor_text=visit)
+    return round(min(sizes), 2)
+
+
 def in_chromium(folder, script, data, source=""):
     """What the body of an async function of `data` returns, in a page that is a local file."""
     page, literal = folder / "harness.html", json.dumps(data).replace("<", "\\u003c")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from carole.core.command import command
-from carole.core.options import Italic, LongestPath, Title, VerifyOptions
+from carole.core.options import Bare, Italic, LongestPath, Notation, Title, VerifyOptions
 from carole.reading.settings import Settings
 from carole.support.errors import InputError
 from carole.support.files import PathLike, require_writable
@@ -51,6 +51,8 @@ def draw(
     title: Title = None,
     italic: Italic = False,
     longest_path: LongestPath = False,
+    bare: Bare = False,
+    notation: Notation = None,
     check: Check = True,
     max_size: MaxSize = None,
 ) -> "Result":
@@ -72,7 +74,9 @@ def draw(
     from carole.drawing import Layout, writer_for
     from carole.subjects.certificates.showing import Opened
 
-    layout = Layout(direction, merge, max_depth, max_nodes, title, italic, longest_path)
+    layout = Layout(
+        direction, merge, max_depth, max_nodes, title, italic, longest_path, bare, notation
+    )
     if path is not None:
         writer_for(path, layout)
         require_writable(path)

@@ -16,6 +16,9 @@ def main(folder: Path) -> None:
     carole.bits(5).draw(folder / "bits.svg")
     carole.mastermind(4, 6).draw(folder / "mastermind.svg")
     carole.liar(16, lies=1).draw(folder / "liar-16.svg")
+    two_lies = carole.liar(4, lies=2).certificate
+    for notation in ("vectors", "chips"):
+        carole.draw(two_lies, folder / f"liar-{notation}.svg", notation=notation, bare=True)
     million = carole.liar(10**6, lies=1).certificate
     for suffix in (".svg", ".html"):
         carole.draw(million, folder / f"liar-million{suffix}")
