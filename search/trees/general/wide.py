@@ -80,6 +80,10 @@ def wide_kernels(infinity: int, tick: Callable[[], None]) -> Kernels:
         "look_up": WideMemo.look_up,
         "note": WideMemo.note,
         "take_turn": lambda *_: None,  # There is only one thread.
+        # No symmetries are sought.
+        "thin_for_bits": lambda orbits, words, moves, *_: len(moves),
+        "fuel_used": lambda orbits: 0,
+        "put_keepers": lambda *_: 0,
     }
     copies: dict[str, Any] = {}  # by the name of the module
 
