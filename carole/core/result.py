@@ -111,7 +111,8 @@ class Result:
         if "minimize" in self.problem:
             record["inseparable"] = [[str(name) for name in group] for group in self.inseparable]
         if self.problem.get("game") == "table" and not self.problem.get("fixed"):
-            record |= self._json("couplets")
+            # A tree that there was no time to print would be as slow to count.
+            record["couplets"] = for_json(self.couplets) if self._prints_tree else None
         if self.optimum is not None:
             record["optimum"] = self.optimum.as_dict()
         seconds = {phase: round(time, 6) for phase, time in self.seconds.items()}

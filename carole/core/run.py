@@ -28,6 +28,7 @@ SEARCH_SHARE = 0.9  # of a time limit, where a proof is to follow
 JOINING_SHARE = 0.5  # of a time limit, for a cluster to answer
 LEAST_SEARCH = 1.0  # seconds of a time limit that reading the problem cannot use up
 PRINTING_PACE = 10_000  # questions of a strategy that are laid out as a tree in a second
+REPLAY_PACE = 30_000  # questions of a strategy that are played again for its report in a second
 GRACE = 0.4  # seconds to gather and check what has been reached, however late it is
 
 Answer = TypeVar("Answer", bound=Result, covariant=True)
@@ -129,12 +130,12 @@ def run(job: Job[Answer]) -> Answer:
                 certify(job.problem, solver, outcome, resources, job.options.check, job.at_most)
     outcome.interrupted = clock.interrupted
     outcome.seconds = dict(clock.seconds)
-    spare = 0 if clock.interrupted else max(job.options.time_limit - clock.now(), 0)
     clock.deadline = clock.next_report = inf  # A strategy may yet be built, when it is asked for.
     if outcome.certificate is not None:
         warn_if_large(bytes(outcome.certificate))
     with postponed() as ctrl_c:
         result = job.report(solver, outcome)
+    spare = 0 if clock.interrupted else max(job.options.time_limit - clock.now(), 0)
     if solver.tree_size() > PRINTING_PACE * (spare + GRACE):
         result = without_printed_tree(result, solver.tree_size())
     if outcome.interrupted or ctrl_c.is_due:
@@ -206,7 +207,7 @@ def search(job: Job[Result], solver: Solver, clock: Clock) -> Outcome:
             if not solver.calls_user:
                 raise
             clock.interrupted = True
-        clock.wind_up(time_limit, GRACE)
+        clock.wind_up(time_limit - solver.tree_size() / REPLAY_PACE, GRACE)
         if stopped:
             with suppress(Stop):
                 solver.conclude()

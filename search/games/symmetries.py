@@ -22,6 +22,7 @@ FLOAT_BITS = 53  # A sum of floats is exact if it has no more.
 ROUNDS = 4  # of refining the colours, at most; each reads the whole table twice
 FIRST_EDGES = 2**12  # that a graph may have; the allowance doubles until the graph will do
 MOST_EDGES = 2**22  # A larger graph would take BLISS too much time and memory.
+EDGES_PER_SECOND = 2**19  # that are made into a graph and searched, with no look at the clock
 MOST_INTERCHANGEABLE = 256  # BLISS takes over quadratic time in the secrets that it can swap.
 
 
@@ -179,6 +180,8 @@ class Finder:
         taken = 0
         while allowed <= MOST_EDGES and taken < len(slots):
             chosen = slots[needed <= allowed]
+            if table.clock.now() + sizes[chosen].sum() / EDGES_PER_SECOND > table.clock.deadline:
+                return
             if len(chosen) > taken:
                 taken = len(chosen)
                 yield chosen, taken == len(slots)
@@ -221,7 +224,9 @@ class Finder:
 
         import igraph  # It is slow to import, and most tables never come this far.
 
+        table.clock.tick()
         graph = igraph.Graph(n=int(vertices), edges=np.concatenate(edges, axis=1).T)
+        table.clock.tick()
         if not is_whole and not graph.is_connected():
             return None  # Its pieces could be moved one by one, which is seldom true of the game.
         numbered = np.unique(colours, return_inverse=True)[1].tolist()
@@ -240,7 +245,7 @@ class Finder:
         return Generator(table.lifted(secrets), questions)
 
     def generators(self) -> list[Generator]:
-        """Generators of all the symmetries, or none if no graph of a fair size gives them."""
+        """Generators of all the symmetries, or none if no graph that it can afford gives them."""
         identity = np.arange(self.table.size)
         for slots, is_whole in self.selections():
             candidates = self.automorphisms(slots, is_whole)

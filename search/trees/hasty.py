@@ -17,12 +17,19 @@ class Hasty(NamedTuple):
     total: int
 
 
-def by_counting(game: Game, kinds: Kinds, worst: bool) -> int:
-    """A lower bound on the worst case or the total, from the number of replies alone."""
+def by_counting(game: Game, kinds: Kinds | None, worst: bool) -> int:
+    """A lower bound on the worst case or the total, from the number of replies alone.
+
+    A built-in game needs no `kinds`, which are slow to find for millions of secrets.
+    """
     if game.is_general(worst):
         return 0
-    objects = len(np.unique(kinds.owners))
-    replies = max(2, *map(len, game.replies))
+    if game.summary["game"] == "table":
+        objects = len(np.unique((kinds or Kinds.of(game)).owners))
+        replies = max(2, *map(len, game.replies))
+    else:
+        objects = len(game.secrets)
+        replies = max(2, len(game.replies[0]))
     # A reply that names the secret serves one object, and play does not go on after it.
     naming = int(isinstance(game, Guessing) or (game.wins is not None and game.wins.min() >= 0))
     room = game.free  # the most objects that are done within `depth` questions
@@ -68,5 +75,11 @@ def by_middle_guesses(game: Guessing, clock: Clock) -> Hasty:
         secrets = secrets[order][playing]
         places = places[playing]
         sizes = sizes[goes_on]
-    starts, guesses = np.concatenate(asked, axis=1)
-    return Hasty(guesses[np.argsort(starts, kind="stable")].tolist(), len(asked), total)
+    return Hasty(depth_first(asked), len(asked), total)
+
+
+def depth_first(asked: list[list[Indexes]]) -> list[int]:
+    """The questions of some nodes, by where they start. A node is given before those below it."""
+    starts, questions = np.concatenate(asked, axis=1)
+    in_order: list[int] = questions[np.argsort(starts, kind="stable")].tolist()
+    return in_order

@@ -43,11 +43,13 @@ class GameSolver(Solver):
         self.cap = None if goal.depth is None else floor(goal.depth * game.unit)
         self.strategy: list[int] | None = [] if self.over else None  # it reaches `upper`
         self.worst = self.total = 0  # of that strategy, if it is adaptive
-        # Until the search knows better: one question is needed, and each removes a candidate.
+        # Until the search knows better: one question is needed, each removes a candidate, and none
+        # is asked twice.
         scale = game.mass if goal.minimize == "mean" else 1
         cheapest = min(game.costs.counts, default=0) if game.costs else 1
         self.lower = 0 if self.over else scale * cheapest
-        self.upper = 0 if self.over else scale * game.dearest * (len(self.kinds.rows) - game.free)
+        most = min(len(self.kinds.rows) - game.free, len(game.questions))
+        self.upper = 0 if self.over else scale * game.dearest * most
         self.counted = self.lower  # the lower bound that needs no adversary
         self.milestones: list[tuple[int, int]] = []  # better ones, and the fuel used until then
 

@@ -9,11 +9,13 @@ import carole
 from carole.core import run as running
 from carole.proofs import certify
 from carole.search.games import GAMES, guessing
+from carole.search.games.symmetries import find_generators
 from carole.search.liar.solver import LiarSolver
 from carole.search.solver import compact
 from carole.search.trees.engine import Engine
+from carole.subjects.trees.grading import Grader
 from carole.subjects.trees.solving import Listed
-from carole.support.clock import Stop
+from carole.support.clock import Clock, Stop
 from tests.support.games import lopsided, table
 from tests.support.work_clock import SECOND
 
@@ -78,6 +80,25 @@ def test_a_table_is_the_same_in_blocks(problem, monkeypatch):
     assert game.codes.ravel().tolist() == game.reply(guesses, secrets).tolist()
 
 
+def test_no_graph_is_begun_that_there_is_no_time_to_search(monkeypatch):
+    circle = carole.Game(range(7), range(7), lambda q, s: (q + s) % 7 in (1, 2, 4))
+    clock = Clock()
+    clock.allow(20)
+    assert find_generators(circle, clock)
+    monkeypatch.setattr("carole.search.games.symmetries.EDGES_PER_SECOND", 1)
+    assert not find_generators(circle, clock)
+
+
+@pytest.mark.parametrize("minimize", ["worst", "mean"])
+@pytest.mark.parametrize("name", [name for name in GAMES_ASKED if name != "first"])
+def test_a_stopped_strategy_has_the_bound_of_counting(name, minimize, monkeypatch):
+    optimum = GAMES_ASKED[name](minimize=minimize).value
+    truth = GAMES_ASKED[name](minimize=minimize, strategy="greedy").value
+    monkeypatch.setattr(Grader, "run", stop)
+    result = GAMES_ASKED[name](minimize=minimize, strategy="greedy")
+    assert 1 < result.lower <= optimum <= truth <= result.upper
+
+
 def test_a_game_is_refused_before_it_is_built(run, monkeypatch):
     monkeypatch.setattr(guessing, "in_blocks", None)
     done = run("mastermind", 5, 8, "--fixed")
@@ -113,6 +134,24 @@ def test_a_tree_is_printed_only_if_there_is_time(monkeypatch):
     assert "20 questions, too many to print" in str(late)
     assert ("guess" in str(late).partition("too many")[2], len(late.tree)) == (False, 40)
     assert str(carole.number(20, time_limit=50)) == str(carole.number(20))
+
+
+def test_couplets_are_counted_only_if_there_is_time(monkeypatch):
+    monkeypatch.setattr(running, "PRINTING_PACE", 1)
+    game = table(lopsided(30, 12, 2, 0.25))
+    late = carole.solve(game, time_limit=5)
+    assert late.as_dict()["couplets"] is None
+    assert carole.solve(game, time_limit=50).as_dict()["couplets"] == str(late.couplets)
+
+
+def test_the_check_leaves_time_to_replay_the_tree(monkeypatch):
+    deadlines = []
+    monkeypatch.setattr(running, "REPLAY_PACE", 2)
+    monkeypatch.setattr(
+        running, "certify", lambda *given: deadlines.append(given[3].clock.deadline)
+    )
+    carole.number(20, time_limit=50)
+    assert deadlines == [pytest.approx(50 - 20 / 2, abs=0.1)]
 
 
 def test_fixed_questions_bound_a_stopped_liar_game(monkeypatch):

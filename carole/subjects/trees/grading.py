@@ -16,6 +16,7 @@ from carole.reading.strategies import Given
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.game import Game
 from carole.search.solver import Solver
+from carole.search.trees import hasty
 from carole.search.trees.given import Function, Listing
 from carole.search.trees.solver import Goal
 from carole.search.trees.strategy import Player, Strategy
@@ -189,12 +190,22 @@ class Grader(Solver):
         if self.value is not None:
             return self.value, self.value
         game = self.game
-        least = 0 if isinstance(self.strategy, Listing) or game.costs else 1
+        least = self.least
         if not isinstance(self.strategy, str):
             return least, None
-        # A built-in rule removes a candidate with every question.
-        most = exact((len(game.secrets) - game.free) * game.dearest, game.unit)
+        # A built-in rule removes a candidate with every question, and so asks none twice.
+        asked = min(len(game.secrets) - game.free, len(game.questions))
+        most = exact(asked * game.dearest, game.unit)
         return min(least, most), most
+
+    @cached_property
+    def least(self) -> Exact:
+        """What any strategy must cost, by counting."""
+        game = self.game
+        is_mean = self.goal.minimize == "mean"
+        counted = hasty.by_counting(game, None, worst=not is_mean)
+        trivial = 0 if isinstance(self.strategy, Listing) or game.costs else 1
+        return max(trivial, exact(counted, game.mass if is_mean else 1))
 
     def result(self, outcome: Outcome) -> Graded:
         """What the strategy costs, as far as that is known."""
