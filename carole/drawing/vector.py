@@ -1,6 +1,6 @@
 """A figure's picture as SVG, sized in points."""
 
-from xml.sax.saxutils import escape
+from html import escape
 
 from carole.drawing.figure import Figure
 from carole.drawing.layout import scene_of
@@ -29,7 +29,8 @@ def svg_text(shape: Text) -> str:
     anchor = ' text-anchor="middle"' if shape.centred else ""
     slant = ' font-style="italic"' if shape.italic else ""
     style = f' font-size="{shape.size}"{weight}{slant}{anchor}'
-    return f'<text x="{shape.x:.1f}" y="{shape.baseline:.1f}"{style}>{escape(shape.text)}</text>'
+    text = escape(shape.text, quote=False)
+    return f'<text x="{shape.x:.1f}" y="{shape.baseline:.1f}"{style}>{text}</text>'
 
 
 def write_svg(figure: Figure) -> str:
@@ -40,7 +41,7 @@ def write_svg(figure: Figure) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{scene.width}pt" '
             f'height="{scene.height}pt" viewBox="0 0 {scene.width} {scene.height}" role="img" '
             f'xml:space="preserve" font-family="Helvetica, Arial, sans-serif" font-size="{FONT}">',
-            f"<title>{escape(' '.join(figure.caption[:1]))}</title>",
+            f"<title>{escape(' '.join(figure.caption[:1]), quote=False)}</title>",
             '<rect width="100%" height="100%" fill="#ffffff"/>',
             *map(svg_line, scene.lines),
             *map(svg_frame, scene.frames),
