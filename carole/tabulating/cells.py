@@ -170,6 +170,8 @@ class Task:
         except InputError as error:
             return Answer([unanswered(self.place, "refused", str(error))])
         answer = Answer(cells_of(result, self.place), interrupted=interrupted)
+        if "theorem" in result.problem:  # Its certificate is a counterexample's, not its value's.
+            return answer
         # A graded strategy carries the certificate of the optimum, which is not its value.
         if self.wants_certificate and result.certificate and "strategy" not in result.problem:
             answer.certificate = bytes(result.certificate)

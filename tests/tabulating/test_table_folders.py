@@ -244,6 +244,14 @@ def test_a_users_verdicts_on_different_starts_stay_apart():
     assert [claim.problem["n"] for claim in audit.claims.values()] == ["2", "4", "8"]
 
 
+def test_a_counterexample_certifies_no_count_of_cases():
+    def trial(q):
+        return carole.theorem.check("volume-converse", lies=1, questions=range(1, q))
+
+    tabulate(trial, "5..6", certificate="d")
+    assert carole.verify("d").unchecked == ["q=5", "q=6"]
+
+
 def test_a_list_extends_a_range_and_needs_the_second_format(folder, run, solved):
     def version():
         return json.loads((folder / "manifest.json").read_text())["format"]
