@@ -359,6 +359,7 @@ def restrict(game: WordGame | Wordle, problem: Record) -> None:
     game.restricted = True
     if kind == "hard":
         game.words += ", in hard mode (each guess keeps the greens in place and uses the yellows)"
+        game.allowed_first = (1 << len(game.replies)) - 1  # so that equal states compare equal
     else:
         game.words += ", where each guess must still be a candidate"
         game.allowed_first = game.naming(game.everyone)
