@@ -3,6 +3,7 @@ import Carole.Read.Spencer
 import Carole.Read.Variant
 import Carole.Spencer.Small
 import Carole.Read.Tree
+import Carole.Read.Restricted
 import Carole.Read.General
 import Carole.Read.Columns
 import Carole.Read.Graded
@@ -38,6 +39,8 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
   | .variantNumbers ⟨channel, .survive⟩ q k => Variant.fewestNumbers file channel q k low high
   | .adaptive rules stop goal => Board.proveAdaptive file rules stop goal low high
   | .opening first rules stop goal => Board.proveOpening file first rules stop goal low high
+  | .restricted restriction first rules stop goal =>
+    Board.Restricted.prove file restriction first rules stop goal low high
   | .fixed (.bits n) => Columns.prove file n low high
   | .fixed rules => Board.proveFixed file rules low high
   | .general table stop goal => table.proveAdaptive file stop goal low high

@@ -35,9 +35,9 @@ KEYS = {
     "code": "code r n d extended dual base figure words",
     "table": "minimize stop depth questions rows objects win weights costs",
     "number": "minimize stop depth n",
-    "bits": "minimize stop depth n",
-    "mastermind": "minimize stop depth pegs colors codes replies",
-    "wordle": "minimize stop depth answers guesses first",
+    "bits": "minimize stop depth n restrict",
+    "mastermind": "minimize stop depth pegs colors codes replies restrict",
+    "wordle": "minimize stop depth answers guesses first restrict",
 }
 slow = pytest.mark.slow
 

@@ -3,6 +3,7 @@ import Carole.Definitions.Variants
 import Carole.Definitions.Games
 import Carole.Definitions.General
 import Carole.Definitions.Graded
+import Carole.Definitions.Restricted
 import Carole.Definitions.Codes
 import Carole.Definitions.Cosets
 /-!
@@ -35,6 +36,9 @@ inductive Problem
   | adaptive (rules : Rules) (stop : Stop) (measure : Measure)
   /-- The same, for the strategies that start with a given question. -/
   | opening (first : Nat) (rules : Rules) (stop : Stop) (measure : Measure)
+  /-- The same, for the strategies that obey a restriction, perhaps from a given question. -/
+  | restricted (restriction : Restriction) (first : Option Nat) (rules : Rules) (stop : Stop)
+    (measure : Measure)
   /-- The fewest questions that are all chosen before any reply. -/
   | fixed (rules : Rules)
   /-- The least worst case or mean, for a table with costs, priors or overlapping replies. -/
@@ -61,12 +65,17 @@ def Problem.Reaches (c : Nat) : Problem → Prop
   | .adaptive rules stop measure => ∃ t, (rules.game stop).Costs stop measure t c
   | .opening first rules stop measure =>
     ∃ next, (rules.game stop).Costs stop measure (.ask first next) c
+  | .restricted restriction first rules stop measure =>
+    ∃ t, (rules.game stop).Costs stop measure t c ∧ rules.Admits stop restriction first t
   | .fixed rules => ∃ Q, (rules.game .know).SolvedBy Q ∧ Q.length = c
   | .general table stop measure => ∃ t, (table.game stop).Costs t c measure
   | .generalFixed table =>
     ∃ Q, (table.game .know).SolvedBy Q ∧ (Q.map (table.game .know).cost).sum = c
   | .graded (.adaptive rules stop measure) rule Q =>
     ((rules.game stop).general stop).Takes Q (Turn.obeys (rules.game stop) rule) measure c
+  | .graded (.restricted restriction none rules stop measure) rule Q =>
+    ((rules.game stop).general stop).Takes Q (Turn.obeys (rules.game stop) rule) measure c ∧
+      rules.ObeyedBy stop restriction Q
   | .graded (.general table stop measure) _ Q => (table.game stop).Takes Q (fun _ => true) measure c
   | .graded (.fixed rules) _ Q => (rules.game .know).SolvedBy Q ∧ Q.length = c
   | .graded (.generalFixed table) _ Q =>
@@ -78,7 +87,8 @@ def Problem.Reaches (c : Nat) : Problem → Prop
 /-- A claim gives a total as a mean, so its bounds are multiplied by the number of secrets, or
 by their weight. They are also turned into units of cost. -/
 def Problem.scale : Problem → Nat
-  | .adaptive rules stop (.total _) | .opening _ rules stop (.total _) => (rules.game stop).secrets
+  | .adaptive rules stop (.total _) | .opening _ rules stop (.total _)
+  | .restricted _ _ rules stop (.total _) => (rules.game stop).secrets
   | .general table _ (.total _) => table.unit * table.weights.sum
   | .general table _ .worst | .generalFixed table => table.unit
   | .graded problem .. => problem.scale

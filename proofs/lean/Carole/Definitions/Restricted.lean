@@ -1,4 +1,4 @@
-import Carole.Definitions.Games
+import Carole.Definitions.Graded
 /-! # Games in which the guesses allowed depend on the play so far -/
 namespace Carole
 
@@ -53,5 +53,18 @@ def Rules.Admits (rules : Rules) (stop : Stop) (restriction : Restriction) (firs
     (t : Strategy) : Prop :=
   rules.Obeys stop restriction t (List.range (rules.game stop).secrets) [] ∧
     ∀ q, first = some q → ∃ next, t = .ask q next
+
+/-- The guesses and replies that led to a turn: those of the earlier turns with its candidates. -/
+def Turn.history (G : Game) (turns : List Turn) (t : Turn) : List (Nat × Nat) :=
+  let s := t.candidates.headD 0
+  (turns.filter fun u => u.spent < t.spent ∧ s ∈ u.candidates).map fun u =>
+    (u.question, G.reply u.question s)
+
+open Classical in
+/-- The tree whose questions `Q` lists makes only guesses that are allowed. -/
+def Rules.ObeyedBy (rules : Rules) (stop : Stop) (restriction : Restriction) (Q : List Nat) : Prop :=
+  let G := rules.game stop
+  ∀ turns, (G.general stop).play Q = some turns →
+    ∀ t ∈ turns, rules.Allows t.candidates (t.history G turns) t.question restriction
 
 end Carole

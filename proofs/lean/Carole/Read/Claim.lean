@@ -168,6 +168,17 @@ def withFirst (problem : Problem) (first : String) : Reading Problem := do
   if stop = .know ∧ answers.length = 1 then return problem
   return .opening q rules stop measure
 
+/-- The problem, with the restriction that `p` states if there is one. -/
+def withRestriction (p : Json) (problem : Problem) : Reading Problem := do
+  let kinds := [("candidates", Restriction.candidates), ("hard", .hard)]
+  let some restriction ← p.optional "restrict" (Json.choice kinds) | return problem
+  expect (restriction = .candidates || (← p.field "game" Json.asText) = "wordle")
+    "restrict: only Wordle has a hard mode"
+  match problem with
+  | .adaptive rules stop measure => return .restricted restriction none rules stop measure
+  | .opening q rules stop measure => return .restricted restriction q rules stop measure
+  | _ => reject "restrict: not with fixed"
+
 def readCovering (p : Json) : Reading Problem := do
   knownKeys p ["base", "length", "radius"]
   return .covering (← p.field "base" (Json.between 2 36)) (← p.field "length" (Json.between 1 5000))
@@ -237,11 +248,15 @@ def readProblem (p : Json) : Reading Problem := do
   | "spencer" => readSpencer p
   | "table" => readTableProblem p
   | "number" => readListed p ["n"] fun p => .number <$> p.field "n" (Json.between 1 32768)
-  | "bits" => readListed p ["n"] fun p => .bits <$> p.field "n" (Json.between 1 24)
-  | "mastermind" => readListed p ["pegs", "colors", "codes", "replies"] readMastermind
+  | "bits" =>
+    let readBits (p : Json) := .bits <$> p.field "n" (Json.between 1 24)
+    withRestriction p (← readListed p ["n", "restrict"] readBits)
+  | "mastermind" =>
+    let keys := ["pegs", "colors", "codes", "replies", "restrict"]
+    withRestriction p (← readListed p keys readMastermind)
   | "wordle" =>
-    let problem ← readListed p ["answers", "guesses", "first"] readWordle
-    (← p.optional "first" Json.asText).elim (pure problem) (withFirst problem)
+    let problem ← readListed p ["answers", "guesses", "first", "restrict"] readWordle
+    withRestriction p (← (← p.optional "first" Json.asText).elim (pure problem) (withFirst problem))
   | "cover" => readCovering p
   | "code" => readOneCode p
   | game => throw (.unsupported s!"the game {game.quote}")
@@ -256,7 +271,8 @@ def readGraded (file p : Json) : Reading Problem := do
   expect (p.keys.contains "minimize" && !p.keys.contains "depth" && !p.keys.contains "first")
     "a graded strategy needs listed secrets, and has no depth or first guess"
   let problem ← readProblem (.object (fields.filter (·.1 != "strategy")))
-  let rules := if problem matches .adaptive (.bits _) .. then davisNames else []
+  let isBits := problem matches .adaptive (.bits _) .. | .restricted _ _ (.bits _) ..
+  let rules := if isBits then davisNames else []
   let rule ← p.field "strategy" (Json.choice (("given", none) :: rules.map fun (k, r) => (k, some r)))
   return .graded problem rule (← file.field "strategy" (Json.each (Json.asIndex (10 ^ 15)))).toList
 
@@ -320,6 +336,10 @@ def Channel.words : Channel → String
   | .symmetric replies => s!"{replies} replies"
   | .half => "half-lies"
 
+def Restriction.words : Restriction → String
+  | .candidates => "where each guess must still be a candidate"
+  | .hard => "in hard mode"
+
 def Problem.words : Problem → String
   | .liar n lies => s!"the fewest questions for {n} numbers and {lies} lies"
   | .liarPosition counts => s!"the fewest questions in the liar game from {counts}"
@@ -338,6 +358,9 @@ def Problem.words : Problem → String
   | .adaptive rules stop measure => adaptiveWords rules stop measure
   | .opening q rules stop measure =>
     s!"{adaptiveWords rules stop measure}, starting with question {q}, counted from 0"
+  | .restricted restriction first rules stop measure =>
+    s!"{adaptiveWords rules stop measure}, {restriction.words}" ++
+      first.elim "" (s!", starting with question {·}, counted from 0")
   | .fixed rules => s!"the fewest fixed questions in {rules.words}"
   | .general table stop measure => generalWords table stop measure
   | .generalFixed table => s!"the least cost of fixed questions in {table.words}"

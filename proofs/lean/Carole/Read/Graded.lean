@@ -1,6 +1,7 @@
 import Carole.Read.Columns
 import Carole.Read.General
 import Carole.General.Turns
+import Carole.Restricted.Rules
 /-! The claim about one strategy. It holds the strategy, so there is no other evidence. -/
 namespace Carole.Graded
 
@@ -23,14 +24,34 @@ def proveSolved (rules : Rules) : Proof ((rules.game .know).SolvedBy Q) := do
 
 def failure : String := "strategy: it fails, breaks its rule, or does not cost what is claimed"
 
+def proveTakes {rules stop} (board : Board.For rules stop) (measure : Measure) :
+    Proof ((Problem.graded (.adaptive rules stop measure) rule Q).Reaches c) := do
+  let G := lookedUp board.1
+  let ⟨h⟩ ← require ((G.general stop).takes Q (Turn.obeys G rule) measure c) failure
+  have same : G = rules.game stop := (lookedUp_eq _).trans board.2.1
+  return ⟨General.takes_sound (same ▸ h)⟩
+
+def proveObeyed {rules stop} (board : Board.For rules stop) (restriction : Restriction) :
+    Proof (rules.ObeyedBy stop restriction Q) := do
+  let G := lookedUp board.1
+  let ⟨h⟩ ← require (((G.general stop).play Q).all fun turns =>
+      turns.all fun t => rules.Allows t.candidates (t.history G turns) t.question restriction)
+    "strategy: it makes a guess that is not allowed"
+  have same : G = rules.game stop := (lookedUp_eq _).trans board.2.1
+  return ⟨fun turns played => by
+    have played : (G.general stop).play Q = some turns := by rw [← played, same]; congr
+    rw [played, same] at h
+    simpa using h⟩
+
 def proveCost : (P : Problem) → Proof ((Problem.graded P rule Q).Least c c)
   | .adaptive rules stop measure => do
-    let ⟨B, game, _⟩ ← Board.setUp rules stop
-    let G := lookedUp B
-    let ⟨h⟩ ← require ((G.general stop).takes Q (Turn.obeys G rule) measure c) failure
-    have same : G = rules.game stop := (lookedUp_eq B).trans game
-    have takes := General.takes_sound (same ▸ h)
+    let ⟨takes⟩ ← proveTakes rule Q c (← Board.setUp rules stop) measure
     return ⟨takes, fun _ other => Nat.le_of_eq (takes.unique other)⟩
+  | .restricted restriction none rules stop measure => do
+    let board ← Board.setUp rules stop
+    let ⟨takes⟩ ← proveTakes rule Q c board measure
+    let ⟨obeyed⟩ ← proveObeyed Q board restriction
+    return ⟨⟨takes, obeyed⟩, fun _ other => Nat.le_of_eq (takes.unique other.1)⟩
   | .general T stop measure => do
     let ⟨h⟩ ← require ((T.gameOf T.quickObjects stop).takes Q (fun _ => true) measure c) failure
     have takes := General.takes_sound (T.game_eq stop ▸ h)

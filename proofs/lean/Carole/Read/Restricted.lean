@@ -39,7 +39,7 @@ def opensWith (q : Nat) : Strategy → Bool
 theorem opensWith_sound {q t} (h : opensWith q t = true) : ∃ next, B.trim t = .ask q next := by
   cases t with
   | stop => cases h
-  | ask p next => exact ⟨_, eq_of_beq h ▸ rfl⟩
+  | ask p next => cases eq_of_beq h; exact ⟨_, rfl⟩
 
 theorem part_shorter {B : Board} {S : List Nat} {q} (h : B.together q S = false) (ne : S ≠ []) (r) :
     (B.part S q r).length < S.length := by
@@ -61,15 +61,13 @@ def prove (file : Json) (restriction : Restriction) (first : Option Nat) (rules 
     "problem: the first guess tells nothing"
   let t ← file.field "strategy" B.readStrategy
   let ⟨costs⟩ ← require (B.costs t goal high) "strategy: it does not cost what is claimed"
-  let spellings := rules.spellings
-  let ⟨obeys⟩ ← require
-    (B.obeys restriction W.guess (spellings.getD · []) t everyone [] ∧ first.all (opensWith · t))
+  let ⟨obeys⟩ ← require (B.obeys rules restriction t everyone [] ∧ first.all (opensWith · t))
     "strategy: it makes a guess that is not allowed"
   let ⟨needs⟩ ← file.field "adversary" (proveNeeds B W rules (B.start restriction) goal low)
   return ⟨by
     subst stops opens
     simp only [Problem.Least, Problem.Reaches, Rules.Admits, ← game]
-    refine ⟨⟨_, costs_sound costs, obeys_sound obeys.1 game permits.guess rules.spellings_eq,
+    refine ⟨⟨_, costs_sound costs, obeys_sound obeys.1 game,
       fun q e => opensWith_sound B (by simpa [e] using obeys.2)⟩,
       fun c ⟨t, ⟨s, le⟩, obeys, opens⟩ => needs t c ?_ le⟩
     refine permits.follows game (solves_of_game grouped closed_range s) obeys

@@ -120,34 +120,27 @@ theorem Permits.follows (permits : B.Permits W rules restriction)
       · exact .inl (Nat.lt_of_le_of_lt part_sublist.length_le small)
       · cases same; exact .inl (small r)
 
-/-- Does the strategy obey? `guess` and `spelling` are quick forms of the rules' own. -/
-def obeys (B : Board) (restriction : Restriction) (guess : Nat → Nat) (spelling : Nat → List Char) :
+instance {q} : Decidable (rules.Allows S play q restriction) := by
+  unfold Rules.Allows; split <;> infer_instance
+
+def obeys (B : Board) (rules : Rules) (restriction : Restriction) :
     Strategy → List Nat → List (Nat × Nat) → Bool
   | .stop, _, _ => true
   | .ask q next, S, play =>
     let parts := B.parts S q
-    (match restriction with
-      | .candidates => S.any (guess · == q)
-      | .hard => play.all fun turn => (hints (spelling turn.1) turn.2).all (·.usedBy (spelling q))) &&
-    allBelow (fun r => obeys B restriction guess spelling (next r) (parts.getD r []) ((q, r) :: play))
-      (B.width q)
+    rules.Allows S play q restriction && allBelow
+      (fun r => obeys B rules restriction (next r) (parts.getD r []) ((q, r) :: play)) (B.width q)
 
-theorem obeys_sound {guess spelling} (ok : B.obeys restriction guess spelling t S play = true)
-    (game : B.game = rules.game B.stop) (guesses : ∀ s, guess s = rules.guessFor s)
-    (spellings : ∀ q, spelling q = rules.spelling q) :
-    rules.Obeys B.stop restriction (B.trim t) S play := by
+theorem obeys_sound (ok : B.obeys rules restriction t S play = true)
+    (game : B.game = rules.game B.stop) : rules.Obeys B.stop restriction (B.trim t) S play := by
   induction t generalizing S play with
   | stop => trivial
   | ask q next ih =>
-    simp only [obeys, Bool.and_eq_true, allBelow_iff] at ok
-    refine ⟨?_, fun r => ?_⟩
-    · have := ok.1
-      cases restriction <;>
-        simpa only [Rules.Allows, guesses, spellings, List.any_eq_true, List.all_eq_true,
-          beq_iff_eq] using this
-    · simp only [← game, ← part_eq]; split
-      · exact ih r (parts_eq ‹r < _› ▸ ok.2 r ‹_›)
-      · trivial
+    simp only [obeys, Bool.and_eq_true, allBelow_iff, decide_eq_true_eq] at ok
+    refine ⟨ok.1, fun r => ?_⟩
+    simp only [← game, ← part_eq]; split
+    · exact ih r (parts_eq ‹r < _› ▸ ok.2 r ‹_›)
+    · trivial
 
 end Board
 end Carole
