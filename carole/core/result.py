@@ -86,9 +86,13 @@ class Result:
         title: str | None = None,
         italic: bool = False,
         longest_path: bool = False,
+        bare: bool = False,
+        notation: str | None = None,
     ) -> None:
         """Save the strategy as the suffix says; docs/guide/drawing.md has the keywords."""
-        layout = drawing.Layout(direction, merge, max_depth, max_nodes, title, italic, longest_path)
+        layout = drawing.Layout(
+            direction, merge, max_depth, max_nodes, title, italic, longest_path, bare, notation
+        )
         self._draw(path, layout)
 
     def _draw(self, path: PathLike, layout: drawing.Layout) -> None:

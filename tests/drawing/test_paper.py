@@ -110,7 +110,7 @@ def test_a_bare_drawing_has_no_words_around_it(suffix, run, tmp_path):
 
 def test_bare_from_python_and_from_a_certificate(tmp_path):
     result = carole.liar(2, lies=0)
-    carole.draw(result.certificate, "a.svg", bare=True, notation="vectors")
+    result.draw("a.svg", bare=True, notation="vectors")
     carole.draw(result.certificate, "b.svg", bare=True, notation="vectors")
     for name in ("a.svg", "b.svg"):
         texts = svg_texts((tmp_path / name).read_text())
