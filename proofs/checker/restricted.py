@@ -56,6 +56,12 @@ class Restricted(Adversary):
             claims.append((i, lemma._replace(allowed=self.allowed[i]), covers))
         return claims
 
+    def record(self, lemma: Lemma) -> None:
+        """Let later arguments cite a lemma."""
+        shown = self.shown.setdefault(lemma.candidates, {})
+        key = lemma.allowed, lemma.depth
+        shown[key] = max(lemma.bound, shown.get(key, 0))
+
     def recalled(self, candidates: int, allowed: int, depth: int | None) -> int:
         """The best bound from the lemmas checked so far on exactly this state."""
         shown = self.shown.get(candidates, {})
@@ -88,15 +94,14 @@ class Restricted(Adversary):
         found = surveys(self.game, self.worst, lemmas, self.tick)
         for turn, (i, lemma, _) in enumerate(claims):
             self.tick()
-            candidates, bound, depth, allowed = lemma
+            candidates, bound, *_ = lemma
             if turn % shares == share:
                 shape, doubted = next(found)
                 asked = self.game.allowed(candidates, doubted)
                 if left := self.unanswered(candidates, asked, partial(self.passes, lemma, shape)):
                     fault = f"question {left[0]} may do better"
                     raise Rejected(f"lemma {i}: it claims {bound}, but {fault}")
-            shown = self.shown.setdefault(candidates, {})
-            shown[allowed, depth] = max(bound, shown.get((allowed, depth), 0))
+            self.record(lemma)
 
     def cited(self, candidates: int, depth: int | None) -> int:
         """The best bound from the lemmas on these candidates, with the guesses of the start."""

@@ -63,6 +63,7 @@ class Survey:
     def __init__(self, game: Game, candidates: int, allowed: int = EVERY) -> None:
         self.game = game
         self.candidates = candidates
+        self.allowed = allowed
         self.sizes = game.sizes(candidates)
         self.asked: Sequence[int] = range(len(self.sizes))
         self.patterns = set(self.sizes)  # most questions share theirs with others

@@ -7,7 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Dense, Game, Indexes, require_memory
-from carole.search.games.guessing import MAX_LENGTH, agreements, guessing_game, relabellings
+from carole.search.games.guessing import (
+    MAX_LENGTH,
+    agreements,
+    guessing_game,
+    relabellings,
+    restricted,
+)
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
@@ -16,7 +22,7 @@ MOST_BITS = 24  # for playing a strategy, which needs no table of replies
 
 def build(problem: dict[str, Any], memory: int) -> Game:
     """The game that a problem states."""
-    return bit_game(int(problem["n"]), memory)
+    return restricted(bit_game(int(problem["n"]), memory), problem)
 
 
 def bit_game(n: int, memory: int) -> Game:

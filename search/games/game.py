@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.amounts import Amounts, Stated, amounts_for
+from carole.search.games.restriction import Restriction
 from carole.search.games.sets import Overlaps, Sets, members
 from carole.support.budget import tick
 from carole.support.characters import Character, Origin
@@ -96,6 +97,7 @@ class Game:
     stop: str = "know"  # the default, until `under` settles it
     symmetry: bool = True  # whether a search may use its symmetries
     dense: Dense | None = None
+    restriction: Restriction | None = None  # on the questions, by the play so far
     overlaps: Overlaps | None = None
     weights: Amounts | None = None  # [secret]
     costs: Amounts | None = None  # [question]

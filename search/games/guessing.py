@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Game, Indexes, Symmetries
+from carole.search.games.restriction import WORDS, Restriction
 from carole.support.budget import MEMORY, limits, tick
 
 # The checker accepts no more. The replies take room in proportion to the square of the secrets.
@@ -84,6 +85,20 @@ def guessing_game(
         summary=summary,
         prompt="guess ",
         **attributes,
+    )
+
+
+def restricted(game: Game, problem: dict[str, Any], clues: Indexes | None = None) -> Game:
+    """The game with the restriction that its problem states, if any. Hard mode needs `clues`."""
+    if "restrict" not in problem:
+        return game
+    stated = {"restrict": problem["restrict"]}
+    winners = game.dense.winners if game.dense else np.arange(len(game.secrets))
+    return game.changed(
+        restriction=Restriction(winners, clues),
+        problem=lambda: game.problem() | stated,
+        summary=game.summary | stated,
+        words=f"{game.words}, {WORDS[problem['restrict']]}",
     )
 
 

@@ -29,13 +29,14 @@ class Pegs(NamedTuple):
 
 def build(problem: dict[str, Any], memory: int) -> Game:
     """The game that a problem states."""
-    return mastermind_game(
+    game = mastermind_game(
         int(problem["pegs"]),
         int(problem["colors"]),
         memory,
         distinct=problem.get("codes") == "distinct",
         black_only=problem.get("replies") == "black",
     )
+    return guessing.restricted(game, problem)
 
 
 def mastermind_game(

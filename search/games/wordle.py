@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carole.search.games.game import Dense, Game, require_memory
-from carole.search.games.guessing import MAX_SECRETS, Table, guessing_game, in_blocks
+from carole.search.games.guessing import MAX_SECRETS, Table, guessing_game, in_blocks, restricted
+from carole.search.games.restriction import clues_of
 from carole.support.errors import InputError
 from carole.support.wording import plural
 
@@ -20,7 +21,13 @@ CHUNK = 2**17  # replies that are worked out together, in the processor's cache
 
 def build(problem: dict[str, Any], memory: int) -> Game:
     """The game that a problem states."""
-    return wordle_game(problem["answers"], problem["guesses"], problem.get("first"), memory)
+    answers, guesses, first = problem["answers"], problem["guesses"], problem.get("first")
+    game = wordle_game(answers, guesses, first, memory)
+    if problem.get("restrict") == "hard":
+        return restricted(game, problem, clues_of(spelt(guesses, answers)[0]))
+    if "restrict" in problem and first is not None and first not in answers:
+        raise InputError(f"--first: {first!r} is not an answer, so --candidates rules it out.")
+    return restricted(game, problem)
 
 
 def patterns(guesses: list[str], answers: list[str]) -> NDArray[np.unsignedinteger[Any]]:

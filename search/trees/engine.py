@@ -270,10 +270,12 @@ class Engine(GameSolver):
     def rebuild(self, explorer: Explorer, value: int) -> None:
         """Recover a strategy of which the memo has forgotten some, by searching at every node."""
         spent = [0]  # [i]: the cost of the first i questions on the way to the current node
+        path: list[int] = []  # those questions
 
         def choose(candidates: Indexes, asked: int) -> int:
             left = None if self.cap is None else self.cap - spent[asked]
-            question = explorer.best_question(candidates, left, value - spent[asked])
+            question = explorer.best_after(path[:asked], candidates, left, value - spent[asked])
+            path[asked:] = [question]
             spent[asked + 1 :] = [spent[asked] + self.game.cost(question)]
             return question
 

@@ -1,7 +1,7 @@
 """What the engine asks of a set of kernels, and the searches that it keeps in progress."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -232,6 +232,14 @@ class Explorer(ABC):
     def set_of(self, secrets: Indexes) -> Any:
         """Some secrets, which are listed rising, as these kernels hold a set."""
         return secrets
+
+    def depth_after(self, asked: Sequence[int], secrets: Indexes, left: int | None) -> int:
+        """The `depth` of a probe for the secrets that the questions `asked` have left."""
+        return self.key_depth(left, len(secrets))
+
+    def best_after(self, asked: list[int], secrets: Indexes, left: int | None, within: int) -> int:
+        """`best_question`, among those that are allowed after the questions `asked`."""
+        return self.best_question(secrets, left, within)
 
     def begin(self) -> Grown:
         """Get ready to search, and return a greedy strategy."""

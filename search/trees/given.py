@@ -87,6 +87,15 @@ class Trail:
                 (self.game.questions[last], self.game.replies[last][reply])
             ]
 
+    def ask(self, question: int, candidates: Indexes, who: str) -> int:
+        """Note the next question, which must be allowed. An error begins with `who`."""
+        restriction = self.game.restriction
+        if restriction and (objection := restriction.objection(self.asked, candidates, question)):
+            guess = shown(self.game.questions[question])
+            raise InputError(f"{who}, {self}: {guess} {objection}.")
+        self.asked.append(question)
+        return question
+
     def __str__(self) -> str:
         steps = [f"{shown(question)} -> {shown(str(reply))}" for question, reply in self.history]
         if len(steps) > FIRST_STEPS + 1 + LAST_STEPS:
@@ -141,8 +150,7 @@ class Function:
                     f"The strategy {self.name} loops: {trail} it asks {shown(value)} again, with "
                     f"{some_of(game, candidates)} still possible."
                 )
-            trail.asked.append(question)
-            return question
+            return trail.ask(question, candidates, f"The strategy {self.name}")
 
         return play_out(game, Kinds.of(game), choose, hear=trail.hear)
 
@@ -190,8 +198,7 @@ class Tree:
                     f"{where}: the tree ends {trail} without naming {left}. "
                     "With --stop know it need not."
                 )
-            trail.asked.append(known.find(self.questions[node], where))
-            return trail.asked[-1]
+            return trail.ask(known.find(self.questions[node], where), candidates, where)
 
         def end(candidates: Indexes, depth: int) -> None:
             node = reach(candidates, depth)

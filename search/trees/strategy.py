@@ -232,14 +232,20 @@ def chooser(game: Game, rule: Rule, clock: Clock) -> Chooser:
             sizes += np.bincount(slots.ravel(), minlength=len(sizes))
         return sizes
 
+    path: list[int] = []  # the questions on the way to the latest node
+
     def choose(candidates: Indexes, depth: int) -> int:
         sizes = part_sizes(candidates)
         going_on = sizes.copy()
         going_on[starts[winning] + wins[winning]] = 0
         largest = np.maximum.reduceat(going_on, starts[:-1])
-        best = rule(sizes, starts, largest, np.flatnonzero(largest < len(candidates)))
+        useful = np.flatnonzero(largest < len(candidates))
+        if game.restriction:
+            useful = useful[game.restriction.allows(path[:depth], candidates, useful)]
+        best = rule(sizes, starts, largest, useful)
         may_win = np.add.reduceat(going_on, starts[:-1])[best] < len(candidates)
-        return int(best[np.argmax(may_win)])
+        path[depth:] = [int(best[np.argmax(may_win)])]
+        return path[-1]
 
     return choose
 

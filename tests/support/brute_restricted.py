@@ -18,7 +18,8 @@ def wordle_marks(guess, answer):
 
 def uses_the_hints(word, guess, marks):
     greens = all(w == g for w, g, mark in zip(word, guess, marks, strict=True) if mark == 2)
-    return greens and Counter(g for g, m in zip(guess, marks, strict=True) if m) <= Counter(word)
+    shown = [g for g, mark in zip(guess, marks, strict=True) if mark]
+    return greens and all(word.count(letter) >= shown.count(letter) for letter in shown)
 
 
 class Brute:
@@ -37,11 +38,13 @@ class Brute:
             self.secrets = [w for w in words if "codes" not in problem or len(set(w)) == pegs]
             self.guesses = self.secrets
         is_hard = problem["restrict"] == "hard"
-        self.start = tuple(self.secrets), tuple(self.guesses if is_hard else self.secrets)
+        self.start = tuple(self.secrets), frozenset(self.guesses if is_hard else self.secrets)
         self.cost = cache(self.least)
         self.after = cache(self.states_after)
+        self.reply = cache(self.reply_to)
+        self.left_open = cache(self.using_the_hints)
 
-    def reply(self, guess, secret):
+    def reply_to(self, guess, secret):
         """Its number."""
         if self.problem["game"] == "wordle":
             return int("".join(map(str, wordle_marks(guess, secret))), 3)
@@ -53,6 +56,10 @@ class Brute:
         pairs.remove((pegs - 1, 1))
         return pairs.index((black, (Counter(guess) & Counter(secret)).total() - black))
 
+    def using_the_hints(self, guess, secret):
+        marks = wordle_marks(guess, secret)
+        return frozenset(word for word in self.guesses if uses_the_hints(word, guess, marks))
+
     def states_after(self, state, guess):
         """The unfinished states, by rising reply."""
         parts = {}
@@ -61,18 +68,18 @@ class Brute:
                 parts.setdefault(self.reply(guess, secret), []).append(secret)
         states = {}
         for reply, part in sorted(parts.items()):
-            allowed = part
+            allowed = frozenset(part)
             if self.problem["restrict"] == "hard":
-                marks = wordle_marks(guess, part[0])
-                allowed = [word for word in state[1] if uses_the_hints(word, guess, marks)]
+                allowed = state[1] & self.left_open(guess, part[0])
             if len(part) > self.free:
-                states[reply] = tuple(part), tuple(allowed)
+                states[reply] = tuple(part), allowed
         return states
 
     def useful(self, state):
         if state == self.start and "first" in self.problem:
             return [self.problem["first"]]
-        return [g for g in state[1] if all(s[0] != state[0] for s in self.after(state, g).values())]
+        guesses = state[0] if len(state[0]) == 1 else sorted(state[1])
+        return [g for g in guesses if all(s[0] != state[0] for s in self.after(state, g).values())]
 
     def cost_of(self, state, depth, guess):
         costs = [self.cost(s, below(depth)) for s in self.after(state, guess).values()]

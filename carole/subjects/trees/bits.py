@@ -11,8 +11,9 @@ from carole.core.run import Outcome, Resources
 from carole.reading.strategies import read_strategy
 from carole.search.covers import orderly
 from carole.search.covers.fixed_set import FixedSet
-from carole.search.games.bits import Numerals, Unlisted, bit_game, unlisted_bits
+from carole.search.games.bits import Numerals, Unlisted, build, unlisted_bits
 from carole.search.games.game import Game
+from carole.search.games.guessing import restricted
 from carole.search.solver import Solver
 from carole.search.trees import davis
 from carole.search.trees.given import Listing
@@ -28,6 +29,11 @@ if TYPE_CHECKING:
     import networkx
 
 PLAYERS = HEURISTICS | davis.STRATEGIES
+CANDIDATE_PLAYERS = [
+    *HEURISTICS,
+    "try-possible",
+    "minimizing-candidates",
+]  # for --candidates
 MOST_BESIDE = 14  # bits for which the optimum is sought beside a strategy
 MOST_PRINTED = 10  # bits for which a graded strategy's tree is printed
 MOST_IN_TREE = 17  # bits for which a result has a tree at all
@@ -49,7 +55,7 @@ class Bits(Listed):
         if goal.minimize == "fixed":
             return orderly.OrderlySolver(n, resources.clock)
         if isinstance(game, Unlisted):
-            game = bit_game(n, resources.memory).under(game.stop, resources.memory)
+            game = build(game.problem(), resources.memory).under(game.stop, resources.memory)
         return super().start(game, goal, resources)
 
     def report(self, game: Game, goal: Goal, solver: Any, outcome: Outcome) -> Result:
@@ -64,17 +70,24 @@ class Bits(Listed):
         return with_set(result, FixedSet(game, guesses, skips=True))
 
 
-def game_for(n: int, goal: GoalOptions, memory: int) -> Game:
+def game_for(problem: dict[str, str], goal: GoalOptions, memory: int) -> Game:
     """The game, with a table of replies only if the goal needs one."""
+    n = int(problem["n"])
     name = goal.strategy if isinstance(goal.strategy, str) else ""
+    if "restrict" in problem and name in PLAYERS and name not in CANDIDATE_PLAYERS:
+        raise InputError(
+            f"The strategy {name} makes guesses that are not candidates. With --candidates, use "
+            f"one of {', '.join(CANDIDATE_PLAYERS)}."
+        )
     if goal.fixed:
         if goal.strategy is None and n > orderly.MOST_BITS:
             raise InputError(f"N must be from 1 to {orderly.MOST_BITS}, the limit for --fixed.")
         return unlisted_bits(n, bytes_each=96, memory=memory)
     if goal.strategy is None or name in HEURISTICS:
-        return bit_game(n, memory)
+        return build(problem, memory)
     keeps_nodes = name not in ("find-ones", "try-possible")
-    return unlisted_bits(n, bytes_each=480 if keeps_nodes else 20, memory=memory)
+    game = unlisted_bits(n, bytes_each=480 if keeps_nodes else 20, memory=memory)
+    return restricted(game, problem)
 
 
 def numbers(value: object, what: str) -> list[int]:

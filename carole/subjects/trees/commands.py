@@ -20,6 +20,17 @@ if TYPE_CHECKING:
 
 FORMATS = "CSV, TSV, xlsx, ods, JSON, NEXUS or a list of questions; - for standard input."
 Table = Annotated[object, InputFile("FILE", FORMATS, typed_name="file")]
+Candidates = Annotated[bool, Flag("Each guess must still be a candidate.")]
+
+
+def restriction(goal: GoalOptions, candidates: bool, hard: bool = False) -> dict[str, str]:
+    """What --candidates and --hard add to a problem. Hard mode allows every candidate."""
+    if not (candidates or hard):
+        return {}
+    kind = "candidates" if candidates else "hard"
+    if goal.fixed:
+        raise InputError(f"--{kind} cannot go with --fixed: fixed guesses come before any reply.")
+    return {"restrict": kind}
 
 
 @solving("")
@@ -89,6 +100,7 @@ def bits(
     permute: Annotated[Any, Kind("3,1,2", "Reorder each guess's places.")] = None,
     extend: Annotated[bool, Flag("Lengthen a fixed set for fewer bits.")] = False,
     decode: Annotated[Any, Kind("3,3,1", "With --fixed: whose replies?")] = None,
+    candidates: Candidates = False,
     goal: GoalOptions,
     options: ResumableOptions,
 ) -> "Job[Result]":
@@ -108,11 +120,12 @@ def bits(
         raise InputError("--decode needs --fixed.")
     if extend and (goal.strategy is None or not goal.fixed):
         raise InputError("--extend needs --fixed, and a set of guesses as --strategy.")
-    game = subject.game_for(n, goal, options.memory)
+    problem = {"game": "bits", "n": str(n)} | restriction(goal, candidates)
+    game = subject.game_for(problem.copy(), goal, options.memory)
     if extend:
         goal = subject.extended(goal, n)
     present = subject.presenter(n, goal, mask, permute, decode)
-    listed = subject.Bits({"game": "bits", "n": str(n)}.copy, game)
+    listed = subject.Bits(problem.copy, game)
     return listed.pose(goal, options).then(present)
 
 
@@ -123,6 +136,7 @@ def mastermind(
     *,
     distinct: Annotated[bool, Flag("No secret or guess repeats a color.")] = False,
     black_only: Annotated[bool, Flag("Only the black pegs are told.")] = False,
+    candidates: Candidates = False,
     goal: GoalOptions,
     options: ResumableOptions,
 ) -> "Job[Result]":
@@ -139,12 +153,13 @@ def mastermind(
     from carole.search.trees.strategy import knuth
     from carole.subjects.trees.solving import Listed
 
+    problem = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}
+    problem |= restriction(goal, candidates)
     if goal.fixed and goal.strategy is None:
         # That search needs more room than the game, so there may be no point in building it.
         require_size(pegs, colors, distinct, options.memory)
         codes = perm(colors, pegs) if distinct else colors**pegs
         require_memory(BYTES_PER_REPLY * codes**2, options.memory)
-    problem = {"game": "mastermind", "pegs": str(pegs), "colors": str(colors)}
     if distinct:
         problem["codes"] = "distinct"
     if black_only:
@@ -160,6 +175,8 @@ def wordle(
     *,
     guesses: Annotated[Any, InputFile("FILE", "More words that may be guessed.")] = None,
     first: Annotated[Any, Kind("WORD", "Start with this guess.")] = None,
+    hard: Annotated[bool, Flag("Each guess keeps the greens and uses the yellows.")] = False,
+    candidates: Candidates = False,
     encoding: Annotated[str | None, Text("NAME", "Of the text, if the guess is wrong.")] = None,
     goal: GoalOptions,
     options: ResumableOptions,
@@ -174,11 +191,14 @@ def wordle(
     from carole.reading.words import folded, read_word_list
     from carole.subjects.trees.solving import Listed
 
+    restricted = restriction(goal, candidates, hard)
+    if candidates and guesses is not None:
+        raise InputError("--guesses cannot go with --candidates, which allows only answers.")
     secrets = read_word_list(answers, "answers", encoding=encoding)
     length = len(secrets[0])
     listed = [] if guesses is None else read_word_list(guesses, "guesses", length, encoding)
     allowed = list(dict.fromkeys(listed + secrets))
-    problem = {"game": "wordle", "answers": secrets, "guesses": allowed}
+    problem = {"game": "wordle", "answers": secrets, "guesses": allowed, **restricted}
     if first is not None:
         if not isinstance(first, str):
             raise InputError(f"--first: {shown(first)} is not a word.")

@@ -18,9 +18,10 @@ from carole.drawing.figure import counted, join_names
 from carole.proofs.checker.bounds import Shape
 from carole.proofs.checker.game import Game as Rules
 from carole.proofs.checker.game import as_set
-from carole.proofs.checker.survey import Survey
+from carole.proofs.checker.restricted import Restricted
+from carole.proofs.checker.survey import Lemma, Survey
 from carole.proofs.checker.symmetry import moves_of, orbit, read_symmetries
-from carole.proofs.checker.trees import Adversary, Prices, is_mapping
+from carole.proofs.checker.trees import Adversary, Prices
 from carole.subjects.trees.saved import SavedGame
 from carole.support.wording import plural, with_decimals
 
@@ -122,9 +123,12 @@ def plain_argument(saved: SavedGame) -> list[str]:
     lines = []
     if saved.game.inseparable() and rules.free:
         lines.append("Objects that no question tells apart count here as one candidate.")
+    if rules.restricted:
+        lines.append("At each point, the questions here are only the guesses that are allowed.")
     if goal.minimize == "worst":
         bound = ceil(lower)
-        lines += retelling.worst(rules.everyone, bound, Survey(rules, rules.everyone).shape)
+        shape = Survey(rules, rules.everyone, rules.allowed_first).shape
+        lines += retelling.worst(rules.everyone, rules.allowed_first, bound, shape)
         end = f"So every strategy can be made to ask {plural(bound, 'question')}."
     else:
         weight = rules.weight(rules.everyone)
@@ -150,7 +154,8 @@ class Retelling:
         self.saved = saved
         self.rules = saved.rules
         worst = saved.goal.minimize == "worst"
-        self.adversary = Adversary(self.rules, worst, lambda: None)
+        kind = Restricted if self.rules.restricted else Adversary
+        self.adversary = kind(self.rules, worst, lambda: None)
         self.covers: dict[tuple[int, int], Any] = {}  # by set and bound
         self.lemmas = 0  # how many there are, without those that only map one set to another
         written = saved.parts["adversary"]
@@ -159,16 +164,28 @@ class Retelling:
         symmetries = read_symmetries(self.rules, *chain, lambda: None)
         sets = self.adversary.name_sets(parts["lemmas"], symmetries)
         known = self.adversary.known
-        for candidates, lemma in zip(sets, parts["lemmas"], strict=True):
-            if is_mapping(lemma):
-                continue
+        for _, lemma, covers in self.adversary.read_claims(parts["lemmas"], sets):
             self.lemmas += 1
-            bound = int(lemma[0])
-            # A fifth item is a cover for the worst case, and a limit on depth for the total.
-            depth = None if worst or len(lemma) == 4 else int(lemma[4])
-            known[candidates, depth] = max(bound, known.get((candidates, depth), 0))
-            if worst and len(lemma) == 5:
-                self.covers[candidates, bound] = lemma[4]
+            candidates, bound, depth, _ = lemma
+            if isinstance(self.adversary, Restricted):
+                self.adversary.record(lemma)
+            else:
+                known[candidates, depth] = max(bound, known.get((candidates, depth), 0))
+            if covers:
+                self.covers[candidates, bound] = covers[0]
+
+    def stated(self, candidates: int, allowed: int) -> int:
+        """The best bound on the worst case from the lemmas on just this state."""
+        if isinstance(self.adversary, Restricted):
+            return self.adversary.recalled(candidates, allowed, None)
+        return self.adversary.known.get((candidates, None), 0)
+
+    def after(self, survey: Survey, depth: int | None, question: int, part: int) -> int:
+        """The known bound of a part, where `depth` is the limit before the question."""
+        if isinstance(self.adversary, Restricted):
+            state = Lemma(survey.candidates, 0, depth, survey.allowed)
+            return self.adversary.after(state, question, part, survey.shape)
+        return self.adversary.bound(part, None if depth is None else depth - 1, survey.shape)
 
     def described(self, candidates: int) -> str:
         """How many candidates there are, and some of their names."""
@@ -202,20 +219,23 @@ class Retelling:
         given = next(i for i, reply in enumerate(replies) if reply & candidates == part)
         return f'"{self.saved.replies(question)[given]}"'
 
-    def worst(self, candidates: int, bound: int, shape: Shape, level: int = 1) -> Iterator[str]:
+    def worst(
+        self, candidates: int, allowed: int, bound: int, shape: Shape, level: int = 1
+    ) -> Iterator[str]:
         """Why some candidates need `bound` questions. `shape` is of these or of more."""
         objects = self.rules.objects(candidates)
-        known = self.adversary.known
         if shape.worst(objects) >= bound:
             yield by_counting(shape, objects, bound)
             return
-        if known.get((candidates, None), 0) < bound:
+        if self.stated(candidates, allowed) < bound:
             candidates = self.adversary.images[candidates]
+            allowed = candidates if self.rules.restricted else allowed
             yield f"By symmetry, that is the same as {self.described(candidates)}."
-        if cover := self.covers.get((candidates, known[candidates, None])):
-            yield self.by_cover(candidates, known[candidates, None], cover)
+        stated = self.stated(candidates, allowed)
+        if cover := self.covers.get((candidates, stated)):
+            yield self.by_cover(candidates, stated, cover)
             return
-        survey = Survey(self.rules, candidates)
+        survey = Survey(self.rules, candidates, allowed)
         if survey.shape.worst(objects) >= bound:
             yield by_counting(survey.shape, objects, bound)
         else:
@@ -224,7 +244,7 @@ class Retelling:
     def every_question(self, survey: Survey, bound: int, level: int) -> Iterator[str]:
         """Show that each question has a reply after which `bound` - 1 more are needed."""
         objects = self.rules.objects
-        hard = HardReplies(self.adversary, self.rules, survey, bound - 1)
+        hard = HardReplies(self, survey, bound - 1)
         asked = self.questions(survey, lambda q: hard.by_size(q) or bool(hard.reply(q)))
         cases = []
         others = sum(asked.values())
@@ -241,7 +261,7 @@ class Retelling:
                 leaves += f", and {objects(within):,} of them are hard enough"
             reply = self.reply(q, survey.candidates, part)
             cases.append(f"- To {self.asked(q, alike)} the reply {reply} leaves {leaves}.")
-            further.append((hard.by_size(q), within))
+            further.append((hard.by_size(q), q, within))
         if level > 1:
             which = "Whatever is asked next,"
         elif self.rules.first is None:
@@ -252,9 +272,10 @@ class Retelling:
         yield from with_cases(opening, cases, others)
         if further and level < MOST_LEVELS and bound > 2:
             # A case that counting does not settle has more to show.
-            _, within = min(further, key=lambda case: case[0])
+            _, q, within = min(further, key=lambda case: case[0])
+            allowed = survey.allowed & self.rules.still_allowed(q, within)
             yield f"Take the {self.described(within)}. Why do they need {bound - 1}?"
-            yield from self.worst(within, bound - 1, survey.shape, level + 1)
+            yield from self.worst(within, allowed, bound - 1, survey.shape, level + 1)
 
     def by_cover(self, candidates: int, bound: int, cover: dict[str, Any]) -> str:
         """Retell a lemma in which the adversary has one reply to each question."""
@@ -279,7 +300,7 @@ class Retelling:
     def total(self, depth: int | None, bound: int) -> Iterator[str]:
         """Why the total is at least `bound`, if no secret may take over `depth` questions."""
         rules = self.rules
-        survey = Survey(rules, rules.everyone)
+        survey = Survey(rules, rules.everyone, rules.allowed_first)
         shape = survey.shape
         weight = rules.weight(rules.everyone)
         below = None if depth is None else depth - 1
@@ -297,7 +318,7 @@ class Retelling:
             """What the question adds, and then each of its parts: by counting, if that will do."""
             least = [shape.total(size) for size in survey.sizes[q] if size > rules.free]
             if weight + sum(least) < bound:
-                least = [self.adversary.bound(part, below, shape) for part in survey.parts(q)]
+                least = [self.after(survey, depth, q, part) for part in survey.parts(q)]
             return [weight, *sorted(least, reverse=True)]
 
         asked = self.questions(survey, lambda q: sum(terms(q)) >= bound)
@@ -321,17 +342,17 @@ class Retelling:
 class HardReplies:
     """For each question about some candidates, a reply after which `bound` more are needed."""
 
-    def __init__(self, adversary: Adversary, rules: Rules, survey: Survey, bound: int) -> None:
-        self.adversary = adversary
-        self.objects = rules.objects
+    def __init__(self, retelling: Retelling, survey: Survey, bound: int) -> None:
+        self.retelling = retelling
+        self.objects = retelling.rules.objects
         self.survey = survey
         self.bound = bound
         self.reply = cache(self.find_reply)
         self.hard_sets = cache(self.find_hard_sets)
 
-    def is_hard(self, part: int) -> bool:
-        """Does counting or a lemma show that these candidates need `bound` questions?"""
-        return self.adversary.bound(part, None, self.survey.shape) >= self.bound
+    def is_hard(self, question: int, part: int) -> bool:
+        """Does counting or a lemma show that a part of a question needs `bound` more?"""
+        return self.retelling.after(self.survey, None, question, part) >= self.bound
 
     def by_size(self, question: int) -> bool:
         """Will counting do? This needs no parts, which are slow to find for many questions."""
@@ -340,8 +361,11 @@ class HardReplies:
     def find_reply(self, question: int) -> tuple[int, int] | None:
         """The part that the adversary leaves, and the hard set within it."""
         parts = sorted(self.survey.parts(question), key=self.objects, reverse=True)
-        for part in filter(self.is_hard, parts):
-            return part, part
+        for part in parts:
+            if self.is_hard(question, part):
+                return part, part
+        if self.retelling.rules.restricted:  # Then a set that holds a hard set may be easy.
+            return None
         return next(
             ((p, hard) for p in parts for hard in self.hard_sets() if hard & p == hard), None
         )
@@ -349,8 +373,8 @@ class HardReplies:
     def find_hard_sets(self) -> list[int]:
         """The parts of any question that are known to be hard."""
         survey = self.survey
-        parts = dict.fromkeys(p for q in range(len(survey.sizes)) for p in survey.parts(q))
-        return [part for part in parts if part != survey.candidates and self.is_hard(part)]
+        parts = {p: q for q in range(len(survey.sizes)) for p in survey.parts(q)}
+        return [p for p, q in parts.items() if p != survey.candidates and self.is_hard(q, p)]
 
     def closest(self, questions: list[int]) -> list[list[int]]:
         """The questions whose hard replies leave the fewest candidates, in groups shown as one."""

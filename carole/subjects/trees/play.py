@@ -24,9 +24,8 @@ from carole.core.playing import (
 )
 from carole.drawing.figure import counted, label
 from carole.proofs.checker.game import members
-from carole.search.games.game import Game
+from carole.search.games.game import Game, Indexes
 from carole.search.games.sets import as_set
-from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.bitset.explorer import BitsetExplorer
 from carole.search.trees.bitset.packing import pack_bits
 from carole.search.trees.dense.explorer import DenseExplorer
@@ -43,6 +42,11 @@ from carole.support.wording import plural, shown
 SHOWN_NAMES = 200  # of candidates or questions, when the user asks to see them
 OPENING_NAMES = 24  # of the secrets that the user may think of
 Exchange = tuple[int, int]  # a question and its reply
+
+
+def in_order(secrets: int) -> Indexes:
+    """One of the checker's sets, as a rising list."""
+    return np.array(sorted(members(secrets)))
 
 
 @dataclass(frozen=True)
@@ -150,8 +154,11 @@ class Adversary:
         explorer.begin()
         return explorer
 
-    def hardest(self, parts: list[int]) -> tuple[int, int, bool]:
-        """The first of the hardest of some open sets, its worst case, and whether that is sure."""
+    def hardest(self, parts: list[int], asked: list[int]) -> tuple[int, int, bool]:
+        """The first of the hardest of some open sets, its worst case, and whether that is sure.
+
+        They are what the questions `asked` may leave.
+        """
         best = needs = 0
         self.clock.allow(self.clock.now() + THINKING_SECONDS)
         with suppress(Stop), self.clock.running(catch_interrupts=False):
@@ -161,14 +168,15 @@ class Adversary:
                 if is_dense and part.bit_count() == 1:
                     continue  # Nor do they take a lone secret, which needs one guess.
                 candidates = self.packed(part)
-                while (bound := self.explorer.settle(candidates, ANY_DEPTH, needs + 1)) > needs:
+                depth = self.explorer.depth_after(asked, in_order(part), None)
+                while (bound := self.explorer.settle(candidates, depth, needs + 1)) > needs:
                     best, needs = i, bound
             return best, needs, True
         return best, needs, False
 
     def packed(self, part: int) -> Any:
         """One of the checker's sets, in the form that the explorer takes."""
-        secrets = np.array(sorted(members(part)), np.int32)
+        secrets = in_order(part).astype(np.int32)
         if isinstance(self.explorer, GeneralExplorer):
             return as_set(np.isin(self.explorer.packed.sets.rows, secrets))
         if isinstance(self.explorer, BitsetExplorer):
@@ -188,6 +196,11 @@ class Hiding(Playing):
     @property
     def words(self) -> list[str]:
         return [*map(label, self.saved.game.questions)]
+
+    @property
+    def asked(self) -> list[int]:
+        """The questions so far."""
+        return [question for question, _ in self.said]
 
     @property
     def numbered(self) -> bool:
@@ -229,6 +242,10 @@ class Hiding(Playing):
         first = self.saved.rules.first
         if not self.said and first is not None and question != first:
             raise Refused(f"In this game the first guess must be {words[first]}.")
+        if restriction := self.saved.game.restriction:
+            left = in_order(self.fitting(self.said))
+            if objection := restriction.objection(self.asked, left, question):
+                raise Refused(f"{words[question]} {objection}.")
         return question
 
     def after(self, typed: str) -> State:
@@ -247,7 +264,8 @@ class Hiding(Playing):
         needs = 0
         remark = ""
         if going_on:
-            i, needs, sure = self.adversary.hardest([parts[r] for r in going_on])
+            open_parts = [parts[r] for r in going_on]
+            i, needs, sure = self.adversary.hardest(open_parts, [*self.asked, question])
             reply = going_on[i]
             remark = f" {counted(len(saved.names(parts[reply])), 'candidate')} left."
             if not sure:

@@ -5,7 +5,8 @@ from the table of replies. Every secret is an object of weight 1. A set is relab
 of the game before it is looked up, so that the search meets most of its images only once.
 
 Read `board`, `survey` and `search` first. `tree` and `proof` turn what the search left in the
-`memo` into a certificate, and `explorer` drives them all from Python.
+`memo` into a certificate, and `explorer` drives them all from Python. `allowed` serves the games in
+which the questions depend on the play so far.
 """
 
 ENDLESS = 1 << 21  # above every cost; a few hundred of them still fit in 32 bits

@@ -14,6 +14,7 @@ Members: TypeAlias = NDArray[np.int32]
 Bytes: TypeAlias = NDArray[np.uint8]  # or pairs of them, for over 256 replies
 Shorts: TypeAlias = NDArray[np.uint16]
 MULTIPLIER = 0x2545F4914F6CDD1D  # for hashing: it is odd, so multiplying by it loses no bits
+UNRESTRICTED, ONLY_CANDIDATES, HARD_MODE = range(3)
 
 
 class Board(NamedTuple):
@@ -28,6 +29,9 @@ class Board(NamedTuple):
     free: int  # play is over when at most this many candidates are left: 1 to know, 0 to name
     parity: int  # 1 if after a question the replies to any other are all odd or all even
     first: int  # the only question that may be asked of all the secrets, or NONE
+    restriction: int  # on the questions that may be asked
+    clues: Members  # [secret]: its clues, in hard mode
+    having: Ints  # [clue]: the set of the questions that have it
 
 
 class Division(NamedTuple):

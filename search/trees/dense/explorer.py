@@ -1,20 +1,21 @@
 """Driving the kernels for a game with thousands of questions."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from carole.search.games.game import Dense, Game, Indexes, Symmetries
+from carole.search.games.restriction import Restriction
 from carole.search.kernels import ANY_DEPTH, DONE, FORGOTTEN, MEMO_FULL, PAUSED
 from carole.search.kernels.sharing import ENTRY, LEAST_SHARED
 from carole.search.kernels.text import drain, new_text
 from carole.search.parallel.threads import Team
 from carole.search.solver import SLICE
 from carole.search.trees.dense import ENDLESS, NONE, memo
-from carole.search.trees.dense.board import Board, Members
+from carole.search.trees.dense.board import HARD_MODE, ONLY_CANDIDATES, UNRESTRICTED, Board, Members
 from carole.search.trees.dense.memo import HEADER, SIZE, USED, Memo
 from carole.search.trees.dense.proof import new_proof, write_lemmas
 from carole.search.trees.dense.search import PUT_OFF, Stack, Tools, new_stack, new_tools, search
@@ -24,7 +25,7 @@ from carole.search.trees.dense.tree import Tree, absorb_images, grow_tree, new_t
 from carole.search.trees.dense.vectors import WIDTH
 from carole.search.trees.explorer import Best, Entries, Explorer, Fork, Probe, Task
 from carole.support.clock import Clock
-from carole.support.jit.machine import Record
+from carole.support.jit.machine import Ints, Record
 
 BLOCK = 64  # the widest vector, so that no result depends on the machine
 FIRST_CELLS = 2**18  # a memo starts small, so that a small game starts quickly
@@ -34,7 +35,22 @@ CELLS_PER_PLACE = 8  # no entry is shorter, and so the index costs a byte for ea
 BYTES_PER_CELL = 7  # 4 for itself and 1 for the index, and room for the memo that it grew from
 CELLS_PER_TICK = 2**21  # copied between looks at the clock
 SAMPLE = 2**16  # the places of the index from which the sizes of all entries are judged
+CLUE = ANY_DEPTH + 1  # the `depth` of a probe or a task has any clues added, in units of this
 TEXT_BYTES = 2**16  # of a proof, written between looks at the clock
+
+
+def clue_tables(restriction: Restriction | None) -> tuple[int, Members, Ints]:
+    """A board's `restriction`, `clues` and `having`. Only the clues of secrets are numbered."""
+    if restriction is None or restriction.clues is None:
+        kind = ONLY_CANDIDATES if restriction else UNRESTRICTED
+        return kind, np.zeros((0, 0), np.int32), np.zeros((0, 0), np.int64)
+    clues = restriction.clues
+    known = np.unique(clues[restriction.winners])
+    numbers = np.searchsorted(known, clues)
+    questions, slots = np.nonzero(np.isin(clues, known))
+    having = np.zeros((len(known), -(-len(clues) // 64)), np.int64)
+    np.bitwise_or.at(having, (numbers[questions, slots], questions >> 6), 1 << (questions & 63))
+    return HARD_MODE, numbers[restriction.winners].astype(np.int32), having
 
 
 def board_of(game: Game, dense: Dense) -> Board:
@@ -45,6 +61,7 @@ def board_of(game: Game, dense: Dense) -> Board:
     if questions % BLOCK or not dense.mirrored:
         codes = np.ascontiguousarray(np.pad(codes, ((0, 0), (0, -questions % BLOCK)), "edge"))
     reach = np.full(secrets, questions) if dense.reach is None else dense.reach[game.stop]
+    restriction, clues, having = clue_tables(game.restriction)
     return Board(
         codes,
         columns,
@@ -55,6 +72,9 @@ def board_of(game: Game, dense: Dense) -> Board:
         free=game.free,
         parity=int(dense.parity),
         first=NONE if dense.first is None else dense.first,
+        restriction=restriction,
+        clues=clues,
+        having=having,
     )
 
 
@@ -142,6 +162,7 @@ class DenseExplorer(Explorer):
     def __init__(self, game: Game, dense: Dense, worst: bool, memory: int, clock: Clock) -> None:
         super().__init__(game.free, worst, memory, clock)
         self.board = board_of(game, dense)
+        self.restriction = game.restriction
         self.chain = chain_of(dense.symmetries, len(game.secrets))
         self.everyone = np.arange(len(game.secrets), dtype=np.int32)
         self.scratch: list[Tools] = []  # [thread]
@@ -191,7 +212,8 @@ class DenseExplorer(Explorer):
             stack.sets[0, : len(candidates)] = candidates
             root = stack.frames[0]
             root["secrets"] = len(candidates)
-            root["depth"] = limit - 1 if self.worst else depth
+            root["depth"] = limit - 1 if self.worst else depth % CLUE
+            root["clues"] = depth // CLUE
             root["limit"] = 1 if self.worst else limit
             root["moves"] = -1
             root["question"] = NONE
@@ -212,12 +234,15 @@ class DenseExplorer(Explorer):
     def current(self, probe: Probe) -> int:
         return int(probe.root["current"]) if probe.root["taken"] else NONE
 
-    def task(self, members: Members, depth: int, limit: int, questions: list[int] | None) -> Task:
-        """The task for a frame with this depth and limit."""
-        key = members.tobytes(), depth
+    def task(
+        self, members: Members, place: Record, limit: int, questions: list[int] | None
+    ) -> Task:
+        """The task for a frame or a part, with this limit."""
+        depth, clues = int(place["depth"]), CLUE * int(place["clues"])
+        key = members.tobytes(), depth + clues
         if self.worst:
-            return Task(key, members, ANY_DEPTH, depth + 1, questions)
-        return Task(key, members, depth, limit, questions)
+            return Task(key, members, ANY_DEPTH + clues, depth + 1, questions)
+        return Task(key, members, depth + clues, limit, questions)
 
     def later_parts(self, stack: Stack, level: int) -> list[Task]:
         """The parts after the one in hand, largest first. Each may use all the frame's slack."""
@@ -227,7 +252,7 @@ class DenseExplorer(Explorer):
         for part in stack.parts[level, frame["part"] + 1 : frame["parts"]][::-1]:
             if slack > 0 and part["secrets"] >= LEAST_SHARED:
                 members = members_of(stack, level + 1, part)
-                tasks.append(self.task(members, int(part["depth"]), slack + int(part["low"]), None))
+                tasks.append(self.task(members, part, slack + int(part["low"]), None))
         return tasks
 
     def path(self, probe: Probe, depth: int) -> list[Fork]:
@@ -241,7 +266,7 @@ class DenseExplorer(Explorer):
             parts = self.later_parts(stack, level) if is_first else []
             questions = [] if is_first else moves_left(stack, level)
             members = members_of(stack, level, frame)
-            rest = self.task(members, int(frame["depth"]), int(frame["limit"]), questions)
+            rest = self.task(members, frame, int(frame["limit"]), questions)
             forks.append(Fork(level, int(frame["current"]), self.best_of(frame), parts, rest))
         return forks
 
@@ -291,16 +316,25 @@ class DenseExplorer(Explorer):
             self.clock.tick()
         return tree
 
+    def depth_after(self, asked: Sequence[int], secrets: Indexes, left: int | None) -> int:
+        revealed = self.restriction.revealed(asked, secrets).tolist() if self.restriction else []
+        clues = sum(is_revealed << i for i, is_revealed in enumerate(revealed))
+        return self.key_depth(left, len(secrets)) + CLUE * clues
+
     def best_question(self, secrets: Indexes, left: int | None, within: int) -> int:
+        return self.best_after([], secrets, left, within)
+
+    def best_after(self, asked: list[int], secrets: Indexes, left: int | None, within: int) -> int:
         if len(secrets) == 1:
             return int(self.board.winners[secrets[0]])
-        depth = self.key_depth(left, len(secrets))
+        depth = self.depth_after(asked, secrets, left)
+        state = divmod(depth, CLUE)
         limit = within + 1 if self.worst else ENDLESS
         image = secrets.astype(np.int32)
-        high, question = recall(self.tools, self.memo, image, depth)
+        high, question = recall(self.tools, self.memo, image, *state)
         if high >= limit:
             self.settle(image, depth, limit)
-            question = recall(self.tools, self.memo, secrets.astype(np.int32), depth)[1]
+            question = recall(self.tools, self.memo, secrets.astype(np.int32), *state)[1]
         return question
 
     def adversary(self, depth: int, bound: int) -> bytes:
@@ -320,7 +354,7 @@ class DenseExplorer(Explorer):
                 lemmas = self.refill(lemmas, memo_of(GROWTH * len(lemmas.cells)))
             elif code == FORGOTTEN:
                 missing = proof.images[run["start"] : run["start"] + run["missing"]]
-                self.settle(missing, int(run["depth"]), int(run["limit"]))
+                self.settle(missing, int(run["depth"] + CLUE * run["clues"]), int(run["limit"]))
         if not self.chain.words:
             return b"".join([b"[", *pieces, b"]"])
         symmetries = {"generators": self.chain.generators, "levels": self.chain.words}

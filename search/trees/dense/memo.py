@@ -1,8 +1,9 @@
 """The transposition table: entries of any length, one after another, behind a hash index.
 
 An entry is a header and then its set. The set and the limit on depth are the key, which is compared
-whole. An entry is named by the cell at which it starts. Entry 0 says that nothing is known, so a
-failed look-up needs no special case. Threads may share a memo.
+whole. In hard mode the cell for the depth holds the clues too: see `allowed.key_of`. An entry is
+named by the cell at which it starts. Entry 0 says that nothing is known, so a failed look-up needs
+no special case. Threads may share a memo.
 """
 
 from typing import NamedTuple

@@ -28,6 +28,7 @@ from carole.search.kernels.text import (
     put_set,
 )
 from carole.search.trees.dense import NONE
+from carole.search.trees.dense.allowed import clues_in, depth_in
 from carole.search.trees.dense.board import Board, Members, copy, divide, same
 from carole.search.trees.dense.memo import (
     DEPTH,
@@ -42,7 +43,7 @@ from carole.search.trees.dense.memo import (
     find,
     has_room,
 )
-from carole.search.trees.dense.search import DIVIDE_FUEL, FRAME, PART, Tools, list_parts
+from carole.search.trees.dense.search import DIVIDE_FUEL, FRAME, PART, Tools, key_at, list_parts
 from carole.search.trees.dense.survey import (
     BOUND_SHIFT,
     QUESTION_MASK,
@@ -68,7 +69,7 @@ RUN = record(
     "secrets next "  # the size in hand, and the next lemma of that size, or 0
     "written "  # how many lemmas and mappings are written
     "retry "  # 1 more than the move to take up again, or 0
-    "start missing depth limit"  # with FORGOTTEN: `missing` of `images` are to be searched
+    "start missing depth clues limit"  # with FORGOTTEN: `missing` of `images` are to be searched
 )
 
 
@@ -123,9 +124,10 @@ def put_lemma(text: Text, run: Record, lemma: Members) -> None:
     put_exact(text, widen(lemma[LOW]))
     put(text, COMMA)
     put_source(text, widen(lemma[PARENT]), widen(lemma[QUESTION]), widen(lemma[REPLY]))
-    if lemma[DEPTH] != ANY_DEPTH:
+    depth = depth_in(widen(lemma[DEPTH]))
+    if depth != ANY_DEPTH:
         put(text, COMMA)
-        put_exact(text, widen(lemma[DEPTH]))
+        put_exact(text, depth)
     put(text, CLOSE)
     run.number = run.written
     run.written += 1
@@ -149,11 +151,6 @@ def put_mapping(
 
 
 @step
-def key_depth(part: Record, worst: bool) -> int:
-    return ANY_DEPTH if worst else int(part.depth)
-
-
-@step
 def demand(
     tools: Tools, lemmas: Memo, proof: Proof, text: Text, i: int, bound: int, worst: bool
 ) -> None:
@@ -168,7 +165,7 @@ def demand(
             mapped[PARENT] = put_mapping(tools, proof, text, proof.origins[i], question, reply)
         parent = widen(mapped[PARENT])
         question = reply = NONE
-    at = enter(lemmas, image, key_depth(part, worst))
+    at = enter(lemmas, image, key_at(part, worst))
     lemma = lemmas.cells[at:]
     if not lemma[LOW]:  # It is new.
         lemma[PARENT], lemma[QUESTION], lemma[REPLY] = parent, question, reply
@@ -185,8 +182,8 @@ def look_up(tools: Tools, memo: Memo, lemmas: Memo, proof: Proof, i: int, worst:
     copy(proof.sets[part.start : part.start + part.secrets], image)
     relabel(tools.group, tools.labels, image)
     copy(tools.labels.origin, proof.origins[i])
-    part.entry = find(memo, image, key_depth(part, worst))
-    return int(widen(lemmas.cells[find(lemmas, image, key_depth(part, worst)) + LOW]))
+    part.entry = find(memo, image, key_at(part, worst))
+    return int(widen(lemmas.cells[find(lemmas, image, key_at(part, worst)) + LOW]))
 
 
 @step
@@ -226,11 +223,12 @@ def find_missing(memo: Memo, lemmas: Memo, proof: Proof, worst: bool) -> None:
     for i in range(frame.parts):
         part = proof.parts[i if worst else frame.parts - 1 - i]
         image = proof.images[part.start : part.start + part.secrets]
-        lemma = lemmas.cells[enter(lemmas, image, key_depth(part, worst)) :]
+        lemma = lemmas.cells[enter(lemmas, image, key_at(part, worst)) :]
         lemma[HIGH] = min(lemma[HIGH], memo.cells[part.entry + HIGH])
         if lemma[HIGH] > (part.depth if worst else part.low):
             run.start, run.missing = part.start, part.secrets
-            run.depth = key_depth(part, worst)
+            run.depth = ANY_DEPTH if worst else part.depth
+            run.clues = part.clues
             run.limit = part.depth + 1 if worst else part.low + frame.limit - frame.cost
     if not run.missing:
         raise AssertionError("a lower bound in the memo is wrong")
@@ -258,9 +256,10 @@ def take_up(tools: Tools, memo: Memo, lemma: Members, proof: Proof, text: Text, 
     frame = proof.frame[0]
     frame.secrets = len(members)
     frame.limit = 1 if worst else lemma[LOW]
-    frame.depth = lemma[LOW] - 1 if worst else lemma[DEPTH]
+    frame.depth = lemma[LOW] - 1 if worst else depth_in(widen(lemma[DEPTH]))
+    frame.clues = clues_in(widen(lemma[DEPTH]))
     fuel = survey(tools.board, tools.scores, tools.counting, members, frame, worst)[1]
-    listed = shortlist(tools.board, tools.scores, members, frame.limit, proof.moves)
+    listed = shortlist(tools.scores, frame.limit, proof.moves)
     frame.moves, found = skip_images(tools.group, tools.labels, members, proof.moves[:listed])
     for i in range(found):
         put_mapping(tools, proof, text, tools.labels.keeping[i], NONE, NONE)
@@ -308,7 +307,7 @@ def write_lemmas(
         frame.current = move & QUESTION_MASK
         frame.cost = move >> BOUND_SHIFT
         count = divide(tools.board, tools.division, members, frame.current, proof.sets)
-        list_parts(tools, frame, count, proof.sets, proof.parts, worst)
+        list_parts(tools, frame, widen(members[0]), count, proof.sets, proof.parts, worst)
         fuel -= len(members) * (DIVIDE_FUEL + 2 * tools.group.points.shape[1])
         if not answer(tools, memo, lemmas, proof, text, worst):
             find_missing(memo, lemmas, proof, worst)

@@ -14,7 +14,9 @@ from carole.search.kernels.sharing import is_posted, is_shared, keep_allowed, po
 from carole.search.kernels.stack import RUN, record
 from carole.search.trees.counting import Counting, new_counting, totals_row
 from carole.search.trees.dense import ENDLESS, NONE
+from carole.search.trees.dense.allowed import clues_after, key_of
 from carole.search.trees.dense.board import (
+    UNRESTRICTED,
     Board,
     Division,
     Members,
@@ -32,6 +34,7 @@ from carole.search.trees.dense.survey import (
     heapify,
     least_from,
     new_scores,
+    place_of,
     pop,
     push,
     rate,
@@ -41,11 +44,12 @@ from carole.search.trees.dense.survey import (
 from carole.search.trees.dense.symmetry import Group, Labels, new_labels, relabel, skip_images
 from carole.search.trees.orbits import Orbits, fuel_used, no_orbits, thin_for_list
 from carole.support.jit import kernel, step
-from carole.support.jit.machine import Ints, Record, Records
+from carole.support.jit.machine import Ints, Record, Records, widen
 
 FRAME = record(
     "start secrets "  # where its candidates start, and how many there are
     "depth "  # the questions that are left, or ANY_DEPTH
+    "clues "  # as in `allowed`
     "limit "  # only costs below this are of interest
     "floor "  # a lower bound
     "k b "  # as in `counting`
@@ -57,7 +61,7 @@ FRAME = record(
     "question"  # the best question that came below the limit
 )
 PART = record(
-    "start secrets reply depth "
+    "start secrets reply depth clues "
     "low "  # the lower bound that the frame's cost counts for it
     "entry"  # in the memo, when it was listed
 )
@@ -130,9 +134,15 @@ def new_stack(board: Board, height: int) -> Stack:
 
 
 @step
+def key_at(place: Record, worst: bool) -> int:
+    """What a memo has beside the set of a frame or a part."""
+    return key_of(ANY_DEPTH if worst else place.depth, place.clues)
+
+
+@step
 def recalled(memo: Memo, members: Members, frame: Record, worst: bool) -> int:
     """The frame's cost, if the memo knows enough; or NONE."""
-    low, high = bounds_at(memo, find(memo, members, ANY_DEPTH if worst else frame.depth))
+    low, high = bounds_at(memo, find(memo, members, key_at(frame, worst)))
     if not worst:
         return low if low >= min(frame.limit, high) else NONE
     if low > frame.depth:
@@ -146,7 +156,7 @@ def open_frame(tools: Tools, stack: Stack, top: int, members: Members, worst: bo
     board, scores = tools.board, tools.scores
     frame, moves = stack.frames[top], stack.moves[top]
     least, fuel = survey(board, scores, tools.counting, members, frame, worst)
-    listed = shortlist(board, scores, members, frame.limit, moves)
+    listed = shortlist(scores, frame.limit, moves)
     frame.moves = skip_images(tools.group, tools.labels, members, moves[:listed])[0]
     if top == 0:
         frame.moves = keep_allowed(stack.allowed, moves, frame.moves)
@@ -157,11 +167,12 @@ def open_frame(tools: Tools, stack: Stack, top: int, members: Members, worst: bo
     tools.tried[TRIED, 0] += 1
     frame.serial = tools.tried[TRIED, 0]
     frame.floor = max(frame.floor, least)
-    frame.best = least_from(board, scores, members, frame.limit)
+    frame.best = least_from(scores, frame.limit)
     frame.taken = 0
     frame.cost = ENDLESS
     frame.question = NONE
-    frame.hashed = hash_of(members, frame.depth) << 20  # A post adds a question to this.
+    key = key_of(frame.depth, frame.clues)
+    frame.hashed = hash_of(members, key) << 20  # A post adds a question to this.
     return fuel + LIST_FUEL * listed
 
 
@@ -169,6 +180,8 @@ def open_frame(tools: Tools, stack: Stack, top: int, members: Members, worst: bo
 def is_repeat(tools: Tools, members: Members, frame: Record, count: int) -> bool:
     """Has the frame already tried a question with these `count` parts, and as good a win?"""
     board, division = tools.board, tools.division
+    if board.restriction != UNRESTRICTED:  # Then smaller parts, or even equal ones, may be harder.
+        return False
     column = board.columns[frame.current]
     for i in range(count):
         division.marks[division.replies[i]] = i
@@ -186,9 +199,12 @@ def is_repeat(tools: Tools, members: Members, frame: Record, count: int) -> bool
 
 @step
 def list_parts(
-    tools: Tools, frame: Record, count: int, sets: Members, parts: Records, worst: bool
+    tools: Tools, frame: Record, first: int, count: int, sets: Members, parts: Records, worst: bool
 ) -> None:
-    """List the open ones among the `count` parts in `sets`, smallest first."""
+    """List the open ones among the `count` parts in `sets`, smallest first.
+
+    `first` is the frame's first candidate.
+    """
     board, division, counting = tools.board, tools.division, tools.counting
     totals = counting.totals[totals_row(counting, frame.k, frame.b, board.free, frame.secrets)]
     frame.part = frame.parts = 0
@@ -207,24 +223,26 @@ def list_parts(
         part.start, part.secrets = end - size, size
         part.reply = reply
         part.depth = depth
+        part.clues = clues_after(board, frame.clues, first, frame.current, widen(sets[end - size]))
         part.low = 0 if worst else totals[size]
         part.entry = 0
 
 
 @step
-def glance(tools: Tools, memo: Memo, members: Members, depth: int) -> tuple[int, int]:
-    """Bound a set's total by one survey. Return its entry, and the fuel used."""
+def glance(tools: Tools, memo: Memo, members: Members, part: Record) -> tuple[int, int]:
+    """Bound a part's total by one survey. Return its entry, and the fuel used."""
     board, scores = tools.board, tools.scores
     frame = tools.glancing[0]
-    frame.depth = depth
+    frame.depth = part.depth
+    frame.clues = part.clues
     least, fuel = survey(board, scores, tools.counting, members, frame, False)
     high, question = ENDLESS, NONE
     if len(members) <= 2 * frame.k:  # Counting is exact on parts of two.
-        for i in range(shortlist(board, scores, members, least + 1, tools.shortlisted)):
-            if scores.widest[tools.shortlisted[i]] <= 2:
+        for i in range(shortlist(scores, least + 1, tools.shortlisted)):
+            if scores.widest[place_of(scores, tools.shortlisted[i])] <= 2:
                 high, question = least, tools.shortlisted[i]
                 break
-    at = learn(memo, members, depth, least, high, question)
+    at = learn(memo, members, key_at(part, False), least, high, question)
     memo.cells[at + GLANCED] = least
     return at, fuel
 
@@ -246,9 +264,9 @@ def bound_parts(tools: Tools, memo: Memo, frame: Record, sets: Members, parts: R
             relabel(tools.group, tools.labels, members)
             fuel += part.secrets * (1 + 2 * tools.group.points.shape[1]) + LOOK_UP_FUEL
         if not part.entry:
-            part.entry = find(memo, members, part.depth)
+            part.entry = find(memo, members, key_at(part, False))
         if not part.entry and not first_pass:
-            part.entry, used = glance(tools, memo, members, part.depth)
+            part.entry, used = glance(tools, memo, members, part)
             fuel += used
         low = max(bounds_at(memo, part.entry)[0], part.low)
         frame.cost = min(frame.cost + low - part.low, ENDLESS)
@@ -282,7 +300,7 @@ def take_move(tools: Tools, memo: Memo, stack: Stack, posts: Ints, top: int, wor
     if is_repeat(tools, members, frame, count):
         frame.cost = ENDLESS
         return REPEAT_FUEL * len(members)
-    list_parts(tools, frame, count, sets, parts, worst)
+    list_parts(tools, frame, widen(members[0]), count, sets, parts, worst)
     fuel = DIVIDE_FUEL * len(members)
     return fuel if worst else fuel + bound_parts(tools, memo, frame, sets, parts)
 
@@ -294,6 +312,7 @@ def descend(tools: Tools, stack: Stack, top: int, worst: bool) -> None:
     part = stack.parts[top, frame.parts - 1 - frame.part if worst else frame.part]
     child.start, child.secrets = part.start, part.secrets
     child.depth = part.depth
+    child.clues = part.clues
     child.moves = -1
     child.floor = part.low
     child.limit = frame.limit - frame.cost + part.low
@@ -318,10 +337,9 @@ def remember(memo: Memo, members: Members, frame: Record, worst: bool) -> None:
     found = frame.question != NONE
     if worst:
         low, high = (1, frame.depth) if found else (frame.depth + 1, ENDLESS)
-        learn(memo, members, ANY_DEPTH, low, high, frame.question)
     else:
-        high = frame.best if found else ENDLESS
-        learn(memo, members, frame.depth, frame.best, high, frame.question)
+        low, high = frame.best, frame.best if found else ENDLESS
+    learn(memo, members, key_at(frame, worst), low, high, frame.question)
 
 
 @kernel

@@ -5,6 +5,9 @@ counted into rows, its *tally*, which has one of two layouts. By reply, a row ho
 part. By candidate, which is shorter for a small set, a row holds how many candidates up to that one
 give its reply. The tallies give the k and b of `counting`, and then the bounds. The questions that
 are worth trying become *moves*, which wait in a heap.
+
+A question's *place* in a survey is its own number, unless the play so far rules some out. Then the
+others are listed, and only those get places.
 """
 
 from typing import NamedTuple
@@ -14,7 +17,8 @@ import numpy as np
 from carole.search.kernels import ANY_DEPTH
 from carole.search.trees.counting import Counting, room, totals_row
 from carole.search.trees.dense import ENDLESS, NONE
-from carole.search.trees.dense.board import Board, Bytes, Members, Shorts
+from carole.search.trees.dense.allowed import list_allowed
+from carole.search.trees.dense.board import UNRESTRICTED, Board, Bytes, Members, Shorts
 from carole.search.trees.dense.vectors import (
     WIDTH,
     Vector,
@@ -43,16 +47,21 @@ BOUND_SHIFT = 41
 UNEVENNESS_SHIFT = 19
 QUESTION_MASK = (1 << UNEVENNESS_SHIFT) - 1
 
+REACH, IS_LISTED = range(2)
+
 
 class Scores(NamedTuple):
     """What the latest survey found."""
 
     given: Bytes  # [candidate of a batch, lane], flat: its reply
     rows: Shorts  # [block, row, lane], flat: the tallies
-    going_on: Shorts  # [question]: its parts on which play goes on
-    widest: Shorts  # [question]: the size of its largest part
-    bounds: Members  # [question]: its counting bound
+    going_on: Shorts  # [place]: its parts on which play goes on
+    widest: Shorts  # [place]: the size of its largest part
+    bounds: Members  # [place]: its counting bound
     bends: Ints  # [i]: a size at which the counting bound gets steeper, and by how much
+    extent: Ints  # [REACH]: how many places there are; [IS_LISTED]: 1 if the questions are listed
+    listing: Members  # [0, place]: its question, if so; [1, question]: its place
+    bits: Ints  # scratch for a set of questions
 
 
 def new_scores(board: Board) -> Scores:
@@ -62,20 +71,39 @@ def new_scores(board: Board) -> Scores:
     return Scores(
         given=np.zeros((BATCH + 4) * WIDTH, board.codes.dtype),
         rows=np.zeros(rows * questions + GROUP * WIDTH, np.uint16),
-        going_on=np.zeros(questions, np.uint16),
+        going_on=np.zeros(questions + WIDTH, np.uint16),
         widest=np.zeros(questions, np.uint16),
-        bounds=np.zeros(questions, np.int32),
+        bounds=np.zeros(questions + WIDTH, np.int32),
         bends=np.zeros((secrets + 1, 2), np.int64),
+        extent=np.zeros(2, np.int64),
+        listing=np.zeros((2, questions + WIDTH), np.int32),
+        bits=np.zeros(board.having.shape[1], np.int64),
     )
 
 
-# The tally of one block. A comparison gives -1 where it holds, so subtracting it counts.
+@step
+def give_places(board: Board, scores: Scores, members: Members, clues: int) -> int:
+    """Give a place to each question that need be tried on a state. Return how many there are."""
+    listing = scores.listing
+    count = 0
+    if board.restriction != UNRESTRICTED:
+        count = list_allowed(board, members, clues, scores.bits, listing[0])
+    scores.extent[IS_LISTED] = int(count > 0)
+    scores.extent[REACH] = count if count else widen(board.reach[members[-1]])
+    if count:
+        for place in range(count):
+            listing[1, listing[0, place]] = place
+        save(listing, count, widen(listing[0, count - 1]))  # to fill the last block
+    return int(scores.extent[REACH])
 
 
 @step
-def reach_of(board: Board, members: Members) -> int:
-    """How many questions need be tried on these candidates."""
-    return int(widen(board.reach[members[-1]]))
+def place_of(scores: Scores, question: int) -> int:
+    """The place of a question that is allowed."""
+    return int(widen(scores.listing[1, question])) if scores.extent[IS_LISTED] else question
+
+
+# The tally of one block. A comparison gives -1 where it holds, so subtracting it counts.
 
 
 @step
@@ -93,9 +121,24 @@ def layout_of(board: Board, members: Members) -> tuple[bool, int]:
     return by_candidate, len(members) if by_candidate else replies
 
 
+@routine
+def gather_listed(
+    codes: Bytes, members: Members, asked: Members, parity: int, given: Bytes
+) -> None:
+    """As `gather`, for the first WIDTH of some questions."""
+    for i in range(len(members)):
+        replies, lanes = codes[members[i]], given[i * WIDTH :]
+        for lane in range(WIDTH):
+            lanes[lane] = replies[asked[lane] & QUESTION_MASK] | parity  # The mask shows no sign.
+
+
 @step
-def gather(board: Board, members: Members, first: int, parity: int, given: Bytes) -> None:
-    """Copy the candidates' replies to the questions from `first` on, made odd if `parity`."""
+def gather(board: Board, members: Members, first: int, parity: int, scores: Scores) -> None:
+    """Copy the candidates' replies at the places from `first` on, made odd if `parity`."""
+    given = scores.given
+    if scores.extent[IS_LISTED]:
+        gather_listed(board.codes, members, scores.listing[0, first:], parity, given)
+        return
     for i in range(len(members)):
         replies = load(board.codes, members[i] * board.codes.shape[1] + first)
         save(given, i * WIDTH, replies | parity)
@@ -143,12 +186,13 @@ def count_group(given: Bytes, size: int, reply: int, gap: int, rows: Shorts, at:
 
 
 @step
-def tally(board: Board, members: Members, first: int, given: Bytes, rows: Shorts) -> None:
-    """Fill the rows of the block that starts at question `first`. Up to GROUP more are spoilt."""
+def tally(board: Board, members: Members, first: int, scores: Scores) -> None:
+    """Fill the rows of the block that starts at place `first`. Up to GROUP more are spoilt."""
+    given, rows = scores.given, scores.rows
     by_candidate, height = layout_of(board, members)
     at = first * height
     if by_candidate:
-        gather(board, members, first, 0, given)
+        gather(board, members, first, 0, scores)
         count_in_pairs(given, len(members), rows, at)
         return
     parity = parity_of(board, members)
@@ -156,7 +200,7 @@ def tally(board: Board, members: Members, first: int, given: Bytes, rows: Shorts
         save(rows, at + row * WIDTH, 0)
     for start in range(0, len(members), BATCH):
         size = min(BATCH, len(members) - start)
-        gather(board, members[start : start + size], first, parity, given)
+        gather(board, members[start : start + size], first, parity, scores)
         if height <= FEW_REPLIES:
             for row in range(0, height, GROUP):
                 reply = row << parity | parity
@@ -211,20 +255,22 @@ def sum_of_squares(rows: Shorts, at: int, height: int, by_candidate: bool) -> in
 @step
 def take_shape(board: Board, scores: Scores, members: Members, frame: Record) -> int:
     """Tally the questions, and give the frame its k and b. Return the largest part of any."""
-    reach = reach_of(board, members)
+    reach = give_places(board, scores, members, frame.clues)
     by_candidate, height = layout_of(board, members)
     k = b = widest = zeros(scores.rows)
     for first in range(0, reach, WIDTH):
-        tally(board, members, first, scores.given, scores.rows)
+        tally(board, members, first, scores)
         parts, pairs, wide = summarise(scores.rows, first * height, height, by_candidate)
         save(scores.going_on, first, pairs if board.free else parts)
         save(scores.widest, first, wide)
         k = larger(k, parts)
         widest = larger(widest, wide)
     # A question out of reach may have the parts of one that wins, and not win itself.
-    if not board.free and reach == len(board.columns):
+    if not board.free and (reach == len(board.columns) or scores.extent[IS_LISTED]):
         for i in range(len(members)):
-            scores.going_on[board.winners[members[i]]] -= 1
+            scores.going_on[place_of(scores, widen(board.winners[members[i]]))] -= 1
+    if scores.extent[IS_LISTED]:
+        save(scores.going_on, reach, 0)
     for first in range(0, reach, WIDTH):
         b = larger(b, load(scores.going_on, first))
     frame.k = max(largest(k), 2)
@@ -261,7 +307,7 @@ def fill_bounds(
     rows = scores.rows
     zero = zeros(scores.bounds)  # Adding to it widens the lanes of a tally to those of a bound.
     least = zero + ENDLESS
-    for first in range(0, reach_of(board, members), WIDTH):
+    for first in range(0, scores.extent[REACH], WIDTH):
         bound = zero + asking
         wide = load(scores.widest, first)
         widest = largest(wide)
@@ -302,16 +348,19 @@ def survey(
     if not board.free and not worst:
         # A candidate that the question names was counted as needing one more.
         for i in range(size):
-            question = board.winners[members[i]]
-            if scores.bounds[question] < ENDLESS:
-                scores.bounds[question] -= 1
-            least = min(least, widen(scores.bounds[question]))
+            place = place_of(scores, widen(board.winners[members[i]]))
+            if scores.bounds[place] < ENDLESS:
+                scores.bounds[place] -= 1
+            least = min(least, widen(scores.bounds[place]))
+    if scores.extent[IS_LISTED]:
+        save(scores.bounds, scores.extent[REACH], ENDLESS)
     if board.first != NONE and size == len(board.winners):
-        least = widen(scores.bounds[board.first])
-        for question in range(len(scores.bounds)):
-            scores.bounds[question] = least if question == board.first else ENDLESS
+        prescribed = place_of(scores, board.first)
+        least = widen(scores.bounds[prescribed])
+        for place in range(len(scores.bounds)):
+            scores.bounds[place] = least if place == prescribed else ENDLESS
     # Fuel goes by blocks, candidates and passes. It ignores WIDTH, to be the same on any machine.
-    blocks = reach_of(board, members) // 32 + 1
+    blocks = scores.extent[REACH] // 32 + 1
     return least, blocks * (size + 8) * (2 + min(size, board.replies) // GROUP)
 
 
@@ -319,9 +368,9 @@ def survey(
 
 
 @step
-def shortlist(board: Board, scores: Scores, members: Members, limit: int, moves: Ints) -> int:
+def shortlist(scores: Scores, limit: int, moves: Ints) -> int:
     """List the questions bounded below `limit`, in order. Return how many there are."""
-    reach = reach_of(board, members)
+    reach = scores.extent[REACH]
     listed = 0
     for first in range(0, reach, WIDTH):
         lanes = lanes_below(load(scores.bounds, first), min(limit, ENDLESS))
@@ -330,14 +379,17 @@ def shortlist(board: Board, scores: Scores, members: Members, limit: int, moves:
             if moves[listed] < reach:
                 listed += 1
             lanes &= lanes - 1
+    if scores.extent[IS_LISTED]:
+        for i in range(listed):
+            moves[i] = scores.listing[0, moves[i]]
     return listed
 
 
 @step
-def least_from(board: Board, scores: Scores, members: Members, limit: int) -> int:
+def least_from(scores: Scores, limit: int) -> int:
     """The least bound that is not below `limit`."""
     least = zeros(scores.bounds) + ENDLESS
-    for first in range(0, reach_of(board, members), WIDTH):
+    for first in range(0, scores.extent[REACH], WIDTH):
         bound = load(scores.bounds, first)
         below = exceeds(zeros(bound) + min(limit, ENDLESS), bound)
         least = smaller(least, bound | (below & ENDLESS))
@@ -350,10 +402,10 @@ def rate(board: Board, scores: Scores, members: Members, moves: Ints) -> None:
     by_candidate, height = layout_of(board, members)
     scale = (1 << 52) // (len(members) * len(members))  # Unevenness runs up to 2^(52 - 31).
     for i in range(len(moves)):
-        question = moves[i]
-        at = (question & -WIDTH) * height + (question & (WIDTH - 1))
+        place = place_of(scores, moves[i])
+        at = (place & -WIDTH) * height + (place & (WIDTH - 1))
         unevenness = sum_of_squares(scores.rows, at, height, by_candidate) * scale >> 31
-        moves[i] |= widen(scores.bounds[question]) << BOUND_SHIFT | unevenness << UNEVENNESS_SHIFT
+        moves[i] |= widen(scores.bounds[place]) << BOUND_SHIFT | unevenness << UNEVENNESS_SHIFT
 
 
 @step

@@ -12,6 +12,7 @@ from carole.search.kernels.stack import record
 from carole.search.trees.bitset.tree import RUN
 from carole.search.trees.counting import room, totals_row
 from carole.search.trees.dense import NONE
+from carole.search.trees.dense.allowed import clues_after, key_of
 from carole.search.trees.dense.board import (
     Board,
     Members,
@@ -41,7 +42,7 @@ from carole.support.jit import kernel, step
 from carole.support.jit.machine import Ints, Record, Records, widen
 
 NODE = record(
-    "start secrets depth "  # as in a FRAME
+    "start secrets depth clues "  # as in a FRAME
     "asked "  # how many questions lead to it
     "reply"  # the reply that leads to it; for the root, the question to ask, or NONE
 )
@@ -73,19 +74,20 @@ def new_tree(board: Board, group: Group, depth: int, first: int) -> Tree:
         questions=np.empty(2 * secrets, np.int64),
         depths=np.zeros(secrets, np.int64),
     )
-    tree.waiting[0] = (0, secrets, depth, 0, first)
+    tree.waiting[0] = (0, secrets, depth, 0, 0, first)
     tree.origins[0] = np.arange(points)
     return tree
 
 
 @step
-def most_promising(tools: Tools, members: Members) -> tuple[int, int]:
+def most_promising(tools: Tools, members: Members, clues: int) -> tuple[int, int]:
     """The question with the least counting bound and the evenest parts, and the fuel used."""
     board, scores, moves = tools.board, tools.scores, tools.shortlisted
     frame = tools.glancing[0]
     frame.depth = ANY_DEPTH
+    frame.clues = clues
     least, fuel = survey(board, scores, tools.counting, members, frame, False)
-    listed = min(shortlist(board, scores, members, least + 1, moves), MOST_RATED)
+    listed = min(shortlist(scores, least + 1, moves), MOST_RATED)
     rate(board, scores, members, moves[:listed])
     for i in range(listed):
         moves[0] = min(moves[0], moves[i])
@@ -123,10 +125,10 @@ def choose_question(tools: Tools, memo: Memo, tree: Tree, node: Record) -> tuple
         for point in range(len(origin)):
             origin[point] = above[tools.labels.origin[point]]
     if question == NONE:
-        question = widen(memo.cells[find(memo, members, node.depth) + QUESTION])
+        question = widen(memo.cells[find(memo, members, key_of(node.depth, node.clues)) + QUESTION])
     if question != NONE and not is_root:
         return question, 0
-    promising, fuel = most_promising(tools, members)
+    promising, fuel = most_promising(tools, members, node.clues)
     if is_root:
         count_root(tools, tree)
     return promising if question == NONE else question, fuel
@@ -137,6 +139,7 @@ def branch(tools: Tools, tree: Tree, node: Record, question: int) -> None:
     """Replace the top node by the parts on which play goes on, the lowest reply on top."""
     board, division, run = tools.board, tools.division, tree.run[0]
     members = tree.members[node.start : node.start + node.secrets]
+    clues, first = node.clues, widen(members[0])
     count = divide(board, division, members, question, tree.parts)
     copy(tree.parts[: len(members)], members)
     start, depth, asked = node.start, node.depth, node.asked + 1  # A child will overwrite `node`.
@@ -157,6 +160,7 @@ def branch(tools: Tools, tree: Tree, node: Record, question: int) -> None:
         child = tree.waiting[at]
         child.start, child.secrets = end - size, size
         child.depth = depth_below(board, depth, size)
+        child.clues = clues_after(board, clues, first, question, widen(tree.members[end - size]))
         child.asked = asked
         child.reply = reply
 
@@ -179,10 +183,10 @@ def grow_tree(tools: Tools, memo: Memo, tree: Tree, fuel: int) -> int:
 
 
 @kernel
-def recall(tools: Tools, memo: Memo, members: Members, depth: int) -> tuple[int, int]:
+def recall(tools: Tools, memo: Memo, members: Members, clues: int, depth: int) -> tuple[int, int]:
     """Relabel a set in place. Return its upper bound, and its question in the old labels."""
     relabel(tools.group, tools.labels, members)
-    at = find(memo, members, depth)
+    at = find(memo, members, key_of(depth, clues))
     question = widen(memo.cells[at + QUESTION])
     if question != NONE:
         question = original(tools.group, tools.labels.origin, question)
