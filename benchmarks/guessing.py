@@ -81,6 +81,23 @@ def salet(folder: Path) -> str:
     return table(["Game", *HEADINGS], [row("SALET first", result, seconds)])
 
 
+def restricted(folder: Path) -> str:
+    """About half a minute."""
+    lines = []
+    for depth in (6, None):
+        goal = {"minimize": "mean", "depth": depth}
+        result = carole.wordle(LISTS[0], guesses=LISTS[1], hard=True, first="salet", jobs=1, **goal)
+        agree(result.status, "proved")
+        # The rival needs a limit. It gets the depth of the tree that was found here.
+        seconds = by_selby(LISTS, result.total, "-H", "-g", str(result.worst), "-w", "salet")
+        limit = "any depth" if depth is None else f"depth {depth}"
+        lines.append(row(f"Hard mode, SALET first, {limit}", result, seconds))
+    result = carole.mastermind(4, 6, candidates=True, minimize="mean", jobs=1)
+    agree(result.status, "proved")
+    lines.append(row("Mastermind(4,6), candidates only", result, None))
+    return table(["Game", *HEADINGS], lines)
+
+
 def race(
     name: str, solve: Callable[..., carole.Result], rival: Callable[[object], float | None]
 ) -> Sequence[object]:
@@ -133,4 +150,4 @@ def warm_up(folder: Path) -> None:
     carole.wordle(["bill", "fill", "hill", "mill"])
 
 
-SECTIONS = (bit_optima, mastermind, salet, races, whole_wordle)
+SECTIONS = (bit_optima, mastermind, salet, restricted, races, whole_wordle)
