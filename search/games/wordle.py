@@ -25,8 +25,6 @@ def build(problem: dict[str, Any], memory: int) -> Game:
     game = wordle_game(answers, guesses, first, memory)
     if problem.get("restrict") == "hard":
         return restricted(game, problem, clues_of(spelt(guesses, answers)[0]))
-    if "restrict" in problem and first is not None and first not in answers:
-        raise InputError(f"--first: {first!r} is not an answer, so --candidates rules it out.")
     return restricted(game, problem)
 
 

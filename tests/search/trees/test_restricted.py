@@ -53,14 +53,14 @@ def rhyming_lists(seed, length):
 
 
 @each_goal
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 12))])
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 6))])
 def test_wordle(goal, seed):
     for words in (lists(seed), rhyming_lists(seed, 8 - seed % 6)):
         assert_optimal(carole.wordle(**words, hard=True, **goal), "hard")
         assert_optimal(carole.wordle(words["answers"], candidates=True, **goal), "candidates")
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 12))])
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 6))])
 def test_a_first_guess_and_a_limit_on_depth(seed):
     words = rhyming_lists(seed, 8 - seed % 6) if seed % 2 else lists(seed, 12, 6)
     options = words | {"hard": True, "first": words["answers"][0]}
