@@ -4,6 +4,7 @@ import gzip
 import io
 import logging
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,11 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from carole.reading.limits import Limits
+from carole.support.budget import paced
 from carole.support.errors import InputError
 from carole.support.files import PathLike
 from carole.support.wording import shown
 
 CHUNK = 2**20  # bytes read between two checks of the limit on size
+LINE = re.compile(r".*\n|.+")
 FEW_DOUBTS = 5  # of one kind are spelt out, so that they do not bury other warnings
 # The encodings that chardet may choose from. A table gives it little to go on, so with all that it
 # knows, a third of short Western files come out wrong. It checks its first choice against its
@@ -87,11 +90,7 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """The lines with their ends, one at a time, since the text may fill much of the memory."""
-        start = 0
-        while start < len(self.text):
-            stop = self.text.find("\n", start) + 1 or len(self.text)
-            yield self.text[start:stop]
-            start = stop
+        return paced(line[0] for line in LINE.finditer(self.text))
 
 
 @contextmanager

@@ -4,9 +4,10 @@ A code's properties are computed when first read, so the limits come with the co
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from carole.support.errors import InputError
 from carole.support.quota import cpu_quota
@@ -14,6 +15,9 @@ from carole.support.quota import cpu_quota
 MEMORY = ContextVar("memory", default=2 * 2**30)  # in bytes
 TICK: ContextVar[Callable[[], object]] = ContextVar("tick", default=lambda: None)
 UNITS = (" bytes", "K", "M", "G", "T")
+READ_PER_TICK = 2**19  # letters or cells of a user's table, between two looks at the clock
+
+Item = TypeVar("Item")
 
 
 class TooLarge(InputError):
@@ -35,6 +39,17 @@ def limits(memory: int, tick: Callable[[], object] = lambda: None) -> Iterator[N
 def tick() -> None:
     """Give the clock a chance to end long work."""
     TICK.get()()
+
+
+def paced(items: Iterable[Item], size: Callable[[Any], int] = len) -> Iterator[Item]:
+    """The pieces of a table, with a look at the clock now and then. A small table gets none."""
+    since_tick = 0
+    for item in items:
+        if since_tick > READ_PER_TICK:
+            tick()
+            since_tick = 0
+        since_tick += size(item)
+        yield item
 
 
 def fits(size: int) -> bool:

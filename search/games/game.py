@@ -295,6 +295,10 @@ class Kinds:
     @staticmethod
     def of(game: Game) -> "Kinds":
         """The kinds of a game's secrets."""
+        last = len(game.secrets) - 1
+        if game.twins[last] == game.owners[last] == last and not game.weights:
+            # Each secret is a kind and an object. Sorting millions of them would overrun a limit.
+            return Kinds(game.twins, game.owners, np.ones_like(game.owners), game.owners)
         _, rows, weights = np.unique(game.twins, return_index=True, return_counts=True)
         if game.weights:
             weights = np.zeros(len(rows), object)

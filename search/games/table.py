@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from carole.search.games.game import Game, tabulate, with_amounts, with_winning_reply
 from carole.search.games.sets import Overlaps
+from carole.support.budget import paced
 
 Cell = tuple[str, ...]  # the replies that it allows
 
@@ -34,7 +35,7 @@ def tabulate_cells(
     example: str | None = None,
 ) -> Game:
     """Like `tabulate`, from cells. `example` is a sentence that names one with several replies."""
-    game = tabulate(secrets, questions, columns, by_name, written_cell)
+    game = tabulate(secrets, questions, paced(columns), by_name, written_cell)
     cells = cast(list[list[Cell]], game.replies)  # [question]: its different cells
     replies = [[*dict.fromkeys(chain(*column))] for column in cells]
     overlaps = None

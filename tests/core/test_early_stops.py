@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import carole
+from carole.cli.console import Exit
 from carole.core import run as running
 from carole.proofs import certify
+from carole.reading import formats
 from carole.search.games import GAMES, guessing
 from carole.search.games.symmetries import find_generators
 from carole.search.liar.solver import LiarSolver
@@ -15,6 +17,7 @@ from carole.search.solver import compact
 from carole.search.trees.engine import Engine
 from carole.subjects.trees.grading import Grader
 from carole.subjects.trees.solving import Listed
+from carole.support import budget
 from carole.support.clock import Clock, Stop
 from tests.support.games import lopsided, table
 from tests.support.work_clock import SECOND
@@ -78,6 +81,32 @@ def test_a_table_is_the_same_in_blocks(problem, monkeypatch):
     game = GAMES[problem["game"]](problem, 0)
     guesses, secrets = np.indices(game.codes.shape).reshape(2, -1)
     assert game.codes.ravel().tolist() == game.reply(guesses, secrets).tolist()
+
+
+TABLES = {
+    "a.csv": "name,big,red\nant,no,yes\nbee,no,no\ncow,yes,no\n",
+    "a.json": '[{"name": "ant", "big": "no"}, {"name": "cow", "big": "yes"}]',
+    "a.txt": "Big?: cow, elk\nRed?: ant, elk\n",
+    "a.nex": "#NEXUS\nbegin data; dimensions ntax=2 nchar=2; matrix\nant 01\ncow 10\n; end;\n",
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_only_a_large_table_is_left_half_read(name, run, tmp_path, work_time, monkeypatch):
+    file = tmp_path / name
+    file.write_text(TABLES[name], encoding="utf-8")
+    whole = run("tree", file, "--json").json["value"]
+    read = formats.read_bytes
+    monkeypatch.setattr(
+        formats, "read_bytes", lambda *given: work_time.spend(9 * SECOND) or read(*given)
+    )
+    assert run("tree", file, "--json", "--time-limit", 5).json["value"] == whole
+
+    monkeypatch.setattr(budget, "READ_PER_TICK", 1)
+    assert run("tree", file, "--json", "--time-limit", 10).json["value"] == whole
+    monkeypatch.setattr(formats, "interpret", None)
+    done = run("tree", file, "--time-limit", 5, "--certificate", tmp_path / "c.json")
+    assert (done.status, "while the table was being read" in done.out) == (Exit.BOUNDS, True)
 
 
 def test_no_graph_is_begun_that_there_is_no_time_to_search(monkeypatch):

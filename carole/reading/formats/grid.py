@@ -9,6 +9,7 @@ from itertools import pairwise
 from carole.reading.settings import Settings
 from carole.reading.source import Source
 from carole.reading.text import NUMBER, fold, tidy
+from carole.support.budget import paced
 from carole.support.wording import plural, shown
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
@@ -69,7 +70,7 @@ def lay_out(grid: Grid, settings: Settings) -> Sheet:
     check_lengths(source, header, body)
     width = len(header)
     lines = (cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows)
-    columns = dict(enumerate(zip(*lines, strict=True), grid.first))
+    columns = dict(enumerate(paced(zip(*lines, strict=True)), grid.first))
     if not grid.framed:
         columns = {n: cells for n, cells in columns.items() if is_filled(cells)}
     numbers = [number for number, _ in rows]

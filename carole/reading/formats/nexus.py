@@ -16,6 +16,7 @@ from carole.reading.settings import Settings
 from carole.reading.source import Source
 from carole.reading.table.cells import written
 from carole.reading.text import choose_sheet, distinct, fold
+from carole.support.budget import paced
 from carole.support.errors import InputError
 from carole.support.wording import plural, shown
 
@@ -91,7 +92,7 @@ class Tokens:
 
     def __init__(self, source: Source, whole_words: bool) -> None:
         self.source = source
-        self.stream = scan(source, whole_words)
+        self.stream = paced(scan(source, whole_words), lambda token: len(token.word))
         self.ahead = next(self.stream, Token("", 1))
 
     def take(self) -> Token:
@@ -372,7 +373,7 @@ def read_grid(tokens: Tokens, settings: Settings) -> Grid:
     ]
     columns = []
     states = {}
-    for c, column in enumerate(zip(*matrix.rows, strict=True), 1):
+    for c, column in enumerate(paced(zip(*matrix.rows, strict=True)), 1):
         form = matrix.format.parts.get(c, matrix.format)
         cells, states[c] = as_cells(column, block.states.get(c, []), form, settings.literal)
         columns.append(cells)

@@ -15,6 +15,7 @@ from carole.reading.formats.grid import Grid
 from carole.reading.source import Source
 from carole.reading.table.cells import written
 from carole.reading.text import choose_sheet, could_be_names, fold
+from carole.support.budget import paced
 from carole.support.errors import InputError
 from carole.support.numbers import MAX_DIGITS
 from carole.support.wording import plural, shown
@@ -46,7 +47,7 @@ def text_of(value: object) -> str:
 
 def framed(source: Source, rows: Iterable[list[str]], names: int = 0) -> Grid:
     """A grid whose first row is the headings. It is row 0, so that the objects count from 1."""
-    return Grid(replace(source, text=""), list(enumerate(rows)), framed=True, names=names)
+    return Grid(replace(source, text=""), list(enumerate(paced(rows))), framed=True, names=names)
 
 
 def is_frame(table: object) -> bool:
@@ -68,7 +69,7 @@ def read_frame(source: Source, frame: Any) -> Grid:
         gaps = index.isna() if index.nlevels == 1 else [False] * len(index)
         names = ("" if gap else label(name) for name, gap in zip(index, gaps, strict=True))
         columns.append([label(index.name), *names])
-    for c, heading in enumerate(frame.columns):
+    for c, heading in enumerate(paced(frame.columns, lambda _: len(index))):
         column = frame.iloc[:, c]
         gaps = column.isna().tolist()
         cells = zip(column.array, gaps, strict=True)
@@ -238,7 +239,7 @@ def from_records(
     """A record for each object. Its name is under a key, unless the `names` are given."""
     source.require_grid(len(records), 1)
     flat = []
-    for row, record in enumerate(records, 1):
+    for row, record in enumerate(paced(records), 1):
         pairs = list(flatten(source, record, ()))
         flat.append(dict(pairs))
         if len(flat[-1]) < len(pairs):
@@ -252,7 +253,7 @@ def from_records(
         if lacking := next((n for n, record in enumerate(flat, 1) if key not in record), 0):
             doubts.append((lacking, f"the key {shown(key)} is absent, which is read as a blank."))
     source.warn_of(doubts)
-    rows = [[cell(source, r.get(key), n) for key in keys] for n, r in enumerate(flat, 1)]
+    rows = [[cell(source, r.get(key), n) for key in keys] for n, r in enumerate(paced(flat), 1)]
     if names is not None:
         named = ([name, *row] for name, row in zip(names, rows, strict=True))
         return framed(source, [["name", *keys], *named])

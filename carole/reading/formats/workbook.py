@@ -23,6 +23,8 @@ from carole.reading.formats.grid import FAULT, Grid, filled, is_filled
 from carole.reading.formats.records import text_of
 from carole.reading.source import CHUNK, ZIP, Source
 from carole.reading.text import choose_sheet
+from carole.support.budget import paced
+from carole.support.clock import Stop
 from carole.support.errors import InputError
 from carole.support.wording import plural, shown
 
@@ -74,7 +76,7 @@ def read(source: Source, data: bytes, label: str | None) -> Grid:
         found = Outline() if outlines is None else outlines[name]
         source.require_grid(found.height, found.width)
         sheet = book.get_sheet_by_name(name)
-        rows = [[*map(cell, row)] for row in sheet.to_python(skip_empty_area=False)]
+        rows = [[*map(cell, row)] for row in paced(sheet.to_python(skip_empty_area=False))]
         merged = sheet.merged_cell_ranges or found.merged
     if outlines is None:
         source.warn("in this old format an error such as #N/A reads as a blank. Prefer xlsx.")
@@ -93,7 +95,7 @@ def decoding(source: Source) -> Iterator[None]:
     """Report a damaged file. It shows as any error of zipfile or expat, or a panic in Rust."""
     try:
         yield
-    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+    except (InputError, MemoryError, KeyboardInterrupt, Stop, SystemExit):
         raise
     except BaseException as error:
         reason = " ".join(str(error).split())[:100]
@@ -176,13 +178,12 @@ def elements(archive: zipfile.ZipFile, path: str) -> Iterator[tuple[str, dict[st
     parser.EntityDeclHandler = refuse
     parser.StartElementHandler = lambda tag, pairs: found.append((tag.rpartition(":")[2], pairs))
     with archive.open(path) as stream:
-        ended = False
-        while not ended:
-            chunk = stream.read(CHUNK)
-            ended = not chunk
-            parser.Parse(chunk, ended)
+        for chunk in paced(iter(lambda: stream.read(CHUNK), b"")):
+            parser.Parse(chunk, False)
             yield from found
             found.clear()
+        parser.Parse(b"", True)
+        yield from found
 
 
 def sheet_paths(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:

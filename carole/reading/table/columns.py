@@ -40,6 +40,7 @@ from carole.reading.table.questions import (
     splitting,
 )
 from carole.reading.text import NUMBER, distinct, fold, listing, reply_key, tidy
+from carole.support.budget import paced
 from carole.support.characters import Character, Origin, Span
 
 TICK = re.compile("[xX\N{MULTIPLICATION SIGN}✓✔☑✅√•●]\ufe0f?")
@@ -90,7 +91,7 @@ class Reader:
         signs = next(filter(None, map(laboratory.signs_of, free)), None)
         guessing = {cells.heading for cells in free}
         tolerance = (settings.tolerance or Fraction(0)) / 100
-        for cells, role in zip(columns, roles, strict=True):
+        for cells, role in zip(paced(columns, lambda c: len(c.cells)), roles, strict=True):
             if role.reading == "measure":
                 self.measure(cells, read_measurement(cells, tolerance, valued(cells)))
             elif cells.heading in preset or cells.heading not in guessing:

@@ -64,15 +64,14 @@ def read_table(table: Table, *, reading: Settings) -> "Game":
 @solving("tree")
 def tree(
     table: Table, *, goal: GoalOptions, reading: Settings, options: ResumableOptions
-) -> "Job[Result]":
+) -> "Job[Result] | Result":
     """The best identification tree for a table.
 
     It has a row for each object, with its name first, and a column for each question.
     """
-    from carole.reading.table.game import read_game
-    from carole.subjects.trees.solving import Listed
+    from carole.subjects.trees.solving import pose_table
 
-    return Listed.own(read_game(table, reading)).pose(goal, options)
+    return pose_table(table, reading, goal, options)
 
 
 @solving("number")

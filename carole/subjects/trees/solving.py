@@ -9,8 +9,9 @@ from typing import ClassVar, Self
 
 from carole.core.options import GoalOptions, ResumableOptions
 from carole.core.result import Interrupted, Result
-from carole.core.run import Job, Outcome, Resources, run
+from carole.core.run import LEAST_SEARCH, Job, Outcome, Resources, run
 from carole.proofs.certify import InternalError, Problem
+from carole.reading.settings import Settings
 from carole.reading.strategies import read_strategy
 from carole.search.covers.fixed import BYTES_PER_REPLY, FixedSolver, PricedSolver
 from carole.search.covers.fixed_set import FixedSet
@@ -23,6 +24,8 @@ from carole.search.trees.solver import GameSolver, Goal
 from carole.search.trees.strategy import HEURISTICS, Player, listed, play_out
 from carole.subjects.trees import keys, wording
 from carole.subjects.trees.grading import Grader, with_set
+from carole.support.budget import limits
+from carole.support.clock import Clock, Stop
 from carole.support.errors import InputError
 from carole.support.numbers import exact
 from carole.support.parameters import count
@@ -141,6 +144,30 @@ class Listed:
             best = interruption.result
             outcome.interrupted = True
         return replace(result, optimum=best, certificate=best.certificate)
+
+
+def pose_table(
+    table: object, reading: Settings, asked: GoalOptions, options: ResumableOptions
+) -> Job[Result] | Result:
+    """The job for a user's table, unless time runs out while the table is being read."""
+    from carole.reading.table.game import read_game  # The built-in games do without the readers.
+
+    clock = Clock()
+    clock.allow(max(options.time_limit, LEAST_SEARCH))
+    try:
+        with clock.phase("search", lambda: "reading the table"), limits(options.memory, clock.tick):
+            game = read_game(table, reading)
+    except Stop:
+        return Result(
+            problem={"game": "table", "minimize": asked.minimize, "fixed": asked.fixed},
+            rules="Those of a table that has not been read to its end.",
+            status="bounds",
+            lower=0,
+            upper=None,
+            seconds=clock.seconds,
+            _headline="Time ran out while the table was being read. Raise --time-limit.",
+        )
+    return Listed.own(game).pose(asked, options)
 
 
 def read_goal(asked: GoalOptions, game: Game) -> Goal:
