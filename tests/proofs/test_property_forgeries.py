@@ -9,6 +9,7 @@ import pytest
 
 import carole
 from carole.proofs import checker
+from carole.proofs.certify import InternalError
 from carole.proofs.checker.manifest import check_folder, digest
 from tests.support import brute_codes as brute
 from tests.support.forging import GONE, altered, mutate
@@ -226,6 +227,12 @@ def test_only_the_lexicode_is_accepted_as_it():
         else:
             with pytest.raises(checker.Rejected, match="the lexicode"):
                 verdict(forged)
+
+
+def test_a_wrong_distance_is_not_shown_as_proved_for_a_lexicode(monkeypatch):
+    monkeypatch.setattr(type(code.lexicode(6, 3).code), "distance", 4)
+    with pytest.raises(InternalError, match="do not differ in just 4"):
+        code.lexicode(6, 3)
 
 
 def test_a_vasilev_code_is_stated_as_it_is():

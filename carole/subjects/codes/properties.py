@@ -243,8 +243,9 @@ class Inspector(Solver):
         is_greedy = self.recipe.problem["code"] == "lexicode" and not is_changed
         figures = {"length": code.length, "size": code.size}
         if "distance" in self.found or is_greedy:
-            # The distance of a lexicode is D, which the checker will confirm.
-            distance = int(self.recipe.problem["d"]) if is_greedy else code.distance
+            # A lexicode's distance is D. If it was measured, state the figure that is shown.
+            is_shown = "distance" in self.found
+            distance = self.found["distance"] if is_shown else int(self.recipe.problem["d"])
             figures["distance"] = distance if code.size > 1 else code.length + 1
         if "covering_radius" in self.found:
             figures["covering_radius"] = code.covering_radius
