@@ -38,6 +38,56 @@ theorem relax_le {p table s changes least t} : relax p table s changes least ≤
   | nil => simp [relax]
   | cons x changes ih => simp only [relax, ih, fastPlus_eq, List.mem_cons]; grind
 
+/-- The sums of all subsets of some numbers. -/
+def subsetSums (p : Nat) : List Nat → List Nat
+  | [] => [0]
+  | x :: steps => let rest := subsetSums p steps; rest ++ rest.map (fastPlus p x)
+
+/-- For each of `count` syndromes, the least entry of it plus a subset of the steps. -/
+def leastAround (p count : Nat) (table : ByteArray) : (steps : List Nat) → ByteArray
+  | [] => table
+  | x :: steps =>
+    let rest := leastAround p count table steps
+    bytesOf count fun s => min (entry rest s) (entry rest (fastPlus p s x))
+
+theorem leastAround_le {p k table steps s t} (two : 2 ≤ p) (small : ∀ x ∈ steps, x < p ^ k)
+    (hs : s < p ^ k) : entry (leastAround p (p ^ k) table steps) s ≤ t ↔
+      ∃ x ∈ subsetSums p steps, entry table (plus p s x) ≤ t := by
+  induction steps generalizing s with
+  | nil => simp [leastAround, subsetSums, plus_zero two]
+  | cons x steps ih =>
+    rw [List.forall_mem_cons] at small
+    simp only [leastAround, subsetSums]
+    rw [entry_bytesOf hs (by exact Std.min_le.2 (.inl entry_le)), Std.min_le, fastPlus_eq,
+      ih small.2 hs, ih small.2 (plus_lt two hs small.1)]
+    simp only [List.mem_append, List.mem_map, fastPlus_eq, plus_assoc two]; grind
+
+/-- Relax every entry. If the changes and 0 are the subset sums of far fewer steps, a pass for each
+step is quicker than trying each change. -/
+def relaxAll (p count : Nat) (table : ByteArray) (changes steps : List Nat) : ByteArray :=
+  let sums := subsetSums p steps
+  if 2 * steps.length < changes.length ∧ (∀ x ∈ steps, x < count) ∧
+      (∀ x ∈ sums, x ∈ 0 :: changes) ∧ ∀ x ∈ changes, x ∈ sums then
+    let around := leastAround p count table steps
+    bytesOf count fun s => min (entry table s) (entry around s + 1)
+  else bytesOf count fun s => relax p table s changes (entry table s)
+
+theorem relaxAll_le {p count table changes steps s t} (two : 2 ≤ p) (power : ∃ k, count = p ^ k)
+    (hs : s < count) : entry (relaxAll p count table changes steps) s ≤ t ↔
+      entry table s ≤ t ∨ ∃ x ∈ changes, entry table (plus p s x) + 1 ≤ t := by
+  obtain ⟨k, rfl⟩ := power
+  simp only [relaxAll]; split
+  · rename_i quick
+    obtain ⟨_, small, inside, all⟩ := quick
+    rw [entry_bytesOf hs (by exact Std.min_le.2 (.inl entry_le)), Std.min_le]
+    cases t with
+    | zero => simp
+    | succ t =>
+      simp only [Nat.add_le_add_iff_right, leastAround_le two small hs]
+      have := plus_zero two s
+      grind
+  · rw [entry_bytesOf hs (by exact relax_le.2 (.inl entry_le)), relax_le]
+
 structure Survey where
   table : ByteArray
   /-- The fewest changes, but not none, that make an offset of an offset. -/
@@ -49,6 +99,11 @@ variable (C : Cosets)
 
 def changes (column : Column) (right : List Column) : List Nat :=
   (List.range' 1 (C.base - 1)).map (C.term column right)
+
+/-- Digits whose subset sums are all digits: the powers of 2 under the modulus, times its powers. -/
+def doublings : List Nat :=
+  let powers (p limit : Nat) := ((List.range (limit.log2 + 1)).map (p ^ ·)).filter (· < limit)
+  (powers C.modulus C.base).flatMap fun unit => (powers 2 C.modulus).map (· * unit)
 
 /-- A smaller digit, with `d - 2` changes on its right, gives each smaller syndrome. -/
 def isLeast (d : Nat) (table : ByteArray) (column : Column) (right : List Column) : Bool :=
@@ -64,7 +119,8 @@ def survey (d : Option Nat) : List Column → Survey
   | column :: right =>
     let ⟨table, distance, isGreedy⟩ := survey d right
     let changes := C.changes column right
-    ⟨bytesOf (C.syndromes C.columns) fun s => relax C.modulus table s changes (entry table s),
+    let steps := C.doublings.map (C.term column right)
+    ⟨relaxAll C.modulus (C.syndromes C.columns) table changes steps,
       C.offsets.foldl (fun least s => relax C.modulus table s changes least) distance,
       isGreedy && d.any (C.isLeast · table column right)⟩
 
@@ -132,7 +188,7 @@ theorem survey_exact (h : C.Part columns) : C.Exact columns (C.survey d columns)
   | cons column right ih =>
     intro s hs t ht
     simp only [survey]
-    rw [entry_bytesOf hs (by exact relax_le.2 (.inl entry_le)), relax_le, ih h.rest s hs t ht,
+    rw [relaxAll_le h.two (h.syndromes_eq _) hs, ih h.rest s hs t ht,
       (ih h.rest).changed h hs ht]
     exact (exists_error_cons h.toRegular fun w x => w ≤ t ∧ x ∈ C.offsets).symm
 
