@@ -251,6 +251,8 @@ def hats(certificate: Record, tick: Tick) -> str:
     lower, upper = (fraction(certificate["claim"][key], "claim") for key in ("lower", "upper"))
     if bias > 1 or n * (bias.denominator.bit_length() - 1) > 4 * MAX_LENGTH:
         raise Rejected("bias: expected a chance, with not too many digits")
+    if upper > 1:
+        raise Rejected("claim: a chance is at most 1")
     # Chances are counted in whole numbers, out of `total`.
     red = bias.numerator
     blue = bias.denominator - red

@@ -9,13 +9,16 @@ import Carole.Read.Columns
 import Carole.Read.Graded
 import Carole.Read.Code
 import Carole.Read.Cosets
+import Carole.Read.Hats
+import Carole.Read.Packing
 /-! The checker, and the theorem that it is sound. -/
 namespace Carole
 
 /-- The claim's bounds, scaled and rounded to whole numbers. -/
 def Problem.Between (P : Problem) (claim : Claim) (low high : Nat) : Prop :=
   match P with
-  | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _ => P.Most low high
+  | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _
+  | .packing .. | .hats .. | .fixedLiarNumbers .. => P.Most low high
   | .spencer k => P.Least low high ∧ claim.upper = claim.table.length ∧
       Spencer.Answers k claim.table ∧ Spencer.MainTheorem k claim.mainFrom
   | .pathological k => P.Least low high ∧ claim.upper = claim.table.length ∧
@@ -47,6 +50,10 @@ def proveBetween (file : Json) (claim : Claim) (low high : Nat) :
   | .generalFixed table => table.proveFixed file low high
   | .graded P rule Q => Graded.prove rule Q file claim P low high
   | .covering base n radius => Code.prove file base n radius low high
+  | .packing base n d => Code.proveMostWords file base n d low high
+  | .hats players red blue => Hats.prove file players red blue low high
+  | .fixedLiar n k => Code.proveFewestQuestions file n k low high
+  | .fixedLiarNumbers q k => Code.proveMostNumbers file q k low high
   | .code C which facts => Cosets.prove file C which facts low high
 
 theorem holds_of_between {claim : Claim} {low high : Nat}
@@ -73,7 +80,8 @@ def prove (claim : Claim) (file : Json) : Proof claim.Holds := do
   let low := lower.ceil.toNat
   let high := upper.floor.toNat
   expect (low ≤ high) "claim: the lower bound is over the upper one"
-  expect (upper.den == 1) "claim: no strategy costs just the upper bound"
+  let reached := if claim.problem matches .hats .. then lower else upper
+  expect (reached.den == 1) "claim: no strategy reaches just that bound"
   let ⟨fits⟩ ← require (lower ≤ low ∧ high ≤ upper) "claim: expected bounds that are not negative"
   let ⟨h⟩ ← proveBetween file claim low high claim.problem
   return ⟨holds_of_between h fits.1 fits.2⟩

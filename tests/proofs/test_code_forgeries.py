@@ -84,6 +84,7 @@ FORGERIES = [
     ("search", {"adversary steps": [[1]]}, "expected 32 items"),
     ("sphere", {"adversary": {"steps": [[7812] * 128, 0]}}, "no case is left"),
     ("hats", {"problem bias": "3/2"}, "expected a chance"),
+    ("hats", {"claim upper": "17/16", "adversary": None}, "a chance is at most 1"),
     ("hats", claim("7/8"), "does not win with the chance"),
     ("hats", {"strategy": [block(1, "000", "011")]}, "over 1 away"),
     (

@@ -32,6 +32,9 @@ KEYS = {
     "liar-variant": "replies channel goal n lies questions position",
     "spencer": "questions lies goal",
     "cover": "length radius base",
+    "pack": "length distance base",
+    "hats": "n bias",
+    "liar-fixed": "n questions lies",
     "code": "code r n d extended dual base figure words",
     "table": "minimize stop depth questions rows objects win weights costs",
     "number": "minimize stop depth n",
@@ -263,10 +266,13 @@ def test_the_figures_of_codes(lean):
     code = carole.code
     for result in [code.golay(), code.golay(base=3), code.hamming(10), code.hamming(2, base=9)]:
         accepts(result)
+    accepts(code.hamming(2, base=31))
     for n, d, base in [(24, 8, 2), (3, 9, 2), (5, 1, 2), (9, 5, 3), (6, 4, 4), (4, 3, 16)]:
         accepts(code.lexicode(n, d, base=base))
     said = lean_runner.check(bytes(code.vasilev(5).certificate))
     assert said.endswith("has distance 3, has covering radius 1, is perfect, is not linear")
+    said = lean_runner.check(bytes(code.check(["00"], base=4).certificate))
+    assert "has one word" in said and said.endswith("is linear over the certificate's field")
 
 
 @slow

@@ -6,6 +6,8 @@ import Carole.Definitions.Graded
 import Carole.Definitions.Restricted
 import Carole.Definitions.Codes
 import Carole.Definitions.Cosets
+import Carole.Definitions.Hats
+import Carole.Definitions.Packings
 /-!
 # What a claim means
 
@@ -50,6 +52,14 @@ inductive Problem
   | graded (problem : Problem) (rule : Option Davis) (questions : List Nat)
   /-- The fewest words of a covering code. -/
   | covering (base n radius : Nat)
+  /-- The most words of a code whose words are `d` apart. -/
+  | packing (base n d : Nat)
+  /-- The best chance of winning the hat game. -/
+  | hats (players red blue : Nat)
+  /-- The fewest questions for `n` numbers, if all are chosen before any reply. -/
+  | fixedLiar (n lies : Nat)
+  /-- The most numbers for so many such questions. -/
+  | fixedLiarNumbers (questions lies : Nat)
   /-- A figure of one code, of which some facts hold too. Only its true value is reached. -/
   | code (C : Cosets) (which : Cosets.Figure) (facts : List Cosets.Fact)
 
@@ -82,16 +92,21 @@ def Problem.Reaches (c : Nat) : Problem → Prop
     (table.game .know).SolvedBy Q ∧ (Q.map (table.game .know).cost).sum = c
   | .graded .. => False
   | .covering base n radius => ∃ code, Covers base n radius code ∧ code.length = c
+  | .packing base n d => ∃ code, Packs base n d code ∧ c ≤ code.length
+  | .hats players red blue => ∃ strategy, c ≤ Hats.won players red blue strategy
+  | .fixedLiar n lies => ∃ Q, Identifies n lies Q ∧ Q.length = c
+  | .fixedLiarNumbers questions lies => ∃ Q, Identifies c lies Q ∧ Q.length = questions
   | .code C which facts => C.Has c which ∧ ∀ fact ∈ facts, C.Holds fact
 
 /-- A claim gives a total as a mean, so its bounds are multiplied by the number of secrets, or
-by their weight. They are also turned into units of cost. -/
+by their weight. They are also turned into units of cost, and a chance into a whole number. -/
 def Problem.scale : Problem → Nat
   | .adaptive rules stop (.total _) | .opening _ rules stop (.total _)
   | .restricted _ _ rules stop (.total _) => (rules.game stop).secrets
   | .general table _ (.total _) => table.unit * table.weights.sum
   | .general table _ .worst | .generalFixed table => table.unit
   | .graded problem .. => problem.scale
+  | .hats players red blue => (red + blue) ^ players
   | _ => 1
 
 structure Claim where
@@ -110,7 +125,8 @@ def Claim.Holds (claim : Claim) : Prop :=
   let upper := claim.upper * P.scale
   let least := (∃ c, P.Reaches c ∧ c ≤ upper) ∧ ∀ c, P.Reaches c → lower ≤ c
   match P with
-  | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _ =>
+  | .liarNumbers .. | .variantNumbers ⟨_, .find⟩ .. | .variant ⟨_, .survive⟩ _
+  | .packing .. | .hats .. | .fixedLiarNumbers .. =>
     (∃ c, P.Reaches c ∧ lower ≤ c) ∧ ∀ c, P.Reaches c → c ≤ upper
   | .spencer k => least ∧ claim.upper = claim.table.length ∧ Spencer.Answers k claim.table ∧
       Spencer.MainTheorem k claim.mainFrom

@@ -4,8 +4,6 @@ namespace Carole.Code
 
 variable {q n R : Nat}
 
-def Coverable (q n R size : Nat) : Prop := ∃ code, Covers q n R code ∧ code.length = size
-
 theorem isWord_append {m u v} (hu : IsWord q m u) (hv : IsWord q n v) :
     IsWord q (m + n) (u ++ v) := by
   simp only [IsWord] at *; grind
@@ -26,13 +24,9 @@ theorem distance_append {a b u v : List Nat} (h : a.length = u.length) :
 
 theorem distance_le (u v) : distance u v ≤ v.length := by fun_induction distance u v <;> grind
 
-theorem Coverable.empty : Coverable q 0 R 1 := ⟨[[]], by simp [Covers, isWord_nil, distance], rfl⟩
-
-theorem Coverable.product {m r s size} (a : Coverable q m r s) (b : Coverable q n R size) :
-    Coverable q (m + n) (r + R) (s * size) := by
-  obtain ⟨A, a, rfl⟩ := a
-  obtain ⟨B, b, rfl⟩ := b
-  refine ⟨A.flatMap fun x => B.map (x ++ ·), ⟨?_, fun w hw => ?_⟩, length_flatMap (by simp)⟩
+theorem covers_product {m r A B} (a : Covers q m r A) (b : Covers q n R B) :
+    Covers q (m + n) (r + R) (A.flatMap fun x => B.map (x ++ ·)) := by
+  refine ⟨?_, fun w hw => ?_⟩
   · simp only [List.forall_mem_flatMap, List.forall_mem_map]
     exact fun x hx y hy => isWord_append (a.1 x hx) (b.1 y hy)
   · obtain ⟨u, v, rfl, hu, hv⟩ := isWord_split hw
@@ -45,6 +39,13 @@ theorem Coverable.product {m r s size} (a : Coverable q m r s) (b : Coverable q 
 def combine (j : Nat) : List (List Nat) → List Nat → Nat
   | row :: rows, a :: message => combine j rows message + if a = 0 then 0 else a * row.getD j 0
   | _, _ => 0
+
+/-- The `r` digits of an offset plus that sum. -/
+def encode (q r : Nat) (rows : List (List Nat)) (message offset : List Nat) : List Nat :=
+  (List.range r).map fun j => (offset.getD j 0 + combine j rows message) % q
+
+theorem isWord_encode {r rows m s} (pos : 0 < q) : IsWord q r (encode q r rows m s) :=
+  ⟨by simp [encode], List.forall_mem_map.2 fun _ _ => Nat.mod_lt _ pos⟩
 
 structure Block where
   radius : Nat
@@ -62,22 +63,27 @@ def length (b : Block) : Nat := b.rows.length + b.checks
 def size (b : Block) (q : Nat) : Nat := q ^ b.rows.length * b.offsets.length
 
 def tail (b : Block) (q : Nat) (message offset : List Nat) : List Nat :=
-  (List.range b.checks).map fun j => (offset.getD j 0 + combine j b.rows message) % q
+  encode q b.checks b.rows message offset
 
-theorem coverable (pos : 0 < q) (h : ∀ m x, IsWord q b.rows.length m → IsWord q b.checks x →
+def code (b : Block) (q : Nat) : List (List Nat) :=
+  (words q b.rows.length).flatMap fun m => b.offsets.map fun s => m ++ b.tail q m s
+
+theorem length_code : (b.code q).length = b.size q := by
+  rw [code, length_flatMap (k := b.offsets.length) (by simp), length_words]; rfl
+
+theorem isWord_code (pos : 0 < q) : ∀ c ∈ b.code q, IsWord q b.length c := by
+  simp only [code, List.forall_mem_flatMap, List.forall_mem_map]
+  exact fun m hm s _ => isWord_append (mem_words.1 hm) (isWord_encode pos)
+
+theorem covers (pos : 0 < q) (h : ∀ m x, IsWord q b.rows.length m → IsWord q b.checks x →
     ∃ m', IsWord q b.rows.length m' ∧ ∃ s ∈ b.offsets,
       distance m' m + distance (b.tail q m' s) x ≤ b.radius) :
-    Coverable q b.length b.radius (b.size q) := by
-  refine ⟨(words q b.rows.length).flatMap fun m => b.offsets.map fun s => m ++ b.tail q m s,
-    ⟨?_, fun w hw => ?_⟩,
-    by rw [length_flatMap (k := b.offsets.length) (by simp), length_words]; rfl⟩
-  · simp only [List.forall_mem_flatMap, List.forall_mem_map]
-    refine fun m hm s _ => isWord_append (mem_words.1 hm) ⟨by simp [tail], ?_⟩
-    exact List.forall_mem_map.2 fun _ _ => Nat.mod_lt _ pos
-  · obtain ⟨m, x, rfl, hm, hx⟩ := isWord_split hw
-    obtain ⟨m', hm', s, hs, le⟩ := h m x hm hx
-    exact ⟨_, List.mem_flatMap.2 ⟨m', mem_words.2 hm', List.mem_map_of_mem hs⟩,
-      by rwa [distance_append (hm'.1.trans hm.1.symm)]⟩
+    Covers q b.length b.radius (b.code q) := by
+  refine ⟨isWord_code pos, fun w hw => ?_⟩
+  obtain ⟨m, x, rfl, hm, hx⟩ := isWord_split hw
+  obtain ⟨m', hm', s, hs, le⟩ := h m x hm hx
+  exact ⟨_, List.mem_flatMap.2 ⟨m', mem_words.2 hm', List.mem_map_of_mem hs⟩,
+    by rwa [distance_append (hm'.1.trans hm.1.symm)]⟩
 
 def weight (e : List Nat) : Nat := e.countP (· != 0)
 
@@ -113,8 +119,8 @@ def bySyndromes (b : Block) (q : Nat) : Bool :=
   (words q b.checks).all fun syndrome => b.decodes q syndrome (b.decoder syndrome)
 
 theorem bySyndromes_sound (pos : 0 < q) (h : b.bySyndromes q = true) :
-    Coverable q b.length b.radius (b.size q) := by
-  refine coverable pos fun m x hm hx => ?_
+    Covers q b.length b.radius (b.code q) := by
+  refine covers pos fun m x hm hx => ?_
   simp only [bySyndromes, List.all_eq_true, mem_words] at h
   have h := h ((List.range b.checks).map fun j => (x.getD j 0 + (q - 1) * combine j b.rows m) % q)
     ⟨by simp, List.forall_mem_map.2 fun _ _ => Nat.mod_lt _ pos⟩
@@ -128,7 +134,7 @@ theorem bySyndromes_sound (pos : 0 < q) (h : b.bySyndromes q = true) :
     List.ext_getElem (by simp [hx.1]) fun j _ h => by
       simpa [h] using Nat.mod_eq_of_lt (hx.2 _ (List.getElem_mem h))
   conv => lhs; rw [← spelled]
-  rw [tail, tail, distance_map, distance_map]
+  rw [tail, tail, encode, encode, distance_map, distance_map]
   refine List.countP_mono_left fun j _ => ?_
   simp only [bne_iff_ne] at sum ⊢
   refine mt fun same => ?_
@@ -167,20 +173,20 @@ def check (b : Block) (q : Nat) : Bool :=
   q ^ b.checks ≤ b.offsets.length * ball q b.length (b.radius + 1) && b.bySyndromes q
 
 theorem check_sound (pos : 0 < q) (h : b.check q = true) :
-    Coverable q b.length b.radius (b.size q) := by
+    Covers q b.length b.radius (b.code q) := by
   simp only [check, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq, allBelow_iff,
     List.contains_iff_mem, List.isEmpty_iff] at h
   obtain (⟨wide, ne⟩ | ⟨⟨plain, wide⟩, constants⟩) | ⟨_, h⟩ := h
   · obtain ⟨s, hs⟩ := List.exists_mem_of_ne_nil b.offsets (by simpa using ne)
-    refine coverable pos fun m x hm hx => ⟨m, hm, s, hs, ?_⟩
+    refine covers pos fun m x hm hx => ⟨m, hm, s, hs, ?_⟩
     have := distance_le m m; have := distance_le (b.tail q m s) x
     have := hm.1; have := hx.1; rw [length] at wide; omega
-  · refine coverable pos fun m x hm hx => ?_
+  · refine covers pos fun m x hm hx => ?_
     obtain ⟨a, ha, close⟩ := common_digit pos hx
     have : b.tail q m (.replicate b.checks a) = .replicate b.checks a :=
-      List.ext_getElem (by simp [tail]) fun j _ h => by
+      List.ext_getElem (by simp [tail, encode]) fun j _ h => by
         have h : j < b.checks := by simpa using h
-        simp [tail, plain, combine, h, Nat.mod_eq_of_lt ha]
+        simp [tail, encode, plain, combine, h, Nat.mod_eq_of_lt ha]
     refine ⟨m, hm, _, constants a ha, ?_⟩
     rw [this, isWord_nil.1 (show IsWord q 0 m by simpa [plain] using hm)]
     simp only [distance]; omega
@@ -188,21 +194,32 @@ theorem check_sound (pos : 0 < q) (h : b.check q = true) :
 
 end Block
 
-def checkBlocks (q : Nat) : List Block → (n R size : Nat) → Bool
-  | [], n, _, size => n == 0 && size == 1
-  | b :: blocks, n, R, size =>
-    b.length ≤ n && b.radius ≤ R && size % b.size q == 0 && b.check q &&
-      checkBlocks q blocks (n - b.length) (R - b.radius) (size / b.size q)
+/-- All rows of one word from each block. -/
+def product (q : Nat) : List Block → List (List Nat)
+  | [] => [[]]
+  | b :: blocks => (b.code q).flatMap fun x => (product q blocks).map (x ++ ·)
 
-theorem checkBlocks_sound {blocks size} (pos : 0 < q) (h : checkBlocks q blocks n R size = true) :
-    Coverable q n R size := by
-  induction blocks generalizing n R size with
-  | nil => simp [checkBlocks] at h; rw [h.1, h.2]; exact .empty
+def productSize (q : Nat) (blocks : List Block) : Nat := blocks.foldr (·.size q * ·) 1
+
+theorem length_product (blocks) : (product q blocks).length = productSize q blocks := by
+  induction blocks with
+  | nil => rfl
   | cons b blocks ih =>
-    simp only [checkBlocks, Bool.and_eq_true, decide_eq_true_eq, beq_iff_eq] at h
-    obtain ⟨⟨⟨⟨short, narrow⟩, divides⟩, ok⟩, rest⟩ := h
-    have := (b.check_sound pos ok).product (ih rest)
-    rwa [Nat.add_sub_of_le short, Nat.add_sub_of_le narrow,
-      Nat.mul_div_cancel' (Nat.dvd_of_mod_eq_zero divides)] at this
+    rw [product, length_flatMap (k := productSize q blocks) (by simp [ih]), b.length_code]; rfl
+
+def checkBlocks (q : Nat) : List Block → (n R : Nat) → Bool
+  | [], n, _ => n == 0
+  | b :: blocks, n, R =>
+    b.length ≤ n && b.radius ≤ R && b.check q && checkBlocks q blocks (n - b.length) (R - b.radius)
+
+theorem checkBlocks_sound {blocks} (pos : 0 < q) (h : checkBlocks q blocks n R = true) :
+    Covers q n R (product q blocks) := by
+  induction blocks generalizing n R with
+  | nil => simp_all [checkBlocks, product, Covers, isWord_nil, distance]
+  | cons b blocks ih =>
+    simp only [checkBlocks, Bool.and_eq_true, decide_eq_true_eq] at h
+    obtain ⟨⟨⟨short, narrow⟩, ok⟩, rest⟩ := h
+    have := covers_product (b.check_sound pos ok) (ih rest)
+    rwa [Nat.add_sub_of_le short, Nat.add_sub_of_le narrow] at this
 
 end Carole.Code

@@ -184,6 +184,26 @@ def readCovering (p : Json) : Reading Problem := do
   return .covering (← p.field "base" (Json.between 2 36)) (← p.field "length" (Json.between 1 5000))
     (← p.field "radius" (Json.between 0 5000))
 
+def readPacking (p : Json) : Reading Problem := do
+  knownKeys p ["base", "length", "distance"]
+  return .packing (← p.field "base" (Json.between 2 36)) (← p.field "length" (Json.between 1 5000))
+    (← p.field "distance" (Json.between 1 5000))
+
+def readHats (p : Json) : Reading Problem := do
+  knownKeys p ["n", "bias"]
+  let n ← p.field "n" (Json.between 1 5000)
+  let bias ← p.field "bias" Json.fraction
+  expect (bias ≤ 1 && n * bias.den.log2 ≤ 20000) "bias: expected a chance, with not too many digits"
+  return .hats n bias.num.toNat (bias.den - bias.num.toNat)
+
+def readFixedLiar (p : Json) : Reading Problem := do
+  knownKeys p ["n", "questions", "lies"]
+  let lies ← p.field "lies" (Json.between 0 5000)
+  match ← p.optional "n" Json.whole, ← p.optional "questions" (Json.between 0 5000) with
+  | some (n + 1), none => return .fixedLiar (n + 1) lies
+  | none, some questions => return .fixedLiarNumbers questions lies
+  | _, _ => reject "expected either n, at least 1, or questions"
+
 /-- If `powers` lists the digits but 0, and the step from each to the next keeps sums, then the
 digits are a field. -/
 def readField (base modulus : Nat) (json : Json) : Reading (List Nat) := do
@@ -258,6 +278,9 @@ def readProblem (p : Json) : Reading Problem := do
     let problem ← readListed p ["answers", "guesses", "first", "restrict"] readWordle
     withRestriction p (← (← p.optional "first" Json.asText).elim (pure problem) (withFirst problem))
   | "cover" => readCovering p
+  | "pack" => readPacking p
+  | "hats" => readHats p
+  | "liar-fixed" => readFixedLiar p
   | "code" => readOneCode p
   | game => throw (.unsupported s!"the game {game.quote}")
 
@@ -326,10 +349,15 @@ def Cosets.Figure.words : Figure → String
   | .distance => "distance"
   | .radius => "covering radius"
 
-def Cosets.Fact.words : Fact → String
+/-- Whether a code is linear may depend on the field, and only a prime base has just one. -/
+def Cosets.Fact.words (C : Cosets) : Fact → String
+  | .figure .distance x =>
+    if C.length < x then s!"has one word, so that its distance is taken as {x}"
+    else s!"has distance {x}"
   | .figure which x => s!"has {which.words} {x}"
   | .perfect yes => if yes then "is perfect" else "is not perfect"
-  | .linear yes => if yes then "is linear" else "is not linear"
+  | .linear yes => (if yes then "is linear" else "is not linear") ++
+    if C.modulus < C.base then " over the certificate's field" else ""
   | .lexicode d => s!"is the lexicode for distance {d}"
 
 def Channel.words : Channel → String
@@ -370,9 +398,15 @@ def Problem.words : Problem → String
     s!"what {title} takes, where the best would take {problem.words}"
   | .covering base n radius =>
     s!"the fewest words of length {n} in base {base} that cover all within {radius}"
+  | .packing base n d => s!"the most words of length {n} in base {base} that are all {d} apart"
+  | .hats players red blue =>
+    s!"the best chance in the hat game for {players} players, each hat red with chance " ++
+      toString (mkRat red (red + blue))
+  | .fixedLiar n lies => s!"the fewest fixed questions for {n} numbers and {lies} lies"
+  | .fixedLiarNumbers q lies => s!"the most numbers for {q} fixed questions and {lies} lies"
   | .code C which facts =>
     s!"the {which.words} of the certificate's code of length {C.length} in base {C.base}, which " ++
-      ", ".intercalate (facts.map (·.words))
+      ", ".intercalate (facts.map (Cosets.Fact.words C))
 
 def Claim.words (claim : Claim) : String :=
   let table (best whose : String) :=

@@ -1,4 +1,4 @@
-import Std.Data.HashMap.Basic
+import Std.Data.HashSet.Basic
 import Carole.Read.Bounds
 import Carole.Code.Blocks
 import Carole.Code.Search
@@ -6,17 +6,24 @@ import Carole.Code.VanWee
 /-! The evidence for a covering code, and the hints that its checks need. -/
 namespace Carole.Code
 
+instance {q n w} : Decidable (IsWord q n w) := inferInstanceAs (Decidable (_ ∧ _))
+
+/-- The least common denominator of some fractions. -/
+def denominator (numbers : Array Rat) : Nat := numbers.foldl (·.lcm ·.den) 1
+
 def readWord (q : Nat) (json : Json) : Reading (List Nat) := do
   (← json.asText).toList.mapM fun c => do
     let digit := if c.isDigit then c.toNat - 48 else if c.isLower then c.toNat - 87 else q
     expect (digit < q) s!"expected digits in base {q}"
     return digit
 
+def unitWords (n : Nat) : List (List Nat) :=
+  (List.range n).map fun i => (List.range n).map fun j => if i = j then 1 else 0
+
 /-- Spread out from the offsets, one change of a digit at a time. -/
 def decodings (q radius checks : Nat) (rows offsets : List (List Nat)) :
     Std.HashMap (List Nat) (List Nat × List Nat) := Id.run do
-  let units := (List.range checks).map fun i =>
-    (List.range checks).map fun j => if i = j then 1 else 0
+  let units := unitWords checks
   let mut newest := offsets.map fun s => (s, rows.map fun _ => 0, s)
   let mut found := Std.HashMap.ofList newest
   for _ in [:radius] do
@@ -32,23 +39,33 @@ def decodings (q radius checks : Nat) (rows offsets : List (List Nat)) :
             newest := (next, entry) :: newest
   return found
 
-def readBlock (q : Nat) (json : Json) : Reading Block := do
-  json.only ["radius", "rows", "offsets"]
-  let radius ← json.field "radius" (Json.between 0 5000)
+def readRows (q radius : Nat) (json : Json) : Reading Block := do
   let rows := (← json.field "rows" (Json.each (readWord q))).toList
   let offsets := (← json.field "offsets" (Json.each (readWord q))).toList
   let checks := (offsets.headD []).length
   expect ((rows ++ offsets).all (·.length == checks)) "expected words of one length"
-  expect (!offsets.isEmpty && decide offsets.Nodup) "expected at least one offset, and none twice"
+  expect (!offsets.isEmpty && (Std.HashSet.ofList offsets).size == offsets.length)
+    "expected at least one offset, and none twice"
   let decoded := Thunk.mk fun _ => decodings q radius checks rows offsets
   return ⟨radius, checks, rows, offsets, fun syndrome => decoded.get.getD syndrome ([], [])⟩
 
+def readBlock (q : Nat) (json : Json) : Reading Block := do
+  json.only ["radius", "rows", "offsets"]
+  readRows q (← json.field "radius" (Json.between 0 5000)) json
+
+def readBlocks (q n R : Nat) (json : Json) :
+    Reading { blocks // Covers q n R (product q blocks) } := do
+  let blocks := (← json.each (readBlock q)).toList
+  let ⟨h⟩ ← require (0 < q ∧ checkBlocks q blocks n R) "it is not a covering"
+  return ⟨blocks, checkBlocks_sound h.1 h.2⟩
+
 /-- The other words of the kind of `w`, each with a symmetry that fixes the picked words and takes
-it to `w`. A digit is *used* in a place if a picked word has it there. -/
-def movers (q n : Nat) (picked : List Nat) (w : Nat) : List (Nat × Array Nat) := Id.run do
+it to `w`. With `renames`, a symmetry may also rename the digits in each place. -/
+def movers (q n : Nat) (renames : Bool) (picked : List Nat) (w : Nat) :
+    List (Nat × Array Nat) := Id.run do
   let digit (x i : Nat) := x / q ^ (n - 1 - i) % q
   let columns := tabulate n fun i => tabulate q fun a => a :: picked.map (digit · i)
-  let patterns := columns.map (·.map fun column => column.map column.idxOf)
+  let patterns := columns.map (·.map fun c => if renames then c.map c.idxOf else c)
   let distinct := patterns.flatten.toList.eraseDups
   let terms := patterns.map (·.map fun pattern => (n + 1) ^ distinct.idxOf pattern)
   let spread (terms : Array (Array Nat)) :=
@@ -68,13 +85,23 @@ def movers (q n : Nat) (picked : List Nat) (w : Nat) : List (Nat × Array Nat) :
       found := (v, spread moves) :: found
   return found
 
+def noRefutation : String := "its rule does not exclude a better code"
+
 def readStep (count : Nat) : Json → Reading Step
   | json@(.index _) => .pick <$> json.asIndex count
   | json => .prices <$> json.each (Json.asIndex (unit + 1))
 
+def proveBySearch (q n R limit : Nat) (cost : List Nat → Nat) (renames : Bool) (json : Json) :
+    Proof (∀ code, Covers q n R code → limit ≤ (code.map cost).sum) := do
+  json.only ["steps"]
+  expect (q ^ n ≤ 1024) "a search may be over at most 1024 words"
+  let steps ← json.field "steps" (Json.each (readStep (q ^ n)))
+  let ⟨h⟩ ← require (exhausts q n R limit cost (movers q n renames) steps.toList) noRefutation
+  return ⟨fun _ => exhausts_sound h⟩
+
 def proveNeeded (q n R low : Nat) (json : Json) :
     Proof (∀ code, Covers q n R code → low ≤ code.length) := do
-  let fails := "its rule does not exclude a better code"
+  let fails := noRefutation
   match json with
   | .null =>
     let ⟨h⟩ ← require (low = 0) fails
@@ -97,19 +124,17 @@ def proveNeeded (q n R low : Nat) (json : Json) :
     let ⟨h⟩ ← require (low < sum + 1 ∧ (low - 1) * ball q n (R + 1) < q ^ n) fails
     return ⟨fun _ covers => sphere covers h.2⟩
   | _ =>
-    json.only ["steps"]
-    expect (q ^ n ≤ 1024) "a search may be over at most 1024 words"
-    let steps ← json.field "steps" (Json.each (readStep (q ^ n)))
-    let ⟨h⟩ ← require (exhausts q n R low (movers q n) steps.toList) fails
-    return ⟨fun _ => exhausts_sound h⟩
+    let ⟨h⟩ ← proveBySearch q n R low (fun _ => 1) true json
+    return ⟨fun code covers => by simpa only [sum_const, Nat.mul_one] using h code covers⟩
 
 def prove (file : Json) (q n R low high : Nat) :
     Proof ((Problem.covering q n R).Least low high) := do
   wholeClaim file
-  let blocks ← file.field "strategy" (Json.each (readBlock q))
-  let ⟨h⟩ ← require (0 < q ∧ checkBlocks q blocks.toList n R high)
-    "strategy: it is not a covering of the size that is claimed"
+  let ⟨blocks, covers⟩ ← file.field "strategy" (readBlocks q n R)
+  let ⟨size⟩ ← require (productSize q blocks = high)
+    "strategy: the code does not have as many words as claimed"
   let ⟨needed⟩ ← file.field "adversary" (proveNeeded q n R low)
-  return ⟨checkBlocks_sound h.1 h.2, fun _ ⟨code, covers, size⟩ => size ▸ needed code covers⟩
+  return ⟨⟨_, covers, (length_product _).trans size⟩,
+    fun _ ⟨code, covers, size⟩ => size ▸ needed code covers⟩
 
 end Carole.Code
