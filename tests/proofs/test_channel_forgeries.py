@@ -24,6 +24,8 @@ GENUINE = {
     "surviving boxes": (9, 3, PATHOLOGICAL),
     "cuts": (4, 1, HALF),
     "boxes": (4, 2, HALF),
+    "perfect": (4, 1, TERNARY),
+    "perfect cover": (4, 1, TERNARY | PATHOLOGICAL),
 }
 
 
@@ -44,6 +46,13 @@ def cuts(*more):
     return {"adversary cuts": [["0", ["1", "1"], "1", ["end"]], *written]}
 
 
+def reason(translations, rule):
+    return {"adversary reason": [translations, rule]}
+
+
+# Nine numbers are a perfect code for three replies, one lie and four questions.
+BELOW_9 = {"claim lower": "8", "claim upper": "8"}
+ABOVE_9 = {"claim lower": "10", "claim upper": "10"}
 NOT_LOST = "nothing shows that Paul loses"
 NOT_WON = "nothing shows that Paul wins"
 TOO_MUCH = "claims more than its rule gives"
@@ -134,6 +143,48 @@ FORGERIES = {
     ),
     "a sum rounded up": ("volume", cuts((0, [1, 1], 0, ["sum", "2", [["1", 0]]])), TOO_MUCH),
     "a sum with a low bound": ("volume", cuts((0, [2, 2], 1, ["sum", "1", [["2", 0]]])), TOO_MUCH),
+    "volume that is just full": ("perfect", BELOW_9 | reason(0, "volume"), NOT_LOST),
+    "a congruence that is just full": ("perfect", BELOW_9 | reason(0, "congruence"), NOT_LOST),
+    "a cover that is just full": ("perfect cover", ABOVE_9 | reason(0, "volume"), NOT_LOST),
+    "overlap with nothing to spare": ("perfect cover", ABOVE_9 | reason(0, "overlap"), NOT_LOST),
+    "a translation without its spare": (
+        "rounded down",
+        {"claim lower": "31", "claim upper": "31"} | reason(1, "volume"),
+        NOT_LOST,
+    ),
+    "overlap with no lie": ("light", lemma(4, [9], [0, 0, "overlap"]), "a lie and 3 questions"),
+    "a step for fewer questions": ("light", {"problem questions": "4"}, NOT_WON),
+    "a short part": ("volume", {"strategy 0 2 0 1": GONE}, "expected 2 items"),
+    "a lemma for fewer questions": (
+        "volume",
+        lemma(1, [2, 0], [0, 0, "end"]) | reason(0, 0),
+        NOT_LOST,
+    ),
+    "a cut for more questions": (
+        "volume",
+        cuts((1, [3, 1], 3, ["question", [0] * 3])) | lemma(1, [9, 0], [0, 0, ["cut", 1]]),
+        NOT_LOST,
+    ),
+    "a cut of another length": ("volume", cuts() | lemma(1, [9], [0, 0, ["cut", 0]]), NOT_LOST),
+    "a sum of cuts for more questions": (
+        "volume",
+        cuts((1, [3, 1], 3, ["question", [0] * 3]), (0, [3, 1], 3, ["sum", "1", [["1", 1]]])),
+        "for 0 questions",
+    ),
+    "a short cut": (
+        "volume",
+        cuts((0, [1], 1, ["end"])) | lemma(1, [9, 0], [0, 0, ["cut", 1]]),
+        NOT_LOST,
+    ),
+    "a question without a reply": ("volume", cuts((1, [2, 1], 2, ["question", [0, 0]])), "3 items"),
+    "a cut for more lies": (
+        "volume",
+        cuts((0, [1] * 3, 1, ["sum", "1", [["1", 0]]])),
+        "own length",
+    ),
+    "no adversary for 0": ("light", {"claim lower": "1", "adversary": None}, "expected an object"),
+    "too many lies": ("volume", {"problem lies": "1001"}, "over the limit"),
+    "too many questions": ("volume", {"problem questions": "20001"}, "over the limit"),
     "a division by 0": ("volume", cuts((0, [1, 1], 1, ["sum", "0", [["1", 0]]])), "divisor is 0"),
 }
 
@@ -143,6 +194,17 @@ def test_a_forgery_is_rejected(name, changes, words):
     check(genuine(name))
     with pytest.raises(Rejected, match=words):
         check(altered(genuine(name), changes))
+
+
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("start", [{"n": 4, "lies": 1}, {"position": [1, 0, 3]}], ids=str)
+def test_a_count_of_questions_cannot_be_moved(start, variant):
+    result = carole.liar(**start, **variant)
+    honest = json.loads(bytes(result.certificate))
+    assert check(honest).lower == result.value
+    for wrong in (str(result.value - 1), str(result.value + 1)):
+        with pytest.raises(Rejected):
+            check(altered(honest, {"claim lower": wrong, "claim upper": wrong}))
 
 
 def test_the_honest_forms_of_those_lemmas_and_cuts_are_accepted():
