@@ -242,3 +242,17 @@ def test_a_time_limit_gives_true_bounds():
 def test_refusals(run, arguments, words):
     done = run("liar", *arguments.split())
     assert done.status == 2 and words in done.err and not done.out
+
+
+def test_the_pathological_game_never_speaks_of_keeping_one_of_no_numbers(run, tmp_path):
+    file = tmp_path / "one.json"
+    asked = "liar", "--questions", 1, "--lies", 1, "--pathological", "--certificate", file
+    assert "even if he starts with just 1." in run(*asked).out
+    assert "With no numbers, there is none to keep alive." in run("explain", file).out
+
+
+def test_a_false_yes_is_said_to_remove_a_number(run, tmp_path):
+    file = tmp_path / "half.json"
+    asked = "liar", "--questions", 3, "--lies", 1, "--pathological", "--half-lies"
+    assert '"yes" removes every number outside' in run(*asked, "--certificate", file).out
+    assert "Take (0, 0)" not in run("explain", file).out

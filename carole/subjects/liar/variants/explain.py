@@ -31,9 +31,8 @@ def written(sums: Sums) -> str:
 
 def weights(rules: Rules) -> str:
     """What weight is, and why it matters for this goal."""
-    need, side = ("no two candidates share one", "over")
-    if not rules.finding:
-        need, side = ("each has a candidate", "under")
+    need = "no two candidates share one" if rules.finding else "each has a candidate"
+    side = "over" if rules.finding else "under"
     t = rules.replies
     return (
         "A candidate's weight is the number of ways in which the remaining replies could go if it "
@@ -120,11 +119,13 @@ class Group(NamedTuple):
         """The group as an item of a list."""
         count, rule = self.reason
         other = "a further lemma defeats him" if type(rule) is int else "an inequality fails"
+        clause = CLAUSES.get(str(rule), other) + (" after translation" if count else "")
+        if not any(self.after):
+            clause = "no number is alive"
         return (
             f'- If "{reply_words(rules)[self.reply]}" is true of at '
             f"{'least' if rules.finding else 'most'} {named(self.part)}, she gives it. That leaves "
-            f"at best {written(self.after)}, where {CLAUSES.get(str(rule), other)}"
-            f"{' after translation' if count else ''}."
+            f"at best {written(self.after)}, where {clause}."
         )
 
 
@@ -167,7 +168,7 @@ def by_lemma(
     yield from (group.in_words(rules) for group in listed)
     if sizes[cited] > MOST_CASES:
         yield f"- And so on, for {plural(sizes[cited] - MOST_CASES, 'more group')}."
-    further = [group for group in listed if type(group.reason[1]) is int]
+    further = [group for group in listed if type(group.reason[1]) is int and any(group.after)]
     if further and level < MOST_LEVELS:
         _, _, after, reason = further[0]
         yield f"Take {written(after)}, with {plural(left, 'question')} left."
@@ -204,6 +205,8 @@ def argument(saved: Saved) -> list[str]:
     if adversary is None:
         return ["No value is below 0."]
     sums, q = variant.game(upper + 1 if variant.greatest else lower - 1)
+    if not any(sums):
+        return ["With no numbers, there is none to keep alive."]
     asked = plural(q, "question")
     numbers = plural(short(sums[-1]), "number")
     opening = [POSITIONS, f"With {asked}, Paul starts from {written(sums)}."]

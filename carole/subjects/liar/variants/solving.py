@@ -131,6 +131,8 @@ def describe(saved: Saved) -> Result:
 
 def describe_lies(rules: Rules) -> str:
     """What a lie may be, as a sentence; or nothing, where that goes without saying."""
+    if not rules.symmetric and not rules.finding:
+        return 'Only a "no" may be false, so a "yes" removes every number outside the set.'
     if not rules.symmetric:
         return 'Only a "no" may be false.'
     return "A lie may be any other reply." if rules.replies > 2 else ""
@@ -167,7 +169,8 @@ def describe_answer(variant: Variant, lower: int, upper: int) -> str:
             return f"Paul keeps a number alive for {asked}, but not for {lower + 1}."
         return f"Paul keeps a number alive for at least {lower} and at most {upper} questions."
     asked = plural(variant.questions, "question")
+    if lower == upper == 1:
+        return f"For {asked} Paul keeps a number alive even if he starts with just 1."
     if lower == upper:
-        least = plural(lower, "number")
-        return f"For {asked} Paul keeps one of {least} alive, but not one of {lower - 1}."
+        return f"For {asked} Paul keeps one of {lower} numbers alive, but not one of {lower - 1}."
     return f"The fewest numbers for {asked} is at least {lower} and at most {upper}."
