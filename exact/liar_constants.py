@@ -47,17 +47,14 @@ def base(k: int, end: int, start: int) -> tuple[int, ...]:
     return (*sums, sums[-1] if sums else 0)
 
 
-def candidates(k: int, finding: bool = True) -> Iterator[Constants]:
+def candidates(k: int) -> Iterator[Constants]:
     """All constants with the least L, by rising M and then rising R. They never end.
-
-    Unless Paul is `finding` the number, Q is for the pathological game, which needs more pennies.
 
     >>> next(candidates(2)).L
     17
     """
     late = first_spacious(k, 2 ** (k + 1)) - 1
-    squares = 2**k * (2**k + 7) + 1 if finding else 2**k * (2**k + 8)
-    opening = max(k + 1, first_spacious(k, squares))
+    opening = max(k + 1, first_spacious(k, 2**k * (2**k + 8)))
     for start in count(late):
         least = late
         while least and keeps_pennies(k, least, start):

@@ -13,7 +13,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import comb, factorial, gcd, lcm, prod
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import sympy
 from sympy import Expr, binomial
@@ -24,6 +24,20 @@ from carole.support.parameters import count
 MOST_TABULATED = 3  # with four lies, the table would have 96 classes of q and 16 of N
 
 Value = TypeVar("Value", bound=Hashable)
+
+
+class Rounding(NamedTuple):
+    """The LaTeX in which the two games' formulas differ. Each rounds V_s and n in opposite ways."""
+
+    sign: int  # The pathological test for n is the ordinary one for -n, with every V_s negated.
+    numbers: str  # the delimiter that rounds a count of numbers
+    halves: str  # the one that rounds V_s
+    fits: str  # how V_k must stand to 2^(q-k)
+    step: str  # the way from the volume bound to the answer
+
+
+ORDINARY = Rounding(1, "floor", "ceil", r"\le", "-")
+PATHOLOGICAL = Rounding(-1, "ceil", "floor", r"\ge", "+")
 
 
 @dataclass(frozen=True)
@@ -98,11 +112,12 @@ def largest_passing(q: Expr, k: int) -> Expr:
     return most + sympy.floor((2**q - 2**k * bounds(most, q, k)[-1]) / volume)
 
 
-def latex_of(k: int, start: int | None = None) -> str:
+def latex_of(k: int, start: int | None = None, *, pathological: bool = False) -> str:
     r"""The formula for ans_k(q) from q_0 on, for LaTeX's display math with amsmath.
 
     Up to three lies it is a table by residue class. Beyond that it is a recurrence.
     Its last line says where it holds: from `start` on, or from an unnamed q_0.
+    For the `pathological` game, ans_k(q) is the fewest numbers of which one stays alive.
 
     >>> print(latex_of(0))
     \mathrm{ans}_{0}(q) = 2^q
@@ -111,7 +126,8 @@ def latex_of(k: int, start: int | None = None) -> str:
     answer = rf"\mathrm{{ans}}_{{{k}}}(q)"
     if k == 0:
         return f"{answer} = 2^q"
-    first, *rest = _by_residue_class(k) if k <= MOST_TABULATED else _by_recurrence(k)
+    form = _by_residue_class if k <= MOST_TABULATED else _by_recurrence
+    first, *rest = form(k, PATHOLOGICAL if pathological else ORDINARY)
     where = rf"\text{{for }} q \ge {'q_0' if start is None else start}"
     body = " \\\\[1ex]\n".join([f"{answer} = {first}", *rest, where])
     return f"\\begin{{gathered}}\n{body}\n\\end{{gathered}}"
@@ -172,10 +188,10 @@ def _halvings(n: Expr, q: Expr, k: int) -> list[Expr]:
     return halvings
 
 
-def _by_residue_class(k: int) -> list[str]:
-    """The lines of the formula in which a table says which of the V_s are rounded up.
+def _by_residue_class(k: int, game: Rounding) -> list[str]:
+    """The lines of the formula in which a table says which of the V_s are rounded.
 
-    V_s = (V_{s-1} + e_s A_{q-s}) / 2, where e_s is the parity of t_s.
+    V_s = (V_{s-1} + sign e_s A_{q-s}) / 2, where e_s is the parity of t_s.
     """
     steps = range(1, k + 1)
     factors = [periodic_factor(k, s) for s in steps]
@@ -185,7 +201,7 @@ def _by_residue_class(k: int) -> list[str]:
     rows = [
         (
             tuple(factor.at(q) for factor in factors),
-            tuple(_parities(n, q, k) for n in range(2**k)),
+            tuple(_parities(game.sign * n, q, k) for n in range(2**k)),
         )
         for q in range(period, 2 * period)
     ]
@@ -204,13 +220,14 @@ def _by_residue_class(k: int) -> list[str]:
             cells.append(top if divisor == 1 else rf"\frac{{1}}{{{divisor}}} {_bracketed(top)}")
         table.append(" & ".join([*cells, *parities]) + r" \\[0.5ex]")
     table.append(r"\end{array}")
-    rounding = " - ".join(f"{2 ** (s - 1) if s > 1 else ''}e_{s} {moduli[s - 1]}" for s in steps)
+    terms = (f"{2 ** (s - 1) if s > 1 else ''}e_{s} {moduli[s - 1]}" for s in steps)
+    numerator = f" {game.step} ".join(["2^q", *terms])
     digits = " ".join(f"e_{s}" for s in steps)
     return [
-        rf"\left\lfloor \frac{{2^q - {rounding}}}{{b}} \right\rfloor,"
+        rf"\left\l{game.numbers} \frac{{{numerator}}}{{b}} \right\r{game.numbers},"
         rf" \qquad b = \sum_{{i=0}}^{{{k}}} \binom{{q}}{{i}},",
         rf"\text{{with }} {digits} \text{{ from the column }}"
-        rf" \lfloor 2^q / b \rfloor \bmod {2**k} \text{{ of}}",
+        rf" \l{game.numbers} 2^q / b \r{game.numbers} \bmod {2**k} \text{{ of}}",
         "\n".join(table),
     ]
 
@@ -224,17 +241,19 @@ def _bracketed(latex: str) -> str:
     return latex if r"\binom" in latex else f"({latex})"
 
 
-def _by_recurrence(k: int) -> list[str]:
+def _by_recurrence(k: int, game: Rounding) -> list[str]:
     """The lines of the formula in which V_k is left as a recurrence."""
     periods = ", ".join(str(periodic_factor(k, s).period) for s in range(1, k + 1))
     denominator = rf"\binom{{{k + 1}-s+i}}{{i}}"
     return [
-        rf"\begin{{cases}} N & \text{{if }} V_{{{k}}} \le 2^{{q-{k}}}, \\"
-        r" N - 1 & \text{otherwise,} \end{cases}",
+        rf"\begin{{cases}} N & \text{{if }} V_{{{k}}} {game.fits} 2^{{q-{k}}}, \\"
+        rf" N {game.step} 1 & \text{{otherwise,}} \end{{cases}}",
         rf"b(m) = \sum_{{i=0}}^{{{k}}} \binom{{m}}{{i}},"
-        r" \qquad N = \left\lfloor \frac{2^q}{b(q)} \right\rfloor, \qquad V_0 = N\,b(q),",
+        rf" \qquad N = \left\l{game.numbers} \frac{{2^q}}{{b(q)}} \right\r{game.numbers},"
+        r" \qquad V_0 = N\,b(q),",
         r"V_s = N\,b(q-s) + A_{q-s}"
-        r" \left\lceil \frac{V_{s-1} - 2N\,b(q-s)}{2A_{q-s}} \right\rceil,"
+        rf" \left\l{game.halves} \frac{{V_{{s-1}} - 2N\,b(q-s)}}{{2A_{{q-s}}}}"
+        rf" \right\r{game.halves},"
         rf" \qquad A_{{q-s}} = \frac{{1}}{{D_s}} \binom{{q-s}}{{{k + 1}-s}},",
         rf"D_s = \operatorname*{{lcm}}_{{0 \le i < s}} \frac{{{denominator}}}"
         rf"{{\gcd\left({denominator}, \binom{{q-{k + 1}}}{{i}}\right)}},",

@@ -29,7 +29,7 @@ def ball(q: int, k: int) -> int:
 
 
 def passes(n: int, q: int, k: int, sign: int = 1) -> bool:
-    """Spencer's test, for q >= k. A modulus of 0 fixes V_i outright."""
+    """Spencer's test, for q >= k. `bound` is sign times V_i. A modulus of 0 fixes it outright."""
     bound = sign * n * ball(q, k)
     for i in range(1, k + 1):
         modulus = gcd(*binomials(q - i, k)[:i])
@@ -93,8 +93,7 @@ def check(certificate: Record, tick: Tick) -> str:
     base = tuple(accumulate(read_counts(items(parts["base"], "base", k + 1), "base")))
 
     check_middle(k, constants, base, tick)
-    squares = 2**k * (2**k + 7) + 1 if finding else 2**k * (2**k + 8)
-    if rows < start + k or rows <= k or not spacious(k, squares, rows):
+    if rows < start + k or rows <= k or not spacious(k, 2**k * (2**k + 8), rows):
         raise Rejected(f"condition (d) fails: a row is missing for q = {rows}")
     first = threshold(answers, k, 1 if finding else -1, tick)
     if whole_bounds(certificate) != (first, first):

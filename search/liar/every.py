@@ -95,7 +95,7 @@ class EverySolver(Solver):
     def find_constants(self) -> None:
         """Take the first constants whose base position is quickly seen to be won."""
         oracle = Oracle(self.k, True, self.memory, self.clock)
-        for constants in candidates(self.k, self.finding):
+        for constants in candidates(self.k):
             self.clock.tick()
             game = constants.B, constants.R
             if not quick_loss(*game, True) and oracle.decide(*game, FIRST_EFFORT, BASE_FUEL) == WON:

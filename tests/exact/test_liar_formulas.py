@@ -12,6 +12,7 @@ import sympy
 from carole import InputError
 from carole.exact import liar
 from carole.exact.liar_formulas import latex_of, periodic_factor
+from tests.support.brute_channels import fewest_passing
 
 q, n = sympy.symbols("q n")
 LAST = 2000
@@ -142,9 +143,18 @@ def test_integers_load_no_sympy():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+@pytest.mark.parametrize("pathological", [False, True])
 @pytest.mark.parametrize(("k", "period"), [(1, 1), (2, 4), (3, 12)])
-def test_the_printed_table_gives_the_answer(k, period):
-    lines = [line.removesuffix(r" \\[1ex]") for line in latex_of(k).splitlines()]
+def test_the_printed_table_gives_the_answer(k, period, pathological):
+    latex = latex_of(k, pathological=pathological)
+    assert (r"\left\lceil \frac{2^q + e_1" in latex) == pathological
+    assert (r"\left\lfloor \frac{2^q - e_1" in latex) != pathological
+    sign, truth = (-1, fewest_passing) if pathological else (1, liar.largest_passing)
+
+    def rounded(top, bottom):
+        return sign * (sign * top // bottom)
+
+    lines = [line.removesuffix(r" \\[1ex]") for line in latex.splitlines()]
     rows = {}
     for line in lines[lines.index(r"\end{array}") - 1 :: -1]:
         if r"\hline" in line:
@@ -155,14 +165,15 @@ def test_the_printed_table_gives_the_answer(k, period):
     for questions in range(k, LAST + 1):
         cells = rows[questions % period]
         volume = liar.ball(questions, k)
-        digits = cells[k + 2**questions // volume % 2**k]
+        digits = cells[k + rounded(2**questions, volume) % 2**k]
         rounding = 0
         for s in range(1, k + 1):
             divisor = re.match(r"\\frac\{1\}\{(\d+)\}", cells[s - 1])
             modulus = comb(questions - s, k - s + 1) // (int(divisor[1]) if divisor else 1)
             rounding += 2 ** (s - 1) * int(digits[s - 1]) * modulus
-        assert (2**questions - rounding) // volume == liar.largest_passing(questions, k)
+        assert rounded(2**questions - sign * rounding, volume) == truth(questions, k)
 
 
 def test_more_lies_are_printed_with_their_periods():
     assert "1, 8, 56, 168, 840, 280, 840, 840" in latex_of(8)
+    assert r"V_{4} \ge 2^{q-4}, \\ N + 1" in latex_of(4, pathological=True)

@@ -8,10 +8,12 @@ import pytest
 
 import carole
 from carole.exact import liar
+from carole.exact.liar_constants import first_spacious
 from carole.proofs import checker, lean_runner
 from carole.proofs.checker import spencer
 from tests.proofs.test_lean import lean  # noqa: F401
 from tests.proofs.test_lean_general import agree, mutations  # noqa: F401
+from tests.support.brute_channels import fewest_passing
 from tests.support.forging import GONE, altered
 from tests.support.games import check
 
@@ -65,6 +67,9 @@ FORGERIES = [
 PATHOLOGICAL_FORGERIES = [
     (2, {"problem goal": GONE}, "row 0: "),
     (2, {"strategy L": "16"}, r"condition \(a\)"),
+    (2, {"strategy R": "3"}, r"condition \(b\)"),
+    (2, {"strategy base": ["1", "0", "0"], "strategy ending": []}, r"condition \(c\)"),
+    (2, {"strategy M": "21"}, r"condition \(d\)"),
     (2, {"strategy ending": []}, "ending: "),
     (2, without_row(21), "a row is missing for q = 21"),
     (2, {"claim lower": "3", "claim upper": "3"}, "the threshold 2"),
@@ -123,3 +128,11 @@ def test_the_checker_has_the_same_test_as_the_formulas():
         for q in range(k, 40):
             most = liar.largest_passing(q, k)
             assert spencer.passes(most, q, k) and not spencer.passes(most + 1, q, k)
+            fewest = fewest_passing(q, k)
+            assert spencer.passes(fewest, q, k, -1) and not spencer.passes(fewest - 1, q, k, -1)
+
+
+def test_both_checkers_ask_for_the_same_rows():
+    """For the ordinary game, Lean has a smaller constant in (d). No Q lies between the two."""
+    for k in range(spencer.MAX_LIES + 1):
+        assert first_spacious(k, 2**k * (2**k + 7) + 1) == first_spacious(k, 2**k * (2**k + 8))

@@ -41,26 +41,17 @@ def test_a_certificate_is_verified_and_explained_but_has_no_tree(run, tmp_path):
         assert done.status == 2 and "a theorem about every number of questions" in done.err
 
 
-def by_the_pathological_formula(q, k):
-    """The formula as it is printed."""
-    n = -(-(2**q) // liar.ball(q, k))
-    v = n * liar.ball(q, k)
-    for i in range(1, k + 1):
-        v //= 2
-        v -= (v - n * liar.ball(q - i, k)) % liar.modulus(q, k, i)
-    return n if v >= 2 ** (q - k) else n + 1
-
-
 @pytest.mark.parametrize("k", range(4))
 def test_the_pathological_game_against_minimax_and_the_search(k):
     result = carole.spencer(questions="all", lies=k, pathological=True)
-    assert (result.status, result.open, result.latex) == ("proved", [], None)
+    assert (result.status, result.open) == ("proved", [])
+    assert result.latex == liar_formulas.latex_of(k, result.value, pathological=True)
     for q, answer in enumerate(result.table[:9]):
         assert answer == brute_channels.best_numbers(q, k, pathological=True)
     beyond = result.constants["Q"]
     for q in [*range(max(result.value - 1, k + 1), result.value + 3), beyond, beyond + 1]:
         truth = carole.liar(questions=q, lies=k, pathological=True, proof=False).value
-        assert (truth == by_the_pathological_formula(q, k)) == (q >= result.value)
+        assert (truth == brute_channels.fewest_passing(q, k)) == (q >= result.value)
 
 
 def test_the_pathological_game_is_verified_and_explained(run, tmp_path):

@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import product
+from math import comb, gcd
 
 # The keywords of carole.liar for each variant.
 TERNARY = {"replies": 3}
@@ -61,6 +62,26 @@ def best_numbers(q, lies, **variant):
     while wins((n, *[0] * lies), q, **variant) != surviving:
         n += 1
     return n if surviving else n - 1
+
+
+def fewest_passing(q, k):
+    """The least n that passes the pathological game's test, as the manual defines it for q >= k."""
+
+    def ball(m):
+        return sum(comb(m, j) for j in range(k + 1))
+
+    def passes(n):
+        v = n * ball(q)
+        for i in range(1, k + 1):
+            modulus = gcd(*(comb(q - i, k - j) for j in range(i)))
+            residue = n * ball(q - i)
+            v = v // 2 - (v // 2 - residue) % modulus if modulus else residue
+        return v >= 2 ** (q - k)
+
+    n = 2**q // ball(q)
+    while not passes(n):
+        n += 1
+    return n
 
 
 def positions(lies, most):

@@ -35,15 +35,13 @@ class EveryResult(Result):
 
     @property
     def latex(self) -> str | None:
-        """The test as a formula for ans_k(q), if any q is settled. No checker reads this form.
-
-        There is none for the pathological game.
-        """
+        """The test as a formula for ans_k(q), if any q is settled. No checker reads this form."""
         from carole.exact.liar_formulas import latex_of  # It loads sympy.
 
-        if self.constants is None or self.upper is None or not is_finding(self.problem):
+        if self.constants is None or self.upper is None:
             return None
-        return latex_of(int(self.problem["lies"]), int(self.upper))
+        k = int(self.problem["lies"])
+        return latex_of(k, int(self.upper), pathological=not is_finding(self.problem))
 
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | self._json("table", "latex", "constants", "open")
@@ -189,13 +187,13 @@ def argument(saved: Saved) -> list[str]:
     theorem = main_theorem(k, finding, constants["M"])
     if not finding:
         theorem += (
-            " He forgets chips until the weight is just 2^q. Then he plays to find the number, "
-            "which always leaves just one."
+            " He forgets chips until the weight is just 2^q. Then he plays as if to find the "
+            "number, since at that weight a win leaves just one alive."
         )
     reply = "heavier" if finding else "lighter"
     paragraphs = [
         f"Paul loses with any n that fails the test, since Carole can give the {reply} reply.",
-        f"{theorem} He halves the other chips, and evens out the weights "
+        f"{theorem} He halves the chips that have a lie left, and evens out the weights "
         f"with pennies. With {plural(constants['R'], 'question')} left, the position is no harder "
         f"than ({base}), pennies aside, and the certificate has a strategy for that.",
         f"For q >= {constants['Q']} and an n that passes, he can reach such a position in "
