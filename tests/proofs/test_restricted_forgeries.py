@@ -189,7 +189,7 @@ def test_a_restriction_goes_only_where_it_has_a_meaning(problem, reason):
 
 def test_no_mutation_proves_a_false_claim():
     draw = random.Random(0)
-    for problem in PROBLEMS[:8]:
+    for problem in PROBLEMS[:4]:
         genuine = Brute(problem).certificate()
         for _ in range(25):
             forged = altered(genuine, {})

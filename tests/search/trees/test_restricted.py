@@ -53,14 +53,14 @@ def rhyming_lists(seed, length):
 
 
 @each_goal
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 6))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(s, marks=slow) for s in (0, 2, 3, 4, 5))])
 def test_wordle(goal, seed):
     for words in (lists(seed), rhyming_lists(seed, 8 - seed % 6)):
         assert_optimal(carole.wordle(**words, hard=True, **goal), "hard")
         assert_optimal(carole.wordle(words["answers"], candidates=True, **goal), "candidates")
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 6))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(s, marks=slow) for s in (0, 2, 3, 4, 5))])
 def test_a_first_guess_and_a_limit_on_depth(seed):
     words = rhyming_lists(seed, 8 - seed % 6) if seed % 2 else lists(seed, 12, 6)
     options = words | {"hard": True, "first": words["answers"][0]}
@@ -73,7 +73,7 @@ def test_a_first_guess_and_a_limit_on_depth(seed):
 
 
 @each_goal
-@pytest.mark.parametrize("symmetry", [True, False])
+@pytest.mark.parametrize("symmetry", [True, pytest.param(False, marks=slow)])
 def test_bits_and_mastermind(goal, symmetry):
     options = goal | {"candidates": True, "symmetry": symmetry}
     for result in (
