@@ -37,6 +37,12 @@ FORGERIES = [
     ({"strategy M": "17"}, r"condition \(b\)"),
     ({"strategy base": ["1", "0", "0"], "strategy ending": []}, r"condition \(c\)"),
     ({"strategy base": ["0", "9", "0"]}, r"condition \(c\)"),
+    # Each of these four misses its condition narrowly, or at just one end of its range.
+    ({"strategy R": "7"}, r"condition \(b\)"),
+    ({"strategy M": "18"}, r"condition \(b\).* 17 questions"),
+    ({"strategy base": ["1", "17", "0"]}, r"condition \(c\).* cell 0"),
+    ({"strategy base": ["2", "15", "0"]}, r"condition \(c\).* cell 1"),
+    ({"problem lies": "41"}, "over the limit"),
     ({"strategy base 0": "9"}, "ending: "),
     ({"strategy base 2": GONE}, "base: expected 3 items"),
     ({"strategy ending": []}, "ending: "),
