@@ -1,4 +1,5 @@
 from .core.certificate import Certificate as Certificate
+from .core.result import Impossible as Impossible
 from .core.result import Interrupted as Interrupted
 from .core.result import Result as Result
 from .proofs.checker import Claim as Claim

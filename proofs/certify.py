@@ -52,7 +52,7 @@ def judge(
     lower: Exact,
     upper: Exact | None,
     claim: checker.Claim | None,
-    at_most: int | None = None,
+    at_most: Exact | None = None,
 ) -> str:
     """The status of the bounds that will be shown. Nothing else may say `proved`.
 
@@ -78,7 +78,7 @@ def judge(
     return "computed"
 
 
-def settles(lower: Exact, upper: Exact | None, at_most: int | None = None) -> bool:
+def settles(lower: Exact, upper: Exact | None, at_most: Exact | None = None) -> bool:
     """Whether bounds give the value or, with `at_most`, say whether it is at most that."""
     if at_most is None:
         return lower == upper

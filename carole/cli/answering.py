@@ -9,7 +9,7 @@ from carole.cli.console import Exit, command_line, complain, print_result, repor
 from carole.cli.early import answering_early
 from carole.core.command import Command, call
 from carole.core.options import OutputOptions
-from carole.core.result import Interrupted, Result
+from carole.core.result import Impossible, Interrupted, Result
 from carole.drawing import ONLY_LIARS, Layout, writer_for
 from carole.proofs.checker import Rejected
 from carole.proofs.checker.manifest import MANIFEST
@@ -71,6 +71,10 @@ def answer_once(question: Question, outputs: OutputOptions) -> int:
     except Interrupted as interruption:
         result = interruption.result
         status = Exit.INTERRUPTED
+    except Impossible as error:
+        reporter.flush()
+        save_certificate(error, outputs)
+        raise
     reporter.flush()
     try:
         with postponed() as ctrl_c:
@@ -210,7 +214,7 @@ def check_table(question: Question, outputs: OutputOptions) -> None:
         read_formula(outputs.compare, question.constants(), question.ranges)
 
 
-def save_certificate(result: Result, outputs: OutputOptions) -> None:
+def save_certificate(result: Result | Impossible, outputs: OutputOptions) -> None:
     if outputs.certificate is not None:
         if result.certificate is None:
             complain(f"{outputs.certificate} is not written: this run has no certificate.")

@@ -81,7 +81,7 @@ def verify(
             continue
         if isinstance(found, FolderAudit):
             record |= audited(found)
-            claims = list(found.claims.values())
+            claims = [*found.claims.values(), *found.impossible.values()]
             if found.checker == "different":
                 say(f"{printable(file)}: {FOREIGN_CHECKER}")
             twice = BY_LEAN if options.lean and claims else ""
@@ -115,6 +115,7 @@ def audited(audit: "FolderAudit") -> dict[str, Any]:
     return {
         "accepted": audit.complete,
         "cells": [{"cell": name, **stated(claim)} for name, claim in audit.claims.items()],
+        "impossible": [{"cell": name, **stated(claim)} for name, claim in audit.impossible.items()],
         "unchecked": audit.unchecked,
         "unfinished": audit.unfinished,
         "refused": audit.refused,

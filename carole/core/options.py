@@ -65,6 +65,7 @@ class GoalOptions:
     strategy: Annotated[
         Any, InputFile("NAME|FILE", "Grade greedy, entropy, or a file's tree or set.")
     ] = None
+    prove: Annotated[bool, Flag("Check --strategy even if that takes long.")] = False
     symmetry: Annotated[bool, Flag("Do not look for symmetries.")] = True
 
     def __post_init__(self) -> None:

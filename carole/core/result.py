@@ -45,6 +45,7 @@ class Result:
     questions: list[Any] | None = None
     inseparable: list[list[Any]] = field(default_factory=list)
     optimum: "Result | None" = None
+    strategy_certificate: Certificate | None = None  # if graded; `certificate` is the optimum's
     _headline: str
     _details: list[str] = field(default_factory=list)
     _why: str | None = None  # the reason for the status, where the usual words would mislead
@@ -199,6 +200,18 @@ class Result:
         lower, upper = (with_decimals(self.checked[end]) for end in ("lower", "upper"))
         how = "exact, but" if exact else "stopped early;"
         return f"{how} only the bounds {lower} and {upper} are checked"
+
+
+class Impossible(InputError):
+    """No strategy finishes within the `depth`.
+
+    `certificate` shows that the worst case is greater, unless none was written. `status` is
+    `proved` if the checker accepted it, and otherwise `computed`.
+    """
+
+    depth: Exact
+    status = "computed"
+    certificate: Certificate | None = None
 
 
 class Interrupted(KeyboardInterrupt):

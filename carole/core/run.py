@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from carole.core.certificate import Certificate
 from carole.core.options import ResumableOptions, RunOptions, usable_cores
-from carole.core.result import Interrupted, Result
+from carole.core.result import Impossible, Interrupted, Result
 from carole.proofs import checker
-from carole.proofs.certify import Problem, accepted, envelope, judge, settles
+from carole.proofs.certify import InternalError, Problem, accepted, envelope, judge, settles
 from carole.proofs.checker.reading import has_more_nodes
 from carole.search.solver import Solver, compact
 from carole.support.budget import limits
-from carole.support.clock import Clock, Stop, log
+from carole.support.clock import Clock, Stop, log, read_time
+from carole.support.errors import TooShallow
 from carole.support.interrupts import postponed
 from carole.support.numbers import Exact, exact
 
@@ -95,7 +96,10 @@ class Job(Generic[Answer]):
     # The user's problem, stated with no help from the solver. None if no certificate can state it.
     problem: Callable[[], Problem] | None = None
     rules: str = ""  # the same in words, by which a checkpoint says what it is for
-    at_most: int | None = None  # if given, all that is asked is whether the value is at most this
+    at_most: Exact | None = None  # if given, all that is asked is if the value is at most this
+    # With a limit on depth: the job that asks if the worst case is `at_most` that.
+    within_depth: "Job[Result] | None" = None
+    announces: bool = True  # whether its certificate is the one that `before_check` is to get
 
     def after(self, seconds: float) -> "Job[Answer]":
         """The same job, less the time that it took to pose, as by reading a large table."""
@@ -109,7 +113,8 @@ class Job(Generic[Answer]):
         def report(solver: Solver | None, outcome: Outcome) -> Other:
             return change(self.report(solver, outcome))
 
-        return Job(self.start, report, self.options, self.problem, self.rules, self.at_most)
+        parts: dict[str, Any] = vars(self) | {"report": report}
+        return Job(**parts)
 
 
 def run(job: Job[Answer]) -> Answer:
@@ -117,6 +122,38 @@ def run(job: Job[Answer]) -> Answer:
 
     Raises Interrupted on Ctrl-C, and InternalError if the solver and the checker disagree.
     """
+    start = read_time()
+    try:
+        return run_solver(job)
+    except TooShallow as error:
+        if job.within_depth is None:
+            raise
+        reason = str(error)
+    # The proof starts only here, where the error no longer holds on to the first search's memo.
+    raise impossible(reason, job.within_depth.after(read_time() - start))
+
+
+def impossible(reason: str, within_depth: Job[Result]) -> Impossible:
+    """The error for a depth that cannot be kept to, with its proof if there is time for one."""
+    depth = within_depth.at_most
+    assert depth is not None
+    shown = None
+    if within_depth.options.proof:
+        with suppress(Interrupted):  # The answer is known, and only its proof is given up.
+            shown = run(within_depth)
+    if shown is not None and shown.upper is not None and shown.upper <= depth:
+        raise InternalError(f"one search found no strategy within {depth}, but another did.")
+    is_proved = shown is not None and shown.status == "proved"
+    error = Impossible(f"{reason} The checker accepted the proof." if is_proved else reason)
+    error.depth = depth
+    if shown is not None and shown.certificate is not None:
+        error.status = shown.status
+        error.certificate = shown.certificate
+    return error
+
+
+def run_solver(job: Job[Answer]) -> Answer:
+    """`run`, for a problem that has an answer."""
     clock = Clock()
     with ExitStack() as stack:
         resources = open_resources(job, clock, stack)
@@ -126,8 +163,13 @@ def run(job: Job[Answer]) -> Answer:
         stack.enter_context(clock.running(catch_interrupts=not solver.calls_user))
         outcome = search(job, solver, clock)
         if job.problem is not None and job.options.proof:
-            with suppress(Stop):
-                certify(job.problem, solver, outcome, resources, job.options.check, job.at_most)
+            try:
+                with suppress(Stop):
+                    certify(job.problem, solver, outcome, resources, job)
+            except KeyboardInterrupt:
+                if not solver.calls_user:
+                    raise
+                clock.interrupted = True
     outcome.interrupted = clock.interrupted
     outcome.seconds = dict(clock.seconds)
     clock.deadline = clock.next_report = inf  # A strategy may yet be built, when it is asked for.
@@ -221,12 +263,11 @@ def certify(
     solver: Solver,
     outcome: Outcome,
     resources: Resources,
-    check: bool,
-    at_most: int | None = None,
+    job: Job[Result],
 ) -> None:
     """Put ever stronger certificates into the outcome, which is true whenever the clock stops.
 
-    `asked` is the job's `problem`. If `check` is false, the certificates are only written.
+    `asked` is the job's `problem`. Under --no-check, the certificates are only written.
     """
     clock = resources.clock
     pieces = solver.certificates()
@@ -249,14 +290,14 @@ def certify(
         if outcome.checked is None or is_whole:
             outcome.certificate = certificate
             outcome.strategy = strategy
-        if check:
-            is_answer = at_most is None and evidence.lower == evidence.upper
-            if outcome.certificate is certificate and is_answer:
+        if job.options.check:
+            is_answer = job.at_most is None and evidence.lower == evidence.upper
+            if outcome.certificate is certificate and is_answer and job.announces:
                 before_check.get()(certificate, evidence.upper)
             if clock.now() + writing > clock.deadline:
                 return  # Reading it takes longer than writing did, and cannot be stopped.
             claim = accepted(bytes(certificate), clock, resources.cores)
-            outcome.status = judge(problem, outcome.lower, outcome.upper, claim, at_most)
+            outcome.status = judge(problem, outcome.lower, outcome.upper, claim, job.at_most)
             outcome.checked = claim
             outcome.certificate = certificate
             outcome.strategy = strategy

@@ -10,7 +10,7 @@ from typing import Any
 
 from carole.core.certificate import Certificate
 from carole.core.command import command_of
-from carole.core.result import Interrupted, Result
+from carole.core.result import Impossible, Interrupted, Result
 from carole.core.run import Job, restore
 from carole.drawing import Layout
 from carole.proofs.checker import Rejected
@@ -22,6 +22,7 @@ from carole.tabulating.question import Place, as_texts, label
 
 EXACT = ("proved", "computed")  # the statuses that come with a value
 ENDS = ("value", "lower", "upper")
+IMPOSSIBLE = "impossible"  # the key of a cell in which no strategy finishes within the depth
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,11 +77,16 @@ def unanswered(place: dict[str, Any], status: str, reason: str) -> Cell:
 
 def unchecked(cell: Cell) -> Cell:
     """A cell that is kept without a certificate. Nothing in it has been checked in this run."""
-    record = cell._record | {"checked": None}
-    if optimum := record.get("optimum"):
-        status = "bounds" if optimum["value"] is None else "computed"
-        record["optimum"] = optimum | {"status": status, "checked": None}
-    return replace(cell, _record=record)
+    return replace(cell, _record=cell._record | {"checked": None} | earlier_optimum(cell))
+
+
+def earlier_optimum(cell: Cell) -> dict[str, Any]:
+    """The key of a kept cell for the optimum beside its strategy, which is not checked again."""
+    if not (optimum := cell._record.get("optimum")):
+        return {}
+    kept = {key: value for key, value in optimum.items() if key != "checked_figures"}
+    status = "bounds" if optimum["value"] is None else "computed"
+    return {"optimum": kept | {"status": status, "checked": None}}
 
 
 def cells_of(result: object, place: Place) -> list[Cell]:
@@ -141,7 +147,9 @@ class Task:
             if result is None:
                 return None
             result = replace(result, seconds=answer.cells[0]._record["seconds"])
-            return replace(answer, cells=cells_of(result, self.place), problem=certificate._problem)
+            (cell,) = cells_of(result, self.place)
+            cell = replace(cell, _record=cell._record | earlier_optimum(answer.cells[0]))
+            return replace(answer, cells=[cell], problem=certificate._problem)
         except (Rejected, ValueError, LookupError, TypeError, AttributeError, StopIteration):
             return None  # A new search will answer, or say what is wrong with the question.
 
@@ -167,15 +175,24 @@ class Task:
         except Interrupted as interruption:
             result = interruption.result
             interrupted = True
+        except Impossible as error:
+            cell = unanswered(self.place, "refused", str(error))
+            cell._record[IMPOSSIBLE] = {"depth": str(error.depth), "status": error.status}
+            return self.with_certificate(Answer([cell]), error.certificate)
         except InputError as error:
             return Answer([unanswered(self.place, "refused", str(error))])
         answer = Answer(cells_of(result, self.place), interrupted=interrupted)
         if "theorem" in result.problem:  # Its certificate is a counterexample's, not its value's.
             return answer
-        # A graded strategy carries the certificate of the optimum, which is not its value.
-        if self.wants_certificate and result.certificate and "strategy" not in result.problem:
-            answer.certificate = bytes(result.certificate)
-            answer.problem = result.certificate._problem
         if diagram is not None and not interrupted and result.tree is not None:
             result._draw(diagram, self.layout)
-        return answer
+        # A graded strategy's `certificate` is the optimum's, which is not its value.
+        is_graded = "strategy" in result.problem
+        evidence = result.strategy_certificate if is_graded else result.certificate
+        return self.with_certificate(answer, evidence)
+
+    def with_certificate(self, answer: Answer, certificate: Certificate | None) -> Answer:
+        """The answer with its evidence, if there is any and it is to be saved."""
+        if certificate is None or not self.wants_certificate:
+            return answer
+        return replace(answer, certificate=bytes(certificate), problem=certificate._problem)

@@ -209,7 +209,7 @@ def fill(
             run.run(cores, scheduler)
         finally:
             cells = filling.cells()
-            if folder and any(cell.lower is not None for cell in cells):
+            if folder and (folder.digests or any(cell.lower is not None for cell in cells)):
                 with filling.writing():
                     folder.write_manifest(cells)
             elif folder:

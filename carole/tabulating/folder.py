@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from carole.proofs.checker import Rejected
-from carole.proofs.checker.manifest import MANIFEST, SEPARATE, digest, without
+from carole.proofs.checker.manifest import MANIFEST, SEPARATE, digest, with_depth, without
 from carole.proofs.runnable import CHECKER, runnable_checker
 from carole.support.errors import InputError
 from carole.support.files import PathLike, naming, open_locked, write_file
 from carole.support.numbers import Values
-from carole.tabulating.cells import ENDS, EXACT, Answer, Cell, unanswered
+from carole.tabulating.cells import ENDS, EXACT, IMPOSSIBLE, Answer, Cell, unanswered
 from carole.tabulating.question import Place, Question, as_texts, file_stem
 
 JOURNAL = "journal.jsonl"
@@ -22,6 +22,7 @@ JOURNAL = "journal.jsonl"
 ALLOWED = "questions"
 FEWEST = "fewest"
 MOST = "most"  # in its place, where Paul must keep a number alive
+RESTATED = ("wins", "game")  # checked figures that only say what the claim itself does
 
 
 class Folder:
@@ -121,7 +122,10 @@ class Folder:
         """Save a cell's certificate, and enter the cell in the journal if it is finished."""
         name = file_stem(place)
         if answer.certificate is not None and answer.problem is not None:
-            self.tie(answer.problem, place, unstated_by(answer.cells))
+            problem = answer.problem
+            if impossible := answer.cells[0]._record.get(IMPOSSIBLE):
+                problem = with_depth(problem, impossible["depth"])
+            self.tie(problem, place, unstated_by(answer.cells))
             if not answer.kept:
                 write_file(self.path / f"{name}.json", answer.certificate)
             self.digests[name] = digest(answer.certificate)
@@ -158,8 +162,12 @@ class Folder:
             entry["part"] = cell.parameters["strategy"]
         elif cell.lower is not None and name in self.digests:
             entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
-            if figures := cell._record.get("checked_figures"):
+            checked = cell._record.get("checked_figures", {})
+            if figures := {key: checked[key] for key in checked if key not in RESTATED}:
                 entry["figures"] = figures
+        elif IMPOSSIBLE in cell._record and name in self.digests:
+            entry["depth"] = cell._record[IMPOSSIBLE]["depth"]
+            entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
         return entry
 
     def verdict_entries(self, cells: list[Cell]) -> list[dict[str, Any]]:
@@ -188,6 +196,7 @@ class Folder:
         ]
         # A folder has the oldest format that can hold it, so that more checkers can read it.
         is_plain = self.tied and not any("values" in entry for entry in ranges)
+        is_plain &= not any("depth" in entry for entry in entries)
         head = {
             "format": 1 if is_plain else 2,
             "command": self.command,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from carole.support.numbers import Exact, Listed, Values
 from carole.support.wording import plural, printable
@@ -194,14 +195,25 @@ class Sheet:
                 lines.append(f"{status.title()} at {where}: {first._headline}")
         return [*map(printable, lines)]
 
+    def status_of_extras(self, proved: list[dict[str, Any]]) -> str:
+        """How sure the other figures are, given the records of the cells that are proved."""
+        checked = [record.get("checked_figures", {}) for record in proved]
+        alike = [key for key in self.extras if checked and all(key in each for each in checked)]
+        if alike == self.extras:
+            return "The status is also that of the later columns."
+        found = ", for the strategy that was found" if "worst" in figures(self.cells[-1]) else ""
+        if alike:
+            return f"The status is also that of {', '.join(alike)}. The others are computed{found}."
+        return f"The status is the value's. Later columns are computed{found}."
+
     def notes(self, stars: bool = True) -> list[str]:
         """The lines below the table."""
         lines = [self.legend(stars), *self.gaps()]
+        proved = [cell._record for cell in self.cells if cell.status == "proved"]
+        if any(record.get("follows_rule") == "computed" for record in proved):
+            lines.append("The checker replayed each tree. That it follows the rule is computed.")
         if self.extras and not self.is_grid:
-            found = (
-                ", for the strategy that was found" if "worst" in figures(self.cells[-1]) else ""
-            )
-            lines.append(f"The status is the value's. Later columns are computed{found}.")
+            lines.append(self.status_of_extras(proved))
         if answered := [cell for cell in self.cells if cell.lower is not None]:
             last = answered[-1]
             place = {name: value for name, value in last.parameters.items() if name != SHOW}

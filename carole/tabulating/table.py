@@ -86,7 +86,8 @@ class ResultTable:
             if cell.status == "proved" and key in cell._record.get("checked_figures", ()):
                 checked = {end: ends[end] for end in ("lower", "upper")}
                 record |= {"status": "proved", "checked": checked}
-            return replace(cell, _record=record | {"rules": cell._record["rules"]}, _headline="")
+            record |= {k: cell._record[k] for k in ("rules", "follows_rule") if k in cell._record}
+            return replace(cell, _record=record, _headline="")
 
         cells = [*map(shown_by, self.cells)]
         return replace(self, _title=f"{key} of {self._title}", cells=cells, _keys=(key,))

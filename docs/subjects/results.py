@@ -10,8 +10,8 @@ DAVIS = ["find-ones", "try-possible", "minimizing", "minimizing-candidates"]
 INTRODUCTION = """# Results
 
 `make results` computes this page anew; no value comes from a stored table. An unmarked value is
-**proved**: the checker accepted both bounds. A star marks one that is **computed**: exact, with no
-certificate. Add `--certificate DIR` to a command to
+**proved**: the checker accepted its certificate. A star marks one that is **computed**: exact,
+with no certificate. Add `--certificate DIR` to a command to
 [keep the evidence](../guide/ranges.md#certified-tables)."""
 
 
@@ -83,8 +83,7 @@ def every_q(most=8):
 
 
 def totals(table):
-    """A mean times the 2^n secrets keeps its status, and is easier to compare."""
-    return [f"{c.value * 2 ** c.parameters['n']}{'*' * (c.status != 'proved')}" for c in table]
+    return column(table.show("total"))
 
 
 def bits(most=12):
@@ -99,7 +98,10 @@ def bits(most=12):
             table = carole.tabulate(carole.bits, sizes, minimize=goal, strategy=name)
             columns[name] = figures(table)
         words += "\nThe optimum is beside [Davis's strategies](strategies.md)."
+        words += " For each of those the checker replayed the tree,\nand confirmed every guess."
         command = f"bits 1..{most} --minimize {goal}"
+        if figures is totals:
+            command += " --show total"
         commands = [command, f"{command} --strategy {DAVIS[0]}"]
         sections.append(section(f"The bit game: {title}", words, commands, columns))
     return "\n\n".join(sections)

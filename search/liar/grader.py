@@ -4,7 +4,7 @@ A strategy is a function of the position and the questions left, and so may play
 with one more question or one number fewer. Nothing is therefore inferred from one game to another.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from numbers import Integral
 from operator import add, sub
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from carole.exact.liar import Move, Position, check_move, volume_bound
 from carole.search.liar.positions import counts_of, quick_loss, sums_of, too_heavy
 from carole.search.liar.solver import Target
-from carole.search.solver import Solver
+from carole.search.solver import Evidence, Solver, compact
 from carole.support.clock import Clock
 from carole.support.errors import InputError
 from carole.support.wording import plural, shown
@@ -31,6 +31,12 @@ class Defeat(NamedTuple):
     position: Position
     questions_left: int
     gave_up: bool  # if not, the position weighs too much
+
+
+def outcomes(position: Position, move: Move) -> tuple[Position, Position]:
+    """The positions after yes and after no."""
+    others = tuple(map(sub, position, move))
+    return tuple(map(add, move, (0, *others))), tuple(map(add, others, (0, *move)))
 
 
 class Grader(Solver):
@@ -134,9 +140,9 @@ class Grader(Solver):
             if move is None:
                 return Defeat(value, tuple(replies[1:]), position, left, gave_up=not hopeless)
             line.append((position, left))
-            others = tuple(map(sub, position, move))
-            waiting.append((tuple(map(add, others, (0, *move))), left - 1, False))
-            waiting.append((tuple(map(add, move, (0, *others))), left - 1, True))
+            after_yes, after_no = outcomes(position, move)
+            waiting.append((after_no, left - 1, False))
+            waiting.append((after_yes, left - 1, True))
         self.safe.update(line)
         return None
 
@@ -156,3 +162,55 @@ class Grader(Solver):
                 f"with {plural(left, 'question')} left: {reason}"
             ) from None
         return tuple(move)
+
+
+class Witness(Solver):
+    """It writes out the game that a graded strategy wins, beside the adversary of the optimum."""
+
+    def __init__(self, grader: Grader, best: dict[str, Any], clock: Clock) -> None:
+        assert grader.won is not None
+        self.grader = grader
+        self.value = grader.won
+        self.best = best  # the optimum's certificate
+        self.clock = clock
+        self.calls_user = grader.calls_user
+
+    def run(self) -> None:
+        """The value is known already."""
+
+    def bounds(self) -> tuple[int, int]:
+        return self.value, self.value
+
+    def certificates(self) -> Iterator[Evidence]:
+        claim = self.best["claim"]
+        lower, upper = int(claim["lower"]), self.value
+        if self.grader.target.questions is not None:
+            lower, upper = self.value, int(claim["upper"])
+        yield Evidence(lower, upper, self.steps(), compact(self.best["adversary"]))
+
+    def steps(self) -> list[Any]:
+        """The strategy's move in each game that it meets, as a certificate has them."""
+        games: list[tuple[Position, int]] = []
+        numbers: dict[tuple[Position, int], int] = {}
+
+        def cite(position: Position, left: int) -> int | None:
+            if sum(position) <= 1:
+                return None
+            if (position, left) not in numbers:
+                numbers[position, left] = len(games)
+                games.append((position, left))
+            return numbers[position, left]
+
+        sums, questions = self.grader.target.game(self.value)
+        cite(counts_of(sums), questions)
+        steps = []
+        for position, left in games:  # The list grows meanwhile.
+            self.clock.tick()
+            is_lost = too_heavy(sums_of(position), left)
+            move = None if is_lost else self.grader.move(position, left)
+            if move is None:
+                name = self.grader.name
+                raise InputError(f"The strategy {name} does not play alike each time.")
+            later = [cite(after, left - 1) for after in outcomes(position, move)]
+            steps.append([str(left), [*map(str, position)], [*map(str, move)], *later])
+        return steps

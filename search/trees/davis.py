@@ -123,9 +123,14 @@ class Guesses:
     guesses: Words
     histogram: dict[int, int]
 
+    @property
+    def questions(self) -> list[int]:
+        """The guesses, as a certificate lists them."""
+        return [*self.guesses.tolist()]
+
     def graph(self) -> "networkx.DiGraph[int]":
         """The tree, played out again from the guesses."""
-        return play_out(self.game, Kinds.of(self.game), listed(self.guesses.tolist())).graph()
+        return play_out(self.game, Kinds.of(self.game), listed(self.questions)).graph()
 
 
 def by_script(game: Game, clock: Clock, script: list[int]) -> Guesses:
@@ -252,12 +257,13 @@ def minimizing(
     return play_out(game, Kinds.of(game), choose)
 
 
+BY_FLOATS = "minimizing-as-printed"
 STRATEGIES: dict[str, Player] = {
     "find-ones": find_ones,
     "try-possible": try_possible,
     "minimizing": partial(minimizing, measure=exactly),
     "minimizing-candidates": partial(minimizing, measure=exactly, only_candidates=True),
-    "minimizing-as-printed": partial(minimizing, measure=rounded),
+    BY_FLOATS: partial(minimizing, measure=rounded),
 }
 
 

@@ -26,7 +26,7 @@ from carole.search.trees.solver import GameSolver
 from carole.search.trees.strategy import Chooser, listed, play_out
 from carole.search.trees.tasks import Dealer
 from carole.support.clock import log
-from carole.support.errors import InputError
+from carole.support.errors import InputError, TooShallow
 from carole.support.wording import plural
 
 RAISING_SHARE = 8  # one part in so many of the work goes into the lower bound
@@ -185,7 +185,7 @@ class Engine(GameSolver):
         if hopeless or explorer.settle(explorer.everyone, ANY_DEPTH, depth + 1) > depth:
             limit = self.goal.depth
             within = f"a cost of {limit}" if self.game.costs else plural(limit, "question")
-            raise InputError(
+            raise TooShallow(
                 f"No strategy always finishes within {within}. "
                 "Raise --depth; --minimize worst finds the least that will do."
             )

@@ -25,6 +25,10 @@ class Played(Protocol):
     """A strategy that has met every secret."""
 
     @property
+    def questions(self) -> list[int]:
+        """The questions, as a certificate lists them."""
+
+    @property
     def histogram(self) -> dict[int, int]:
         """How many secrets take each number of questions."""
 

@@ -174,7 +174,8 @@ def test_a_grade_is_that_of_plain_play(strategy, k):
     for n in (1, 2, 5, 12):
         result = carole.liar(n, lies=k, strategy=strategy)
         assert result.value == next(q for q in range(20) if wins(n, q))
-        assert (result.status, result.optimum.status) == ("computed", "proved")
+        status = "proved" if result.value == result.optimum.value else "computed"
+        assert (result.status, result.optimum.status) == (status, "proved")
     for q in (0, 6, 9):
         result = carole.liar(questions=q, lies=k, strategy=strategy)
         assert result.value == next(n for n in range(2**q, 0, -1) if wins(n, q))

@@ -183,14 +183,14 @@ def test_every_kind_of_certificate_is_tied_to_its_cell(run, command):
 
 
 def test_cells_without_a_certificate_are_said_to_be_unchecked(run):
-    run("bits", "2..3", "--strategy", "find-ones", "--certificate", "d")
+    run("liar", "2..3", "--lies", 0, "--ask", "threshold", "--certificate", "d")
     done = run("verify", "d")
     assert (done.status, bare(Path("d")).returncode) == (3, 3)
-    assert "n=3: 3, UNCHECKED: it has no certificate." in done.out
+    assert "n=3: 2, UNCHECKED: it has no certificate." in done.out
     assert done.out.endswith("d: nothing was checked. Cells: 2 UNCHECKED.\n")
     path = Path("d/manifest.json")
     altered = json.loads(path.read_text())
-    altered["cells"][1].update(value="2", lower="2", upper="2")
+    altered["cells"][1].update(value="1", lower="1", upper="1")
     path.write_text(json.dumps(altered))
     assert "the manifest has been altered" in run("verify", "d").err
 

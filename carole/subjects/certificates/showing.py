@@ -71,6 +71,8 @@ def without_adversary(certificate: Certificate) -> Certificate:
         problem = parts["problem"]
         if problem["game"] not in GAMES or problem["minimize"] == "fixed" or lower > upper:
             return certificate
+        if "strategy" in problem:  # It has no adversary.
+            return certificate
     except (TypeError, LookupError):
         return certificate  # The checker says what is wrong with it.
     parts["claim"]["lower"] = "0"

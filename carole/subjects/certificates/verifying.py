@@ -100,7 +100,9 @@ class Verifier:
         except OSError as error:
             raise InputError(f"{error.filename or folder}: {error.strerror}.") from None
         claims = {name: self.compare(claim) for name, claim in audit.claims.items()}
-        return FolderAudit(**vars(replace(audit, claims=claims)), checker=enclosed_checker(folder))
+        impossible = {name: self.compare(claim) for name, claim in audit.impossible.items()}
+        compared = replace(audit, claims=claims, impossible=impossible)
+        return FolderAudit(**vars(compared), checker=enclosed_checker(folder))
 
     def compare(self, claim: Claim) -> Claim:
         """The claim, if it is about the table or the word lists that were given. Else Rejected."""

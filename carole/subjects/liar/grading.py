@@ -1,16 +1,20 @@
 """Grading a strategy for the liar game, Spencer's or a user's, against the optimum."""
 
 import inspect
+import json
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from carole.core.certificate import Certificate
 from carole.core.options import RunOptions
 from carole.core.result import Interrupted, Result
 from carole.core.run import Job, Outcome, Resources, run
 from carole.drawing.liar import MOST_TREE_QUESTIONS, tree_of_numbers
 from carole.exact.spencer_play import spencer_strategy
-from carole.search.liar.grader import MOST_GAMES, Defeat, Grader, Strategy
+from carole.proofs.checker.liar import MAX_QUESTIONS
+from carole.search.liar.grader import MOST_GAMES, Defeat, Grader, Strategy, Witness
 from carole.search.liar.positions import counts_of
 from carole.search.liar.solver import Target
 from carole.search.liar.turn import Choice, Rule, Turn, first_turn, joined, lowest
@@ -22,11 +26,13 @@ from carole.subjects.liar.solving import (
     problem_from,
 )
 from carole.subjects.liar.verdict import pose_verdict
+from carole.support.clock import read_time
 from carole.support.errors import InputError
 from carole.support.numbers import Exact
 from carole.support.wording import plural, shown
 
 STRATEGIES: dict[str, Strategy] = {"spencer": spencer_strategy}
+MOST_STEPS = 100_000  # of a strategy that is written out for the checker
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -84,14 +90,52 @@ def pose_graded(
             if allowed is None
             else pose_verdict(stated, allowed, exhaustive, rest)
         )
+        began = read_time()
         try:
             best = run(optimum)
         except Interrupted as interruption:
             best = interruption.result
             outcome.interrupted = True
-        return replace(result, optimum=best, certificate=best.certificate)
+        result = replace(result, optimum=best, certificate=best.certificate)
+        if allowed is not None or outcome.interrupted or result.value is None:
+            return result
+        if best.certificate is None:
+            return result
+        left = max(rest.time_limit - (read_time() - began), 0)
+        return certified(result, stated, grader, best.certificate, replace(rest, time_limit=left))
 
     return Job(start, report, options)
+
+
+def certified(
+    result: Graded, stated: dict[str, Any], grader: Grader, best: Certificate, options: RunOptions
+) -> Graded:
+    """The result with its strategy checked. The optimum's adversary gives the other bound."""
+    _, questions = grader.target.game(int(result.lower))
+    if len(grader.safe) > MOST_STEPS or questions > MAX_QUESTIONS:
+        return replace(result, _why="exact; the strategy is too large to write out for the checker")
+
+    def start(resources: Resources) -> Witness:
+        return Witness(grader, json.loads(bytes(best)), resources.clock)
+
+    def report(witness: Witness, outcome: Outcome) -> Graded:
+        why = None
+        if outcome.status == "proved":
+            why = "the checker accepted the strategy's moves, and that nothing does better"
+        elif outcome.checked is not None:
+            why = "exact; the checker accepted its win, but not that it loses each harder game"
+        seconds = Counter(result.seconds)
+        seconds.update(outcome.seconds)
+        return replace(
+            result,
+            status=outcome.status,
+            checked=outcome.attributes()["checked"],
+            seconds=dict(seconds),
+            strategy_certificate=outcome.certificate,
+            _why=why,
+        )
+
+    return run(Job(start, report, options, stated.copy, announces=False))
 
 
 def read_strategy(given: object) -> tuple[str, Strategy]:

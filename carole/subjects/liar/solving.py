@@ -212,8 +212,10 @@ def beside_spencer(truth: Result, n: int | None, q: int, k: int) -> SpencerResul
     details[-1] += f" {sign} 2^{q - k} = {2 ** (q - k)}"
     setting = f"With {plural(q, 'question')} and {plural(k, 'lie')}"
     stated = {"game": "spencer", **({} if n is None else {"n": str(n)})}
+    written = {True: "yes", False: "no"}[game] if isinstance(game, bool) else str(game)
     return truth._as(
         SpencerResult,
+        _figures={"game": written} if truth.status == "proved" else {},
         problem=stated | {"questions": str(q), "lies": str(k)},
         _headline=f"{setting}, Spencer's test {claim}. {AGREEMENT[agree]} {truth._headline}",
         _details=details,

@@ -84,6 +84,7 @@ def as_verdict(
             **ends,
             checked=ends if proved else None,
             wins=wins,
+            _figures={"wins": "yes" if wins else "no"} if proved else {},
             **{key: {"lower": lower, "upper": upper}},
             _headline=describe_verdict(wins, allowed),
             _why=f"the checker accepted {evidence}" if proved else None,

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from carole.core.options import DEFAULT_MEMORY, GoalOptions
 from carole.core.result import Result
 from carole.core.run import Outcome, Resources
-from carole.reading.strategies import read_strategy
+from carole.proofs.checker.davis import RULES
+from carole.proofs.checker.games import MAX_LENGTH
+from carole.reading.strategies import Given, read_strategy
 from carole.search.covers import orderly
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.bits import Numerals, Unlisted, build, unlisted_bits
@@ -37,6 +39,8 @@ CANDIDATE_PLAYERS = [
 MOST_BESIDE = 14  # bits for which the optimum is sought beside a strategy
 MOST_PRINTED = 10  # bits for which a graded strategy's tree is printed
 MOST_IN_TREE = 17  # bits for which a result has a tree at all
+MOST_CHECKED = 12  # bits for which a graded tree is checked without --prove
+MOST_CHECKED_FIXED = 18  # and a graded set that has no more guesses than bits
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,21 @@ class Bits(Listed):
     def within_reach(self, goal: Goal) -> bool:
         most = orderly.MOST_BITS if goal.minimize == "fixed" else MOST_BESIDE
         return davis.length(self.game) <= most
+
+    def checked_rule(self, strategy: str | Given) -> str:
+        is_known = isinstance(strategy, str) and strategy in RULES
+        return str(strategy) if is_known else super().checked_rule(strategy)
+
+    def obstacle(self, strategy: str | Given, prove: bool) -> str | None:
+        n = davis.length(self.game)
+        if isinstance(strategy, Listing) and len(strategy.find(self.game)) <= n:
+            is_quick = n <= MOST_CHECKED_FIXED
+        elif n > MAX_LENGTH:
+            return f"the checker replays such a strategy only up to {MAX_LENGTH} bits"
+        else:
+            # A rule of thumb reads the whole table of replies, which takes longer than its check.
+            is_quick = n <= MOST_CHECKED or not isinstance(self.game, Unlisted)
+        return None if is_quick or prove else "a check would take far longer; --prove asks for it"
 
     def start(self, game: Game, goal: Goal, resources: Resources) -> Solver:
         n = davis.length(game)

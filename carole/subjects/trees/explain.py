@@ -27,6 +27,10 @@ from carole.support.wording import plural, with_decimals
 
 MOST_NAMES = 6  # that are shown of a set of candidates
 MANY_QUESTIONS = 4 * MOST_CASES  # beyond these, questions that split alike are shown as one
+REPLAYED = (
+    "The checker played this strategy against every secret, and added up what it asks. The "
+    "certificate says nothing of any other strategy."
+)
 OVERLAPS = (
     "Where a cell allows several replies, the adversary may give any of them. Only candidates of "
     "which no two can end at one leaf are counted here."
@@ -35,6 +39,8 @@ OVERLAPS = (
 
 def argument(saved: SavedGame) -> list[str]:
     """The paragraphs of the argument."""
+    if saved.is_graded:
+        return [REPLAYED]
     minimize = saved.goal.minimize
     if minimize == "fixed":
         return fixed_argument(saved)

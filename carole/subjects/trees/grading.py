@@ -1,25 +1,28 @@
 """Grading a strategy, and what that or a fixed set of questions adds to a `Result`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from carole.core.result import Result
 from carole.core.run import Outcome
 from carole.drawing import join_names
+from carole.proofs.certify import InternalError
+from carole.proofs.checker.graded import GIVEN
 from carole.reading.strategies import Given
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games.game import Game
-from carole.search.solver import Solver
+from carole.search.solver import Evidence, Solver, compact
 from carole.search.trees import hasty
+from carole.search.trees.davis import BY_FLOATS
 from carole.search.trees.given import Function, Listing
 from carole.search.trees.solver import Goal
-from carole.search.trees.strategy import Player, Strategy
+from carole.search.trees.strategy import Played, Player, Strategy
 from carole.subjects.trees import keys, wording
 from carole.support.clock import Clock
 from carole.support.numbers import Exact, exact
@@ -28,12 +31,19 @@ from carole.support.wording import printable
 MOST_ROWS = 1024  # of a table of replies that is printed
 MOST_DECODED = 16  # secrets that are named when several give the same replies
 
+Answer = TypeVar("Answer", bound=Result)
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Graded(Result):
-    """`histogram` counts the secrets by the questions that they take. It is None after a stop."""
+    """`histogram` counts the secrets by the questions that they take. It is None after a stop.
+
+    `follows_rule` is the status of the claim that the tree is the one that a rule or a function
+    makes. It is None where the tree or the set itself was given.
+    """
 
     histogram: dict[int, int] | None = None
+    follows_rule: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
         record = super().as_dict()
@@ -43,6 +53,7 @@ class Graded(Result):
                 record[key] = None if figure is None else str(figure)
             counts = self.histogram
             record["histogram"] = counts and {str(d): str(count) for d, count in counts.items()}
+            record["follows_rule"] = self.follows_rule
         return record
 
 
@@ -128,6 +139,7 @@ class Grader(Solver):
         self.name = strategy if isinstance(strategy, str) else strategy.name
         self.calls_user = isinstance(strategy, Function)
         self.value: Exact | None = None
+        self.asked: Played | FixedSet | None = None  # what was played, once play has ended
         # Once play has ended, this adds what was found to a result.
         self.completed: Callable[[Graded], Graded] = lambda result: result
 
@@ -158,6 +170,7 @@ class Grader(Solver):
         self.value = exact(spent[-1], game.unit)
         found = self.findings(histogram, worst, total)
         self.completed = lambda result: replace(with_set(result, asked), **found)
+        self.asked = asked
 
     def play_tree(self, player: Player) -> None:
         """Follow an adaptive strategy to each of its leaves."""
@@ -174,6 +187,11 @@ class Grader(Solver):
         if isinstance(played, Strategy):
             found |= keys.shown_with(game, lambda: played)
         self.completed = lambda result: replace(result, **found)
+        self.asked = played
+
+    def certificates(self) -> Iterator[Evidence]:
+        if self.asked is not None and self.value is not None:
+            yield Evidence(self.value, self.value, [*map(int, self.asked.questions)], compact(None))
 
     def findings(self, histogram: dict[int, int], worst: int, total: int) -> dict[str, Any]:
         """The attributes of a result that say how a strategy fared."""
@@ -207,20 +225,54 @@ class Grader(Solver):
         trivial = 0 if isinstance(self.strategy, Listing) or game.costs else 1
         return max(trivial, exact(counted, game.mass if is_mean else 1))
 
-    def result(self, outcome: Outcome) -> Graded:
-        """What the strategy costs, as far as that is known."""
+    def evidence(self, outcome: Outcome, obstacle: str | None) -> dict[str, Any]:
+        """The attributes of a result that say what was checked."""
+        claim = outcome.checked
+        has_rule = isinstance(self.strategy, str | Function)
+        follows_rule = "computed" if has_rule and not outcome.stopped else None
+        why = None
+        if claim is None:
+            if obstacle and not outcome.stopped:
+                why = f"exact; {obstacle}"
+        elif not has_rule:
+            why = "the checker replayed the strategy"
+        elif claim.problem["strategy"] != GIVEN:
+            follows_rule = "proved"
+            why = "the checker replayed the tree, and confirmed that it follows the rule"
+        else:
+            rule = "a rule that rests on floats" if self.strategy == BY_FLOATS else "the rule"
+            why = f"the checker replayed the tree; that it follows {rule} is computed"
+        return {
+            "certificate": None,
+            "strategy_certificate": outcome.certificate,
+            "follows_rule": follows_rule,
+            "_why": why,
+        }
+
+    def result(self, outcome: Outcome, obstacle: str | None) -> Graded:
+        """What the strategy costs, as far as that is known. `obstacle` is why it has no proof."""
         game = self.game
         goal = self.goal
         takes = wording.describe_range(goal, outcome.lower, outcome.upper, bool(game.costs))
-        return self.completed(
+        result = self.completed(
             Graded(
-                **outcome.attributes(),
+                **outcome.attributes() | self.evidence(outcome, obstacle),
                 problem=wording.describe_problem(game, goal) | {"strategy": self.name},
                 rules=wording.describe_rules(game, goal),
                 inseparable=game.inseparable(),
                 _headline=f"The strategy {self.name} takes {takes}.",
             )
         )
+        return with_checked_figures(result, outcome)
+
+
+def with_checked_figures(result: Answer, outcome: Outcome) -> Answer:
+    """The result with the figures that the checker accepted, which must be its own."""
+    figures = outcome.checked.figures if outcome.checked else {}
+    for key, figure in figures.items():
+        if str(getattr(result, key)) != figure:
+            raise InternalError(f"the checker's {key} is {figure}, and the search has another.")
+    return replace(result, _figures=figures)
 
 
 def worst_and_total(histogram: dict[int, int]) -> tuple[int, int]:

@@ -293,5 +293,6 @@ def first_state(saved: SavedGame, guess: bool) -> State | None:
     if not guess:
         return Finding(saved, strategy=saved.strategy)
     lower, upper = saved.bounds
-    least = upper if lower == upper and saved.goal.minimize == "worst" else None
+    is_least = lower == upper and not saved.is_graded
+    least = upper if is_least and saved.goal.minimize == "worst" else None
     return Hiding(saved, adversary=Adversary(saved.game), best=least)

@@ -9,9 +9,11 @@ import numpy as np
 from carole.core.result import Result
 from carole.core.subject import Saved
 from carole.drawing.figure import join_names, label
+from carole.proofs.certify import Problem
 from carole.proofs.checker.game import Game as Rules
 from carole.proofs.checker.game import members
 from carole.proofs.checker.games import read_game
+from carole.proofs.checker.graded import GIVEN
 from carole.search.games import game_from
 from carole.search.games.game import Game, Kinds
 from carole.search.trees.solver import Goal
@@ -25,15 +27,25 @@ MOST_FIXED_BITS = 12  # beyond these, fixed guesses are not played out as a tree
 class SavedGame(Saved):
     """Each part is rebuilt when it is first needed. A set of candidates is an integer."""
 
+    @property
+    def is_graded(self) -> bool:
+        """Whether the claim is only about what its strategy costs."""
+        return "strategy" in self.problem
+
+    @property
+    def ungraded(self) -> Problem:
+        """The problem, without any strategy that it names."""
+        return {key: value for key, value in self.problem.items() if key != "strategy"}
+
     @cached_property
     def game(self) -> Game:
         """The game under its stop rule."""
-        return game_from(self.problem)
+        return game_from(self.ungraded)
 
     @cached_property
     def rules(self) -> Rules:
         """The same game as the checker has it."""
-        return read_game(self.problem, lambda: None)
+        return read_game(self.ungraded, lambda: None)
 
     @property
     def goal(self) -> Goal:
@@ -88,6 +100,22 @@ class SavedGame(Saved):
 
 def describe(saved: SavedGame) -> Result:
     """The result that the certificate is the evidence for."""
+    result = describe_as_optimum(saved)
+    if not saved.is_graded:
+        return result
+    name = saved.problem["strategy"]
+    title = "This strategy" if name == GIVEN else f"The strategy {name}"
+    priced = saved.has_tree and bool(saved.game.costs)
+    return replace(
+        result,
+        problem=result.problem | {"strategy": name},
+        _headline=f"{title} takes {wording.describe_range(saved.goal, *saved.bounds, priced)}.",
+        _why="the checker replayed the strategy, which need not be the best",
+    )
+
+
+def describe_as_optimum(saved: SavedGame) -> Result:
+    """The result, worded for a claim about the best strategy."""
     lower, upper = saved.bounds
     goal = saved.goal
     if not saved.has_tree:

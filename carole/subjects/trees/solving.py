@@ -11,23 +11,26 @@ from carole.core.options import GoalOptions, ResumableOptions
 from carole.core.result import Interrupted, Result
 from carole.core.run import LEAST_SEARCH, Job, Outcome, Resources, run
 from carole.proofs.certify import InternalError, Problem
+from carole.proofs.checker import Rejected
+from carole.proofs.checker.graded import GIVEN
 from carole.reading.settings import Settings
-from carole.reading.strategies import read_strategy
+from carole.reading.strategies import Given, read_strategy
 from carole.search.covers.fixed import BYTES_PER_REPLY, FixedSolver, PricedSolver
 from carole.search.covers.fixed_set import FixedSet
 from carole.search.games import GAMES
 from carole.search.games.amounts import exactly
 from carole.search.games.game import Game, Kinds, require_memory
 from carole.search.solver import Solver
+from carole.search.trees.depth import Refuter
 from carole.search.trees.engine import Engine
 from carole.search.trees.solver import GameSolver, Goal
 from carole.search.trees.strategy import HEURISTICS, Player, listed, play_out
 from carole.subjects.trees import keys, wording
-from carole.subjects.trees.grading import Grader, with_set
+from carole.subjects.trees.grading import Grader, with_checked_figures, with_set
 from carole.support.budget import limits
 from carole.support.clock import Clock, Stop
 from carole.support.errors import InputError
-from carole.support.numbers import exact
+from carole.support.numbers import Exact, exact
 from carole.support.parameters import count
 from carole.support.wording import shown
 
@@ -74,14 +77,59 @@ class Listed:
             partial(self.problem, goal, stop),
             wording.describe_rules(game, goal),
         )
+        if goal.depth is not None:
+            return replace(optimum, within_depth=self.pose_depth(game, goal.depth, options))
         if asked.strategy is None:
             return optimum
-        strategy = read_strategy(asked.strategy, asked.fixed, self.players)
+        return self.pose_graded(game, goal, asked, optimum)
+
+    def pose_depth(self, game: Game, depth: Exact, options: ResumableOptions) -> Job[Result]:
+        """The job that proves that no strategy finishes within a depth."""
+        worst = Goal("worst")
         return Job(
-            lambda resources: Grader(game, goal, strategy, self.players, resources.clock),
-            partial(self.graded, optimum),
-            options,
+            lambda resources: Refuter(game, depth, resources.memory, resources.clock),
+            lambda solver, outcome: bare_result(game, worst, outcome),
+            replace(options, checkpoint=None, scheduler=None),
+            partial(self.problem, worst, game.stop),
+            at_most=depth,
         )
+
+    def pose_graded(
+        self, game: Game, goal: Goal, asked: GoalOptions, optimum: Job[Result]
+    ) -> Job[Result]:
+        """The job that finds and proves what a strategy costs, and then seeks the optimum."""
+        strategy = read_strategy(asked.strategy, asked.fixed, self.players)
+        obstacle = self.obstacle(strategy, asked.prove) if optimum.options.proof else None
+        new_grader = partial(Grader, game, goal, strategy, self.players)
+
+        def problem() -> Problem:
+            return self.problem(goal, game.stop) | {"strategy": self.checked_rule(strategy)}
+
+        def report(grader: Grader | None, outcome: Outcome) -> Result:
+            if grader is not None:
+                return self.beside(optimum, goal, grader.result(outcome, obstacle), outcome)
+            # Playing is quick, and only that shows that a saved tree is this strategy's.
+            grader = new_grader(Clock())
+            grader.run()
+            if next(grader.certificates()).strategy != outcome.strategy:
+                raise Rejected("the certificate holds another strategy")
+            return grader.result(outcome, obstacle)
+
+        return Job(
+            lambda resources: new_grader(resources.clock),
+            report,
+            optimum.options,
+            None if obstacle else problem,
+            announces=False,
+        )
+
+    def checked_rule(self, strategy: str | Given) -> str:
+        """What a certificate calls a strategy: its name, if the checker knows the rule."""
+        return GIVEN
+
+    def obstacle(self, strategy: str | Given, prove: bool) -> str | None:
+        """Why a strategy is not to be checked, if so. With `prove`, time is no reason."""
+        return None
 
     def problem(self, goal: Goal, stop: str) -> Problem:
         """What the user asked, as a certificate states it."""
@@ -123,19 +171,20 @@ class Listed:
         if figures[goal.minimize] != outcome.upper:
             raise InternalError("the strategy to be shown does not reach the upper bound.")
         inseparable = played().mixed_leaves() if game.overlaps else result.inseparable
-        return replace(result, **figures, inseparable=inseparable, **keys.shown_with(game, played))
+        key = keys.shown_with(game, played)
+        result = replace(result, **figures, inseparable=inseparable, **key)
+        return with_checked_figures(result, outcome)
 
     def within_reach(self, goal: Goal) -> bool:
         """Whether to look for the optimum beside a strategy."""
         return True
 
-    def graded(self, optimum: Job[Result], grader: Grader, outcome: Outcome) -> Result:
+    def beside(self, optimum: Job[Result], goal: Goal, result: Result, outcome: Outcome) -> Result:
         """A strategy's result, and beside it as much of the optimum as the time left allows."""
-        result = grader.result(outcome)
-        if outcome.interrupted or not self.within_reach(grader.goal):
+        if outcome.interrupted or not self.within_reach(goal):
             return result
         limit = optimum.options.time_limit
-        left = self.patience if limit == inf else max(limit - outcome.seconds["search"], 0)
+        left = self.patience if limit == inf else max(limit - sum(outcome.seconds.values()), 0)
         try:
             best = run(replace(optimum, options=replace(optimum.options, time_limit=left)))
         except InputError:

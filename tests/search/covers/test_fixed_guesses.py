@@ -51,7 +51,7 @@ def searched(n, q, fuel=2**23):
 @pytest.mark.parametrize(("n", "total"), [(5, 108), (8, 1384), (10, 6456)])
 def test_his_sets_work_and_are_least(n, total):
     result = carole.bits(n, fixed=True, strategy=HIS_SETS[n].split())
-    assert (result.value, result.total, result.status) == (LEAST[n - 1], total, "computed")
+    assert (result.value, result.total, result.status) == (LEAST[n - 1], total, "proved")
     assert (result.optimum.value, result.optimum.status) == (result.value, "proved")
 
 

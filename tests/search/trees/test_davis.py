@@ -82,7 +82,8 @@ def test_every_game_is_played_by_the_rule(name, stop, alone):
 def test_the_table_of_try_a_possible(alone):
     for n, total in enumerate(POSSIBLE, 1):
         result = carole.bits(n, strategy="try-possible")
-        assert (result.total, result.value, result.status) == (total, n, "computed")
+        assert (result.total, result.value) == (total, n)
+        assert result.status == ("proved" if n <= 12 else "computed")
 
 
 def test_find_the_ones(alone):
@@ -93,8 +94,8 @@ def test_find_the_ones(alone):
 
 @pytest.mark.parametrize("n", [*range(1, 13), *slow(13, 14)])
 def test_the_table_of_minimizing(n, alone):
-    printed = carole.bits(n, strategy="minimizing-as-printed")
-    exact = carole.bits(n, strategy="minimizing")
+    printed = carole.bits(n, strategy="minimizing-as-printed", proof=n <= 9)
+    exact = carole.bits(n, strategy="minimizing", proof=n <= 9)
     assert printed.total == MINIMIZING[n - 1]
     assert exact.total == {11: 12076, 12: 25538, 13: 54042, 14: 113234}.get(n, printed.total)
     assert printed.worst == exact.worst == MAXIMA[n - 1]

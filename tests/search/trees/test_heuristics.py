@@ -28,7 +28,7 @@ def depths(rows, score):
 def test_the_rule_is_followed_and_graded(name, rows):
     result, expected = carole.solve(table(rows), strategy=name), depths(rows, SCORES[name])
     assert (result.value, result.total) == (max(expected), sum(expected))
-    assert (result.status, result.optimum.status) == ("computed", "proved")
+    assert (result.status, result.optimum.status) == ("proved", "proved")
     assert result.optimum.value == brute.optimum(rows)
 
 

@@ -60,8 +60,9 @@ def assert_optimal(table, minimize="worst", stop="know", depth=None, **options):
     expected = brute.optimum(*table, minimize, stop, depth)
     options |= {"minimize": minimize, "stop": stop, "depth": depth}
     if expected == inf:
-        with pytest.raises(carole.InputError, match="No strategy always finishes"):
+        with pytest.raises(carole.InputError, match="No strategy always finishes") as raised:
             carole.solve(table.game(), **options)
+        assert raised.value.status == "proved"
         return None
     result = carole.solve(table.game(), **options)
     assert result.status == "proved"

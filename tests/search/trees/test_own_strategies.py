@@ -33,7 +33,7 @@ def test_a_function_of_the_candidates():
     mine, his = (carole.bits(7, strategy=s) for s in (min, "try-possible"))
     assert (mine.total, mine.histogram, mine.problem["strategy"]) == (610, his.histogram, "min")
     halving = carole.number(20, strategy=lambda left: left[len(left) // 2], minimize="mean")
-    assert (halving.total, halving.optimum.total, halving.status) == (74, 74, "computed")
+    assert (halving.total, halving.optimum.total, halving.status) == (74, 74, "proved")
 
 
 def test_a_function_of_the_history():
