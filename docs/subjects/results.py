@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import carole
-from carole.tabulating.formats import entry, marked
+from carole.tabulating.sheet import entry, marked
 
 PAGE = Path(__file__).with_suffix(".md")
 DAVIS = ["find-ones", "try-possible", "minimizing", "minimizing-candidates"]
