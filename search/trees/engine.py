@@ -138,6 +138,9 @@ class Engine(GameSolver):
         self.lower = self.counted = max(self.lower, counted)
         if isinstance(self.game, Guessing):
             self.keep(*hasty.by_middle_guesses(self.game, self.clock))
+        elif not self.game.overlaps:
+            self.shortens = False  # It would take the time that the check needs.
+            self.keep(*hasty.by_turns(self.game, self.kinds, self.clock))
 
     def conclude(self) -> None:
         if self.strategy is None:

@@ -8,6 +8,8 @@ from carole.search.games.game import Game, Indexes, Kinds
 from carole.search.games.guessing import Guessing
 from carole.support.clock import Clock
 
+SAMPLED_PAIRS = 256  # of secrets, on which a question's evenness is judged
+
 
 class Hasty(NamedTuple):
     """A strategy, as a certificate lists it, and its figures."""
@@ -76,6 +78,70 @@ def by_middle_guesses(game: Guessing, clock: Clock) -> Hasty:
         places = places[playing]
         sizes = sizes[goes_on]
     return Hasty(depth_first(asked), len(asked), total)
+
+
+def evenest_first(game: Game) -> list[int]:
+    """The questions, by how many pairs in a sample of the secrets they tell apart."""
+    count = len(game.secrets)
+    first, second = np.random.default_rng(0).integers(count, size=(2, min(count, SAMPLED_PAIRS)))
+    together = (game.codes[:, first] == game.codes[:, second]).sum(axis=1)
+    order: list[int] = np.argsort(together, kind="stable").tolist()
+    return order
+
+
+def winning_questions(game: Game, wins: Indexes, clock: Clock) -> Indexes:
+    """[secret]: a question that names it."""
+    winners = np.zeros(len(game.secrets), np.int64)
+    for question in np.flatnonzero(wins >= 0).tolist():
+        clock.tick()
+        winners[game.codes[question] == int(wins[question])] = question
+    return winners
+
+
+def by_turns(game: Game, kinds: Kinds, clock: Clock) -> Hasty:
+    """Take the questions in one order, and ask each at all the nodes whose candidates it splits.
+
+    The replies must not overlap. The kinds are kept in order, as in `by_middle_guesses`.
+    """
+    count = len(kinds.rows)
+    playing = np.arange(count)  # the kinds for which play goes on
+    places = np.arange(count)  # their places in that order
+    nodes = np.zeros(count, np.int64)  # and the places where their nodes start
+    costs = np.array(game.costs.counts, object) if game.costs else np.ones(len(game.questions), int)
+    spent = np.zeros(count, costs.dtype)  # [kind]
+    winners = None if game.wins is None else winning_questions(game, game.wins, clock)[kinds.rows]
+    asked: list[list[Indexes]] = []  # some nodes' starts, and their questions
+    for question in evenest_first(game):
+        clock.tick()
+        replies = game.codes[question, kinds.rows[playing]]
+        parts = nodes * len(game.replies[question]) + replies
+        order = np.argsort(parts, kind="stable")
+        playing = playing[order]
+        starts = np.flatnonzero(np.diff(parts[order], prepend=-1))
+        sizes = np.diff(starts, append=len(playing))
+        below = np.repeat(places[starts], sizes)
+        split = np.unique(nodes[starts][places[starts] != nodes[starts]])
+        is_asked = np.isin(nodes, split, kind="table")
+        asked.append([split, np.full(len(split), question)])
+        spent[playing[is_asked]] += costs[question]
+
+        if game.wins is None or winners is None:
+            owners = kinds.owners[playing]
+            is_over = np.minimum.reduceat(owners, starts) == np.maximum.reduceat(owners, starts)
+        else:
+            is_won = is_asked[starts] & (replies[order[starts]] == game.wins[question])
+            alone = starts[(sizes == 1) & ~is_won]
+            naming = winners[playing[alone]]
+            asked.append([places[alone], naming])
+            spent[playing[alone]] += costs[naming]
+            is_over = is_won | (sizes == 1)
+        goes_on = np.repeat(~is_over, sizes)
+        playing = playing[goes_on]
+        places = places[goes_on]
+        nodes = below[goes_on]
+        if not len(playing):
+            break
+    return Hasty(depth_first(asked), int(spent.max()), int(spent @ kinds.weights))
 
 
 def depth_first(asked: list[list[Indexes]]) -> list[int]:

@@ -11,10 +11,13 @@ from carole.core import run as running
 from carole.proofs import certify
 from carole.reading import formats
 from carole.search.games import GAMES, guessing
+from carole.search.games.game import Kinds
 from carole.search.games.symmetries import find_generators
 from carole.search.liar.solver import LiarSolver
 from carole.search.solver import compact
+from carole.search.trees import hasty
 from carole.search.trees.engine import Engine
+from carole.search.trees.strategy import listed, play_out
 from carole.subjects.trees.grading import Grader
 from carole.subjects.trees.solving import Listed
 from carole.support import budget
@@ -49,7 +52,7 @@ def test_the_checker_accepts_the_bounds_of_a_search_that_never_began(
     monkeypatch.setattr(Engine, "run", stop)
     result = GAMES_ASKED[name](minimize=minimize, stop=rule)
     assert 1 <= result.lower <= truth <= result.upper
-    assert name == "table" or result.checked == {"lower": result.lower, "upper": result.upper}
+    assert result.checked == {"lower": result.lower, "upper": result.upper}
 
 
 @pytest.mark.parametrize(
@@ -81,6 +84,39 @@ def test_a_table_is_the_same_in_blocks(problem, monkeypatch):
     game = GAMES[problem["game"]](problem, 0)
     guesses, secrets = np.indices(game.codes.shape).reshape(2, -1)
     assert game.codes.ravel().tolist() == game.reply(guesses, secrets).tolist()
+
+
+def random_game(seed):
+    """A table with twins, objects of several rows, priors and costs, or with some of those."""
+    random = np.random.default_rng(seed)
+    secrets, questions = random.integers(2, 14), random.integers(1, 7)
+    return carole.Game(
+        range(secrets),
+        range(questions),
+        random.integers(3, size=(questions, secrets)),
+        name=(lambda secret: secret % 5) if seed & 1 else None,
+        weights=random.integers(1, 9, secrets).tolist() if seed & 2 else None,
+        costs=[10**20 + question for question in range(questions)] if seed & 4 else None,
+    )
+
+
+@pytest.mark.parametrize("rule", ["know", "name"])
+def test_questions_in_turn_have_the_figures_of_their_replay(rule):
+    for seed in range(64):
+        game = random_game(seed).under(rule, 0)
+        kinds = Kinds.of(game)
+        found = hasty.by_turns(game, kinds, Clock())
+        played = play_out(game, kinds, listed(found.questions))
+        assert found == (played.questions, played.worst, played.total)
+
+
+@pytest.mark.parametrize("minimize", ["worst", "mean"])
+@pytest.mark.parametrize("rule", ["know", "name"])
+def test_the_checker_accepts_questions_in_turn(rule, minimize, monkeypatch):
+    monkeypatch.setattr(Engine, "run", stop)
+    for seed in range(16):
+        result = carole.solve(random_game(seed), stop=rule, minimize=minimize)
+        assert result.checked == {"lower": result.lower, "upper": result.upper}
 
 
 TABLES = {
