@@ -82,6 +82,18 @@ def every_q(most=8):
     return section("The liar game for every number of questions", words, [command], columns)
 
 
+def pathological(most=3):
+    table = carole.tabulate(carole.spencer, questions="all", lies=f"1..{most}", pathological=True)
+    columns = {"k": table.ranges["lies"], "q_0": column(table)}
+    words = (
+        "For every q >= q_0, Paul keeps one of n numbers alive just if n passes\n"
+        "[that game's test](../certificates/spencer.md#the-pathological-game), and no smaller "
+        "q_0 >= k will do. This proof is formal in Lean too."
+    )
+    command = f"spencer --questions all --lies 1..{most} --pathological"
+    return section("The pathological game for every number of questions", words, [command], columns)
+
+
 def totals(table):
     return column(table.show("total"))
 
@@ -142,5 +154,6 @@ def cards(ranks=13):
 
 
 if __name__ == "__main__":
-    parts = [INTRODUCTION, every_q(), liar(), variants(), bits(), hats(), lexicodes(), cards()]
+    sections = [every_q, liar, variants, pathological, bits, hats, lexicodes, cards]
+    parts = [INTRODUCTION, *(write() for write in sections)]
     PAGE.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
