@@ -280,8 +280,8 @@ def find_generators(game: Game, clock: Clock, least_moved: int = 1) -> list[Gene
     None are sought if they are sure to move fewer than `least_moved` kinds in all.
 
     >>> from carole import Game
-    >>> path = Game(range(4), range(4), lambda q, s: abs(q - s))
-    >>> [generator.secrets.tolist() for generator in find_generators(path, Clock())]
+    >>> cuts = Game(range(4), range(1, 4), lambda q, s: s < q)
+    >>> [generator.secrets.tolist() for generator in find_generators(cuts, Clock())]
     [[3, 2, 1, 0]]
     """
     if not game.symmetry or game.overlaps or not game.questions:

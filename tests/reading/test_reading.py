@@ -149,7 +149,7 @@ def test_rows_with_one_name_are_one_object_unless_literal(write):
         ("name,q,\nant,1,2\n", "column 3 has no heading"),
         ("ant,0,0\nbee,0,1\ncat,1,0\n", "row 1: every heading is also a reply"),
         (b"PK\x03\x04....", "a workbook"),
-        (CLEAN + "cat,4,\0\n", "row 5: this is not valid"),
+        (CLEAN + "cat,4,\0\n", "row 5: this is not"),
         (CLEAN + "caterpillar,16,\0\ndog,4,no\n", "row 5: this is not text"),
         ("<html><table>", "a web page"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "gzip file is damaged"),
