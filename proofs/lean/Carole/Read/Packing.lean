@@ -1,5 +1,5 @@
 import Carole.Read.Code
-import Carole.Code.Packing
+import Carole.Code.Packed
 import Carole.Code.Delsarte
 import Carole.Code.Questions
 /-! The evidence for a packing or for fixed questions with lies, and the hint that it needs. -/
@@ -33,6 +33,10 @@ def proveApart (b : Block) (q d : Nat) : Proof (Packs q b.length d (b.code q)) :
     let found := origins b q ((d - 1) / 2)
     let ⟨test⟩ ← require (b.ballsAreApart q d found.get?) fails
     return ⟨b.ballsAreApart_sound h.1 h.2.1 h.2.2 test⟩
+  if binary : q = 2 ∧ ∀ row ∈ b.rows, IsWord 2 b.checks row then
+    let ⟨test⟩ ← require (b.bitsAreApart d) fails
+    return ⟨b.wordsAreApart_sound h.1 h.2.1 h.2.2 <|
+      binary.1 ▸ b.bitsAreApart_sound binary.2 (binary.1 ▸ h.2.2) test⟩
   let ⟨test⟩ ← require (b.wordsAreApart q d) fails
   return ⟨b.wordsAreApart_sound h.1 h.2.1 h.2.2 test⟩
 
