@@ -1,11 +1,13 @@
 """Both checkers give one verdict where the guesses allowed depend on the play so far."""
 
+import json
 import random
 from itertools import product
 
 import pytest
 
-from tests.proofs.test_lean import lean, mutations  # noqa: F401
+import carole
+from tests.proofs.test_lean import accepts, lean, mutations  # noqa: F401
 from tests.proofs.test_lean_general import agree, by_counting  # noqa: F401
 from tests.proofs.test_restricted_forgeries import (
     ALL_BUT_THE_FIRST,
@@ -108,3 +110,21 @@ def test_a_graded_strategy_must_obey(restrict, agree):  # noqa: F811
     problem = wordle([*RHYMES, "mill"], ["fhxx"], restrict, strategy="given")
     obedient = claiming(problem, 4, 4, [0, 1, 2, 3], None)
     assert agree([obedient, claiming(problem, 3, 3, [0, 4, 3, 2, 1], None)]) == [True, False]
+
+
+@pytest.mark.parametrize("stop", ["know", "name"])
+@pytest.mark.parametrize("minimize", ["worst", "mean"])
+def test_proofs_by_symmetry(minimize, stop, agree):  # noqa: F811
+    options = {"candidates": True, "minimize": minimize, "stop": stop}
+    draw = random.Random(0)
+    for result in (carole.bits(6, **options), carole.mastermind(3, 4, **options)):
+        original = json.loads(bytes(result.certificate))
+        assert original["adversary"]["generators"]
+        found = agree([original, *weakened(original, 8, draw), *mutations(original, 40, draw)])
+        assert found[0] and not all(found)
+
+
+def test_mastermind_with_candidates_only(lean):  # noqa: F811
+    result = carole.mastermind(4, 6, candidates=True, minimize="mean")
+    assert result.total == 5660
+    accepts(result)

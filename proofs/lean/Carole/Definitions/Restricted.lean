@@ -34,7 +34,7 @@ def hints (guess : List Char) (reply : Nat) : List Hint :=
   greens.map (fun ((letter, _), place) => .inPlace letter place) ++
     shown.map fun letter => .atLeast letter (shown.count letter)
 
-/-- Guess `q` is allowed when `S` are the candidates, and `play` holds the guesses and replies so far. -/
+/-- Guess `q` is allowed with the candidates `S`, after the guesses and replies in `play`. -/
 def Rules.Allows (rules : Rules) (S : List Nat) (play : List (Nat × Nat)) (q : Nat) :
     Restriction → Prop
   | .candidates => ∃ s ∈ S, rules.guessFor s = q
@@ -62,7 +62,8 @@ def Turn.history (G : Game) (turns : List Turn) (t : Turn) : List (Nat × Nat) :
 
 open Classical in
 /-- The tree whose questions `Q` lists makes only guesses that are allowed. -/
-def Rules.ObeyedBy (rules : Rules) (stop : Stop) (restriction : Restriction) (Q : List Nat) : Prop :=
+def Rules.ObeyedBy (rules : Rules) (stop : Stop) (restriction : Restriction) (Q : List Nat) :
+    Prop :=
   let G := rules.game stop
   ∀ turns, (G.general stop).play Q = some turns →
     ∀ t ∈ turns, rules.Allows t.candidates (t.history G turns) t.question restriction

@@ -19,7 +19,8 @@ def proveNeeds (start : Nat) (goal : Measure) (low : Nat) (json : Json) :
     Proof (B.Needs W goal (List.range B.game.secrets) start low) := do
   let (a, places) ← B.readAdversary rules (goal == .worst) json
   expect (a.lemmas.all (·.cover.isNone)) "where guesses are restricted there are no covers"
-  expect (a.mappings.isEmpty || !rules matches .wordle ..) "Wordle has no symmetries to map a state by"
+  expect (a.mappings.isEmpty || !rules matches .wordle ..)
+    "Wordle has no symmetries to map a state by"
   let allowed ← readAllowed W start json
   let lemmas := a.lemmas.zipWith (fun l i => ⟨l.set, allowed[i]!, l.goal, l.bound⟩)
     places.toList.reverse

@@ -18,7 +18,7 @@ structure Facts.True (F : Facts) (B : Board) (W : Law) : Prop where
   images : All (fun S T => ∀ goal A bound, B.Needs W goal T A bound → B.Needs W goal S A bound)
     F.images
   keepers : All (fun S k => ∀ goal A bound q,
-    B.Fails W goal S A bound (k.forth q) → B.Fails W goal S A bound q) F.keepers
+    B.Answered W goal S A bound (k.forth q) → B.Answered W goal S A bound q) F.keepers
 
 variable {F : Facts}
 
@@ -71,21 +71,22 @@ def Facts.after (F : Facts) (B : Board) (W : Law) (sh : Shape) (goal : Measure) 
   | part => F.best goal part (fun _ => A &&& W.leaves q r) (B.counted sh part goal)
 
 /-- What counting needs of a state. -/
-structure Counts (B : Board) (W : Law) (Q : B.Menu) (sh : Shape) (S : List Nat) (A : Nat) : Prop where
+structure Countable (B : Board) (W : Law) (Q : B.Menu) (sh : Shape) (S : List Nat) (A : Nat) :
+    Prop where
   offers : Offers Q W S A
   fits : (B.only Q).Fits sh S
   sorted : B.Sorted S
 
-theorem Counts.needs (k : Counts B W Q sh S A) :
+theorem Countable.needs (k : Countable B W Q sh S A) :
     B.Needs W goal S A ((B.only Q).counted sh S goal) :=
   k.offers.needs (k.fits.counted k.sorted goal)
 
-theorem Facts.True.after {r} (h : F.True B W) (k : Counts B W Q sh S A) (hr : r < B.width q) :
+theorem Facts.True.after {r} (h : F.True B W) (k : Countable B W Q sh S A) (hr : r < B.width q) :
     B.Needs W goal (B.part S q r) (A &&& W.leaves q r)
       (F.after (B.only Q) W sh goal A q r ((B.parts S q).getD r [])) := by
   rw [parts_eq hr]; unfold Facts.after; split
   · exact needs_zero
-  exact h.best (A := fun _ => A &&& W.leaves q r) <| Counts.needs
+  exact h.best (A := fun _ => A &&& W.leaves q r) <| Countable.needs
     ⟨k.offers.after q r, k.fits.mono part_sublist.subset, k.sorted.sublist part_sublist⟩
 
 /-- The test of a guess by the states that it leads to. `C` is the board on which to count. -/
@@ -93,29 +94,31 @@ def Facts.byParts (F : Facts) (B C : Board) (W : Law) (sh : Shape) (goal : Measu
     (A bound q : Nat) : Bool :=
   let parts := B.parts S q
   match goal with
-  | .worst => !allBelow (fun r => F.after C W sh goal A q r (parts.getD r []) < bound - 1) (B.width q)
+  | .worst =>
+    !allBelow (fun r => F.after C W sh goal A q r (parts.getD r []) < bound - 1) (B.width q)
   | .total limit =>
     let below := Measure.total (limit.map (· - 1))
     bound ≤ addUp (fun r => F.after C W sh below A q r (parts.getD r [])) (B.width q) S.length
 
-theorem Facts.True.byParts (h : F.True B W) (k : Counts B W Q sh S A) (ne : S ≠ [])
-    (ok : F.byParts B (B.only Q) W sh goal S A bound q = true) : B.Fails W goal S A bound q := by
+theorem Facts.True.byParts (h : F.True B W) (k : Countable B W Q sh S A) (ne : S ≠ [])
+    (ok : F.byParts B (B.only Q) W sh goal S A bound q = true) : B.Answered W goal S A bound q := by
   cases goal with
   | worst =>
-    simp only [Facts.byParts, Bool.not_eq_true', ← Bool.not_eq_true, allBelow_iff, decide_eq_true_eq,
-      Classical.not_forall, Nat.not_lt] at ok
+    simp only [Facts.byParts, Bool.not_eq_true', ← Bool.not_eq_true, allBelow_iff,
+      decide_eq_true_eq, Classical.not_forall, Nat.not_lt] at ok
     obtain ⟨r, hr, enough⟩ := ok
-    exact fails_of_part ne fun t c s le => Nat.le_trans enough (h.after k hr t c s le)
+    exact answered_of_part ne fun t c s le => Nat.le_trans enough (h.after k hr t c s le)
   | total limit =>
     simp only [Facts.byParts, decide_eq_true_eq, addUp_eq] at ok
-    exact fails_of_parts k.fits.inside (fun _ hr => h.after k hr) ok
+    exact answered_of_parts k.fits.inside (fun _ hr => h.after k hr) ok
 
 /-- Each question in doubt passes the test, or a symmetry takes it to one that does. -/
 @[inline] def settled (keepers : List Keeper) (test : Nat → Bool) (n : Nat) (doubted : List Nat) :
     Bool :=
   if keepers.isEmpty then doubted.all test
   else
-    let marks := sweep keepers test n n (doubted.foldl (·.setIfInBounds · false) (.replicate n true))
+    let sure := doubted.foldl (·.setIfInBounds · false) (.replicate n true)
+    let marks := sweep keepers test n n sure
     doubted.all (marks.getD · false)
 
 theorem settled_sound {P : Nat → Prop} {keepers test n doubted}
@@ -160,15 +163,16 @@ def Lemma.check (l : Lemma) (L : B.Layout) (W : Law) (F : Facts) : Bool :=
       (fun q => B.together q S || F.byParts B C W sh goal S A bound q) B.game.questions doubted
 
 theorem of_not_doubted {sure : Nat → Bool} {name : Nat → Nat} {n i : Nat} (hi : i < n)
-    (h : name i ∉ n.fold (init := []) fun i _ doubted => if sure i then doubted else name i :: doubted) :
-    sure i = true := by
+    (h : name i ∉ n.fold (init := []) fun i _ doubted =>
+      if sure i then doubted else name i :: doubted) : sure i = true := by
   induction n with
   | zero => omega
   | succ n ih => rw [Nat.fold_succ] at h; grind
 
-theorem counts_of_survey {L : B.Layout} (valid : B.valid S = true)
+theorem countable_of_survey {L : B.Layout} (valid : B.valid S = true)
     (one : (B.only (B.menu W S A)).namesOne (L.surveyOf (B.menu W S A) S) = true) :
-    Counts B W (B.menu W S A) ((B.only (B.menu W S A)).shape (L.surveyOf (B.menu W S A) S)) S A :=
+    let Q := B.menu W S A
+    Countable B W Q ((B.only Q).shape (L.surveyOf Q S)) S A :=
   have ⟨i, o⟩ := valid_sound valid
   ⟨menu_offers, shape_fits i (L.surveyedOf i) one, o⟩
 
@@ -177,16 +181,17 @@ theorem Lemma.check_sound {l : Lemma} {L : B.Layout} (ok : l.check L W F = true)
   obtain ⟨S, A, goal, bound⟩ := l
   simp only [Lemma.check, Bool.and_eq_true, decide_eq_true_eq] at ok
   obtain ⟨⟨valid, going⟩, one, ok⟩ := ok
-  have k := counts_of_survey valid one
+  have k := countable_of_survey valid one
   have going := k.sorted.open going
   have ne : S ≠ [] := fun e => going (by simp [e, Done])
-  refine needs_of_fails going <| settled_sound ok (fun k hk => h.keepers S k hk _ _ _)
-    (fun q t => (Bool.or_eq_true_iff.1 t).elim fails_of_idle (h.byParts k ne)) ?_
+  refine needs_of_answered going <| settled_sound ok (fun k hk => h.keepers S k hk _ _ _)
+    (fun q t => (Bool.or_eq_true_iff.1 t).elim answered_of_idle (h.byParts k ne)) ?_
   intro q sure next c s
   obtain ⟨i, hi, rfl⟩ := k.offers.place s
   have quick := of_not_doubted (name := ((B.menu W S A).1.getD · 0)) hi sure
   simp only [s.2.2.1, Bool.not_true, Bool.false_or] at quick
-  exact k.offers.fails hi (quick_sound k.fits k.sorted ne (L.surveyedOf k.fits.inside) quick) next c s
+  have dear := quick_sound k.fits k.sorted ne (L.surveyedOf k.fits.inside) quick
+  exact k.offers.answered hi dear next c s
 
 def Facts.map (F : Facts) (B : Board) (elements : Array Element) (m : Mapping) : Facts :=
   let g := product (·.secrets) elements m.word
@@ -206,9 +211,9 @@ theorem Facts.True.map {elements : Array Element} {m} (h : F.True B W) (plain : 
     have i : B.Inside m.set := by simpa [Inside] using i
     split
     · rename_i e
-      refine ⟨h.known, h.images, h.keepers.note fun _ A _ _ fails _ c s le => ?_⟩
+      refine ⟨h.known, h.images, h.keepers.note fun _ A _ _ answered _ c s le => ?_⟩
       have ⟨s, le⟩ := a.plays (A' := A) plain i (p.trans (.of_eq e)) s le
-      exact fails _ c s le
+      exact answered _ c s le
     · refine ⟨h.known, h.images.note fun _ A _ needs _ c s le => ?_, h.keepers⟩
       have ⟨s, le⟩ := a.plays (A' := A) plain i p s le
       exact needs _ c s le
@@ -237,7 +242,8 @@ theorem entries_all (lemmas : List Lemma) :
 def Facts.learn (F : Facts) (L : B.Layout) (W : Law) (lemmas : List Lemma) : Except Nat Facts :=
   let known := entries lemmas
   let all := lemmas.toArray
-  match firstFailure (fun i => all[i]?.all (·.check L W { F with known, before := i })) all.size with
+  let holds i := all[i]?.all (·.check L W { F with known, before := i })
+  match firstFailure holds all.size with
   | some i => .error (all.size - 1 - i)
   | none => .ok { F with known, before := all.size }
 
@@ -260,12 +266,13 @@ def Facts.shows (F : Facts) (L : B.Layout) (W : Law) (goal : Measure) (S : List 
   let Q := B.menu W S A
   let C := B.only Q
   let splits := L.surveyOf Q S
-  B.valid S && C.namesOne splits && low ≤ F.best goal S (fun _ => A) (C.counted (C.shape splits) S goal)
+  B.valid S && C.namesOne splits &&
+    low ≤ F.best goal S (fun _ => A) (C.counted (C.shape splits) S goal)
 
-theorem Facts.True.shows {L : B.Layout} {low} (h : F.True B W) (ok : F.shows L W goal S A low = true) :
-    B.Needs W goal S A low := by
+theorem Facts.True.shows {L : B.Layout} {low} (h : F.True B W)
+    (ok : F.shows L W goal S A low = true) : B.Needs W goal S A low := by
   simp only [Facts.shows, Bool.and_eq_true, decide_eq_true_eq] at ok
   exact fun t c s le =>
-    Nat.le_trans ok.2 (h.best (A := fun _ => A) (counts_of_survey ok.1.1 ok.1.2).needs t c s le)
+    Nat.le_trans ok.2 (h.best (A := fun _ => A) (countable_of_survey ok.1.1 ok.1.2).needs t c s le)
 
 end Carole.Board.Restricted

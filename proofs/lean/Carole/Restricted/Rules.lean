@@ -39,8 +39,8 @@ def Users.keep {guesses} (users : Users guesses) (A : Nat) : List Hint → Nat
   | hint :: rest => keep users ((users.get? hint).elim A (A &&& ·.1)) rest
 
 theorem Users.testBit_keep {guesses} {users : Users guesses} {A q : Nat} {all : List Hint}
-    (hq : q < guesses.size) (h : A.testBit q) (used : ∀ hint ∈ all, hint.usedBy (guesses.getD q [])) :
-    (users.keep A all).testBit q := by
+    (hq : q < guesses.size) (h : A.testBit q)
+    (used : ∀ hint ∈ all, hint.usedBy (guesses.getD q [])) : (users.keep A all).testBit q := by
   induction all generalizing A with
   | nil => exact h
   | cons hint rest ih =>
@@ -86,10 +86,11 @@ def law (B : Board) (rules : Rules) (restriction : Restriction) (first : Option 
     let users := allUsers guesses
     let all := B.start .hard
     if size : guesses.size = B.game.questions then
-      some ⟨⟨true, (rules.guessFor ·), fun q r => users.keep all (hints (guesses.getD q []) r), first⟩,
+      let leaves q r := users.keep all (hints (guesses.getD q []) r)
+      some ⟨⟨true, (rules.guessFor ·), leaves, first⟩,
         ⟨rfl, fun _ => rfl, fun _ q r p hp used => Users.testBit_keep (size ▸ hp)
-          (by simpa [all, start] using hp) (by simpa only [guesses, Rules.spellings_eq] using used)⟩,
-        rfl⟩
+          (by simpa [all, start] using hp)
+          (by simpa only [guesses, Rules.spellings_eq] using used)⟩, rfl⟩
     else none
 
 /-- A strategy that obeys the restriction follows the law, once the first guess is behind it. -/

@@ -189,11 +189,11 @@ theorem Layout.surveyedOf (L : B.Layout) (inside : B.Inside S) :
 /-! ## The tests that a guess may pass -/
 
 /-- A strategy that starts with `q` costs at least `bound`, or else another is cheaper. -/
-def Fails (B : Board) (W : Law) (goal : Measure) (S : List Nat) (A bound q : Nat) : Prop :=
+def Answered (B : Board) (W : Law) (goal : Measure) (S : List Nat) (A bound q : Nat) : Prop :=
   ∀ next c, B.Follows W (.ask q next) S A → goal.AtMost (B.depth (.ask q next)) S c →
     bound ≤ c ∨ ∃ c' < c, ∃ t, B.Follows W t S A ∧ goal.AtMost (B.depth t) S c'
 
-theorem needs_of_fails (going : ¬B.Done S) (h : ∀ q, B.Fails W goal S A bound q) :
+theorem needs_of_answered (going : ¬B.Done S) (h : ∀ q, B.Answered W goal S A bound q) :
     B.Needs W goal S A bound := by
   intro t c
   induction c using Nat.strongRecOn generalizing t with | _ c ih =>
@@ -205,13 +205,13 @@ theorem needs_of_fails (going : ¬B.Done S) (h : ∀ q, B.Fails W goal S A bound
     · exact h
     · have := ih c' less t s le; omega
 
-theorem Offers.fails {i} (o : Offers Q W S A) (hi : i < Q.1.size)
-    (dear : (B.only Q).Dear goal S bound i) : B.Fails W goal S A bound (Q.1.getD i 0) :=
+theorem Offers.answered {i} (o : Offers Q W S A) (hi : i < Q.1.size)
+    (dear : (B.only Q).Dear goal S bound i) : B.Answered W goal S A bound (Q.1.getD i 0) :=
   fun _ c h le =>
     have ⟨next, s, same⟩ := only_ask hi fun r => (o.after _ r).solves (h.after r)
     .inl (dear next c s (same ▸ le))
 
-theorem fails_of_idle (h : B.together q S = true) : B.Fails W goal S A bound q := by
+theorem answered_of_idle (h : B.together q S = true) : B.Answered W goal S A bound q := by
   intro next c s le
   obtain _ | ⟨a, S⟩ := S
   · cases h
@@ -223,17 +223,17 @@ theorem fails_of_idle (h : B.together q S = true) : B.Fails W goal S A bound q :
     (fun x hx => by rw [depth_ask, all x hx]) le
   exact .inr ⟨c - 1, by omega, _, (whole ▸ s.after _).mono (by simp +contextual), cheaper⟩
 
-theorem fails_of_part {r} (ne : S ≠ [])
+theorem answered_of_part {r} (ne : S ≠ [])
     (hard : B.Needs W .worst (B.part S q r) (A &&& W.leaves q r) (bound - 1)) :
-    B.Fails W .worst S A bound q := fun _ _ s le => .inl <| by
+    B.Answered W .worst S A bound q := fun _ _ s le => .inl <| by
   have ⟨_, below⟩ := worst_part (r := r) ne le
   have := hard _ _ (s.after r) below
   omega
 
-theorem fails_of_parts {limit} {each : Nat → Nat} (i : B.Inside S)
+theorem answered_of_parts {limit} {each : Nat → Nat} (i : B.Inside S)
     (hard : ∀ r < B.width q,
       B.Needs W (.total (limit.map (· - 1))) (B.part S q r) (A &&& W.leaves q r) (each r))
-    (h : bound ≤ sumTo each (B.width q) + S.length) : B.Fails W (.total limit) S A bound q :=
+    (h : bound ≤ sumTo each (B.width q) + S.length) : B.Answered W (.total limit) S A bound q :=
   fun _ _ s le => .inl <| Nat.le_trans h <|
     total_parts i s.1 le fun r hr c => hard r hr _ c (s.after r)
 

@@ -24,7 +24,8 @@ def isExact (B : Board) (table : Array Nat) : Bool :=
       allBelow (fun q => B.reply (image table q) t == B.reply q s) B.game.secrets) B.game.secrets
 
 theorem isExact_sound {table} (ok : B.isExact table = true) : B.Exact (image table) := by
-  simpa only [Exact, isExact, allBelow_iff, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq] using ok
+  simpa only [Exact, isExact, allBelow_iff, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq]
+    using ok
 
 theorem Exact.comp (a : B.Exact g) (b : B.Exact h) : B.Exact fun s => h (g s) := fun s hs =>
   have ⟨⟨lt, win⟩, reply⟩ := a s hs
