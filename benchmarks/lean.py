@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -55,10 +56,12 @@ def checkers(folder: Path) -> str:
 
 def long_lean_checks(folder: Path) -> str:
     answers, guesses = LISTS
+    salet = partial(
+        carole.wordle, answers, guesses=guesses, first="salet", minimize="mean", check=False
+    )
     results = {
-        "SALET first": carole.wordle(
-            answers, guesses=guesses, first="salet", minimize="mean", check=False
-        ),
+        "SALET first": salet(),
+        "SALET first, hard mode": salet(hard=True),
         "Mastermind(4,7), mean": carole.mastermind(4, 7, minimize="mean", check=False),
     }
     lines = []
