@@ -66,3 +66,10 @@ def test_a_folder_keeps_no_cell_of_the_earlier_reading(run, tmp_path, monkeypatc
     done = run(*command.split())
     assert ([cell["value"] for cell in done.json], "Kept" in done.err) == (["2", "2"], False)
     assert "Kept 2 finished cells" in run(*command.split()).err
+
+
+def test_a_claim_about_the_earlier_reading_keeps_its_figures():
+    certificate = READINGS / "range-brackets.json"
+    claim = carole.verify(certificate, table=CASES / "range-brackets.csv")
+    assert claim.reading
+    assert claim.figures == carole.verify(certificate).figures != {}

@@ -132,8 +132,8 @@ class Verifier:
                 earlier = self.table(as_earlier)
                 if not difference(earlier, claim.problem):
                     reading = change_of_reading(earlier, table)
-                    words = f"{claim} {reading}"
-                    return EarlierClaim(claim.problem, claim.lower, claim.upper, words, reading)
+                    reworded = replace(claim, words=f"{claim} {reading}")
+                    return EarlierClaim(**vars(reworded), reading=reading)
         raise failure
 
     @cached_property
