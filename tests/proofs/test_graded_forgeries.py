@@ -65,6 +65,7 @@ def table(*cells, **more):
 
 
 PRICED = table("00", "10", "11", costs=["1/2", "3"], weights=["1/2", "1", "0"])
+WORDLE = {"game": "wordle", "answers": ["ab", "ac", "ad"], "guesses": ["ab", "ac", "ad", "bc"]}
 GENUINE = {
     "number": given(4, [0, 1, 2, 3], game="number", n="5"),
     "wasteful": given(3, [0, 0, 1], **table("00", "10", "11")),
@@ -75,6 +76,8 @@ GENUINE = {
     "plain set": given(3, [0, 1, 3], "fixed", game="number", n="5"),
     "bits set": given(3, [0, 1, 2], "fixed", game="bits", n="3"),
     "long bits set": given(3, [0, 3, 1], "fixed", game="bits", n="2"),
+    "wordle": given(2, [0, 3], **WORDLE),
+    "hard mode": given(2, [0, 1], **WORDLE, restrict="hard"),
     **{rule: by_davis(5, rule) for rule in RULES},
 }
 
@@ -115,6 +118,9 @@ FORGERIES = {
     "many guesses that fail": (forged("long bits set", questions=[0, 3, 0]), "same replies"),
     "an adversary": (forged("number", adversary=[]), "no depth, first guess or adversary"),
     "a depth": (forged("priced", depth="9"), "no depth, first guess or adversary"),
+    "a first guess": (forged("wordle", first="ab"), "no depth, first guess or adversary"),
+    "a hint unused": (forged("wordle", restrict="hard"), "not allowed there"),
+    "no candidate": (forged("wordle", restrict="candidates"), "not allowed there"),
     "passed off as the optimum": (forged("number", strategy=GONE, adversary=[]), "shows only"),
     "a rule for another game": (forged("number", strategy="try-possible"), "one of: given$"),
     "a rule for a set": (forged("bits set", strategy="find-ones"), "one of: given$"),
