@@ -163,7 +163,8 @@ class Folder:
         elif cell.lower is not None and name in self.digests:
             entry |= {"file": f"{name}.json", "sha256": self.digests[name]}
             checked = cell._record.get("checked_figures", {})
-            if figures := {key: checked[key] for key in checked if key not in RESTATED}:
+            figures = {key: checked[key] for key in checked if key not in RESTATED}
+            if any(figure != entry["value"] for figure in figures.values()):
                 entry["figures"] = figures
         elif IMPOSSIBLE in cell._record and name in self.digests:
             entry["depth"] = cell._record[IMPOSSIBLE]["depth"]
@@ -196,7 +197,7 @@ class Folder:
         ]
         # A folder has the oldest format that can hold it, so that more checkers can read it.
         is_plain = self.tied and not any("values" in entry for entry in ranges)
-        is_plain &= not any("depth" in entry for entry in entries)
+        is_plain &= not any("depth" in entry or "figures" in entry for entry in entries)
         head = {
             "format": 1 if is_plain else 2,
             "command": self.command,

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .envelope import Claim, check_text
+from .graded import GIVEN
 from .reading import (
     MAX_BYTES,
     Rejected,
@@ -71,6 +72,12 @@ class Audit:
         words = f"{verdict if any_checked else 'nothing was checked'}. Cells: {parts or 'none'}."
         if any_checked and not self.tied:
             words += " Only each cell's own claim was checked, and not that it fits its parameters."
+        # Such a problem leaves the value open, since the certificate's author picks the strategy.
+        if any(claim.problem.get("strategy") == GIVEN for claim in self.claims.values()):
+            words += (
+                " A value is only the cost of its certificate's own strategy, which need not be the"
+                " best or follow any rule."
+            )
         return words
 
 
@@ -117,6 +124,8 @@ def read_ranges(written: Any) -> dict[str, Collection[int]]:
 
 def certified(folder: Path, cell: dict[str, Any], max_bytes: int, check: Check) -> Claim:
     """The claim of the certificate that a cell names."""
+    if "part" in cell:
+        raise Rejected("a certificate says nothing of a part")
     name = cell["file"]
     if type(name) is not str or not re.fullmatch(r"\w[\w.-]{0,200}", name, re.ASCII):
         raise Rejected("file: expected a plain name")
@@ -144,11 +153,11 @@ def judge(
         raise Rejected("its value, bounds and status do not fit together")
     says = f"{lower}" if exact else f"[{lower}, {'inf' if upper is None else upper}]"
     if "file" not in cell:
-        if status == "proved" or "figures" in cell:
+        if status == "proved":
             raise Rejected("it is marked proved, but has no certificate")
+        if "figures" in cell:
+            raise Rejected("it has figures, but no certificate")
         return None, f"{says}, UNCHECKED: it has no certificate."
-    if "part" in cell:
-        raise Rejected("a certificate says nothing of a part")
     claim = certified(folder, cell, max_bytes, check)
     if shared not in (None, SEPARATE) and without(claim.problem, cell["parameters"]) != shared:
         raise Rejected("the certificate is about another problem than the table")

@@ -118,6 +118,27 @@ def test_a_folder_of_graded_cells(tmp_path):
         carole.verify(tmp_path)
 
 
+def test_a_folder_says_that_a_given_strategy_may_be_any(tmp_path):
+    carole.tabulate(carole.number, "7..7", strategy="greedy", certificate=tmp_path)
+    carole.number(7, strategy=min).strategy_certificate.save(tmp_path / "n-7.json")
+
+    def inflate(manifest):
+        (cell,) = manifest["cells"]
+        del cell["figures"]
+        cell.update(value="7", lower="7", upper="7")
+
+    forge(tmp_path, inflate)
+    assert str(carole.verify(tmp_path)).endswith("need not be the best or follow any rule.")
+
+
+@pytest.mark.parametrize(("minimize", "version"), [("worst", 1), ("mean", 2)])
+def test_only_the_second_format_has_figures(minimize, version, tmp_path):
+    carole.tabulate(carole.number, "3..4", minimize=minimize, certificate=tmp_path)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    assert manifest["format"] == version
+    assert {"figures" in cell for cell in manifest["cells"]} == {version == 2}
+
+
 @pytest.mark.parametrize(("n", "depth"), [(7, 4), (4, 3), (4, 0)])
 def test_a_depth_that_is_too_little(n, depth, run, tmp_path):
     file = tmp_path / "c.json"
@@ -161,6 +182,16 @@ def refuse(place, **entry):
     return change
 
 
+def separately(change):
+    """The same change, in a table whose cells have no problem in common."""
+
+    def both(manifest):
+        manifest["problem"] = "separate"
+        change(manifest)
+
+    return both
+
+
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
@@ -171,8 +202,12 @@ def refuse(place, **entry):
         (refuse(3, depth="4", file="graded.json"), "not about the least worst case"),
         (refuse(2, file="know.json"), "another problem"),
         (refuse(2, status="proved"), "must be refused"),
+        (refuse(2, value="3"), "and no answer"),
+        (refuse(2, figures={"worst": "9"}), "and no answer"),
+        (refuse(2, part="greedy"), "says nothing of a part"),
+        (lambda manifest: manifest["cells"][2].pop("file"), "with a certificate"),
+        (separately(refuse(3, depth="4")), "4 is too little"),
     ],
-    ids=["enough", "other depth", "other n", "a mean", "one strategy", "other rules", "status"],
 )
 def test_a_forged_refusal(change, reason, depths):
     carole.number(8, strategy=min).strategy_certificate.save(depths / "graded.json")

@@ -81,6 +81,11 @@ def inflate(manifest):
     put(manifest, 0, Path("d/lies-1_questions-3.json").read_bytes().replace(b'er":"2"', b'er":"3"'))
 
 
+def figures_alone(manifest):
+    manifest["cells"][0].update(status="computed", figures={"total": "9"})
+    del manifest["cells"][0]["file"]
+
+
 def alter(folder, forge):
     """Change the manifest, and mend its digest."""
     manifest = json.loads((folder / "manifest.json").read_text())
@@ -119,6 +124,9 @@ def first(**changes):
             "another problem",
         ),
         (lambda m: m["cells"][0].pop("file"), "marked proved, but has no certificate"),
+        (figures_alone, "it has figures, but no certificate"),
+        (first(figures={"total": "9"}), "other figures"),
+        (first(status="refused", **dict.fromkeys(cells.ENDS), file=None, figures={}), "an answer"),
         (lambda m: m["cells"].pop(), "missing from the manifest"),
         (lambda m: m["cells"].clear(), "missing from the manifest"),
         (lambda m: m["cells"].append(m["cells"][0]), "listed twice"),
