@@ -139,8 +139,12 @@ def impossible(reason: str, within_depth: Job[Result]) -> Impossible:
     assert depth is not None
     shown = None
     if within_depth.options.proof:
-        with suppress(Interrupted):  # The answer is known, and only its proof is given up.
+        try:
             shown = run(within_depth)
+        except Interrupted:
+            # Its result is about the worst case, which the caller did not ask for.
+            log.warning("%s The proof of that was interrupted.", reason)
+            raise KeyboardInterrupt from None
     if shown is not None and shown.upper is not None and shown.upper <= depth:
         raise InternalError(f"one search found no strategy within {depth}, but another did.")
     is_proved = shown is not None and shown.status == "proved"

@@ -227,3 +227,13 @@ def test_a_liar_strategy_that_is_optimal(asked):
 def test_a_liar_strategy_that_is_not_has_its_win_checked():
     result = carole.liar(10**6, lies=3, strategy="spencer")
     assert (result.status, result.checked) == ("computed", {"lower": 33, "upper": 34})
+
+
+def test_ctrl_c_stops_the_proof_that_a_depth_is_too_little(run, monkeypatch):
+    def interrupt(_problem, _solver, _outcome, resources, _job):
+        resources.clock.interrupted = True
+
+    monkeypatch.setattr("carole.core.run.certify", interrupt)
+    done = run("number", 8, "--minimize", "mean", "--depth", 2)
+    assert done.status == 130
+    assert "No strategy always finishes within 2 questions" in done.err
