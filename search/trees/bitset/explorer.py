@@ -36,8 +36,8 @@ class BitsetExplorer(SymmetricExplorer, MemoExplorer):
         self.survey = new_survey(board, self.new_orbits())
         self.counting = new_counting(len(board.rows))
         self.stubborn = new_stubborn(board, worst)
-        # The longest piece of a proof lists every secret and question, in up to 8 letters each.
-        self.text = new_text(8 * (len(board.rows) + len(board.widths)))
+        # The longest piece of a proof lists the secrets twice and the questions, in 8 letters each.
+        self.text = new_text(8 * (2 * len(board.rows) + len(board.widths)))
         self.scratch = [(self.survey, self.counting, self.stubborn)]  # [thread]
 
     def probe(self, candidates: Ints, depth: int, limit: int) -> Probe:

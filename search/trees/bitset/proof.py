@@ -39,7 +39,14 @@ from carole.search.kernels.text import (
 )
 from carole.search.trees.bitset.board import Board, depth_below, huffman, measure, narrow, slot_of
 from carole.search.trees.bitset.search import holds_any, is_forced
-from carole.search.trees.bitset.stubborn import Stubborn, begin_cover, pose_cover
+from carole.search.trees.bitset.stubborn import (
+    PEELED,
+    Stubborn,
+    begin_cover,
+    follow_again,
+    pose_cover,
+    put_peeled,
+)
 from carole.search.trees.bitset.survey import (
     FEW,
     MOVE_FUEL,
@@ -374,15 +381,24 @@ def open_cover(
 ) -> None:
     """Begin a lemma's cover again, and write it up to where its steps stand."""
     plan = cover_at(memo, at)
-    elements = pose_cover(board, stubborn, memo.entries[at, KEY:], plan)
+    candidates = memo.entries[at, KEY:]
+    depth = proof.frame[0].depth
+    follow_again(board, stubborn, text, candidates, depth, plan)
+    elements = pose_cover(board, stubborn, candidates, depth)
     spare = begin_cover(board, stubborn, elements, proof.frame[0], plan)
     put_all(text, SECRETS)
     put_list(text, board.rows, stubborn.secrets[:elements])
+    peeled = stubborn.tally[PEELED]
+    if peeled:
+        put(text, COMMA)
+        put_list(text, board.rows, stubborn.lone[:peeled])
     put_all(text, REPLIES)
     put_list(text, stubborn.replies, board.seats)
     put_all(text, SPARE)
     put_number(text, spare)
     put_all(text, STEPS)
+    if peeled:
+        put_peeled(stubborn, text, elements)
 
 
 @kernel

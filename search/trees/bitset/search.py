@@ -202,7 +202,7 @@ def open_worst(board: Board, survey: Survey, memo: Memo, stack: Stack, top: int)
     frame.opened = run.work
     run.work += survey_worst(board, survey, stack.sets[top], frame, stack.moves[top])
     order_moves(board, survey, memo, stack, top, ANY_DEPTH, survey.widest)
-    frame.searched = frame.failures = frame.plan = 0
+    frame.searched = frame.failures = frame.plan = frame.floor = 0
     frame.wants = FIRST_WANTS * frame.objects * len(board.widths)
 
 
@@ -292,7 +292,7 @@ def search_worst(
 ) -> int:
     """Decide whether the root's depth suffices. The set covers need a `text`, but write nothing.
 
-    When the code is DONE, the run's `value` is that depth if it suffices, or else one more.
+    When the code is DONE, the run's `value` is that depth if it suffices, or else a lower bound.
     """
     run, covering = stack.run[0], stubborn.cover.run[0]
     until = run.work + covering.work + fuel
@@ -318,13 +318,14 @@ def search_worst(
             failed = True
         elif failed and frame.searched:
             note_refutation(frame, run.work - frame.opened)
+        low = max(frame.depth + 1, frame.floor)
         if not failed:
             question = stack.moves[top, frame.move - 1]
             learn(memo, candidates, ANY_DEPTH, 1, frame.depth, question, NO_COVER)
         elif top or not run.partial:
-            learn(memo, candidates, ANY_DEPTH, frame.depth + 1, INFINITY, NO_QUESTION, cover)
+            learn(memo, candidates, ANY_DEPTH, low, INFINITY, NO_QUESTION, cover)
         if top == 0:
-            run.value = frame.depth + 1 if failed else frame.depth
+            run.value = low if failed else frame.depth
             return DONE
         parent = stack.frames[top - 1]
         parent.part += 1
