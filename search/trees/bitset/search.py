@@ -19,7 +19,13 @@ from carole.search.kernels.sharing import keep_allowed
 from carole.search.kernels.stack import Stack, add_part, take_turn
 from carole.search.kernels.text import Text
 from carole.search.trees.bitset.board import Board, depth_below, huffman, measure, narrow, slot_of
-from carole.search.trees.bitset.stubborn import FIRST_WANTS, Stubborn, note_refutation, try_covers
+from carole.search.trees.bitset.stubborn import (
+    FIRST_WANTS,
+    Stubborn,
+    note_refutation,
+    try_covers,
+    try_peeling,
+)
 from carole.search.trees.bitset.survey import (
     MOVE_FUEL,
     Survey,
@@ -318,6 +324,9 @@ def search_worst(
             failed = True
         elif failed and frame.searched:
             note_refutation(frame, run.work - frame.opened)
+        elif failed and top == 0:
+            # The root has failed with no search, and a cover may show that it fails by far.
+            cover = try_peeling(board, stubborn, text, candidates, frame, run)
         low = max(frame.depth + 1, frame.floor)
         if not failed:
             question = stack.moves[top, frame.move - 1]

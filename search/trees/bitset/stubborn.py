@@ -363,6 +363,18 @@ def follow_again(
 
 
 @step
+def try_peeling(
+    board: Board, stubborn: Stubborn, text: Text, candidates: Ints, frame: Record, run: Record
+) -> int:
+    """Return plan 0 if a peeled cover refutes the frame, or NO_COVER. Its bound is the `floor`."""
+    covering = stubborn.cover.run[0]
+    before = covering.work
+    frame.floor = peeled_bound(board, stubborn, text, candidates, frame.depth, PEELED_COVER)
+    run.work += covering.work - before
+    return 0 if frame.floor else NO_COVER
+
+
+@step
 def try_covers(
     board: Board, stubborn: Stubborn, text: Text, candidates: Ints, frame: Record, run: Record
 ) -> int:
@@ -373,20 +385,17 @@ def try_covers(
     gets at most half of what the level usually spends on a refutation without one.
 
     The root and any deep frame first try peeled covers in any case. Each costs a few surveys, and
-    may save a search through the subsets of the lone candidates. Their bound is the frame's floor.
+    may save a search through the subsets of the lone candidates.
     """
-    covering = stubborn.cover.run[0]
-    if not frame.searched and (frame.depth >= MANY_LONE or run.top == 0):
-        before = covering.work
-        frame.floor = peeled_bound(board, stubborn, text, candidates, frame.depth, PEELED_COVER)
-        run.work += covering.work - before
-        if frame.floor:
-            return 0
+    is_due = not frame.searched and (frame.depth >= MANY_LONE or run.top == 0)
+    if is_due and try_peeling(board, stubborn, text, candidates, frame, run) != NO_COVER:
+        return 0
     fuel = min(FIRST_COVER + run.work // SHARE + frame.account, LONGEST_COVER)
     if frame.usual:
         fuel = min(fuel, frame.usual // 2)
     if frame.depth <= SHALLOW or fuel < frame.wants:
         return NO_COVER
+    covering = stubborn.cover.run[0]
     before = covering.work
     elements = 0
     frame.wants = INFINITY
