@@ -93,7 +93,9 @@ CAPPED = (
 def test_huge_files_are_refused_within_a_gigabyte(write, kind):
     command = [sys.executable, "-c", CAPPED, "tree", write(HUGE[kind](), "huge")]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
+    # It runs in real time, so it may report its progress.
+    messages = [line for line in done.stderr.splitlines() if "s: reading the table" not in line]
+    assert (done.returncode, len(messages)) == (2, 1), done.stderr
     assert "which is the limit. --max-size" in done.stderr
 
 

@@ -26,6 +26,7 @@ from tests.support.forging import altered, mutate
 from tests.support.games import ROOT, certificate_of, lopsided, needs_shared, rows_of
 
 SAMPLES = sorted((ROOT / "tests" / "released" / "certificates").iterdir())
+NOT_UNICODE = "not supported: a text with half of a surrogate pair"
 NUMBER = ROOT / "tests" / "released" / "certificates" / "format-1-number.json"
 KEYS = {
     "liar": "n lies questions position",
@@ -300,7 +301,7 @@ def test_it_agrees_with_every_verdict_in_the_tests_of_the_python_checker(lean, t
     files, seen = sorted(tmp_path.glob("*.json")), Counter()
     for file, line in zip(files, verdicts(lean, files), strict=True):
         expected, found = file.name.partition("-")[0], line.partition(":")[0]
-        if found == "not supported" and expected == "accepted":
+        if found == "not supported" and expected == "accepted" and line != NOT_UNICODE:
             assert not supported(json.loads(file.read_bytes())["problem"]), file
         assert found in (expected, "not supported"), (file, line)
         seen[found] += 1
