@@ -235,7 +235,7 @@ def test_counts_caption_and_longest_path(drawn):
     result = carole.tree(EXAMPLES / "greedy.csv", strategy="greedy")
     dot = drawn(result, ".dot")
     assert "The strategy greedy takes 5 questions in the worst case." in dot
-    assert "Status: computed" in dot
+    assert "Status: proved" in dot
     heavy = re.findall(r"(n\d+) -> (n\d+) .*penwidth", dot)
     assert [end for _, end in heavy[:-1]] == [start for start, _ in heavy[1:]]
     assert (heavy[0][0], len(heavy)) == ("n0", 5)
