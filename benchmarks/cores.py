@@ -32,7 +32,7 @@ def searches(folder: Path) -> dict[str, Callable[..., carole.Result]]:
 
 
 def cores(folder: Path) -> str:
-    """About five minutes."""
+    """Over eight minutes."""
     lines = []
     with import_module("tests.support.cluster").cluster(2) as (address, _, _):
         ways = [{"jobs": 1}, {"jobs": 2}, {"jobs": 1, "scheduler": address}]
@@ -62,7 +62,7 @@ def memory(folder: Path) -> str:
 
 
 def long_proofs(folder: Path) -> str:
-    """Several minutes, most of it for pokemon-yn and the checks."""
+    """Over eight minutes."""
     pokemon = partial(carole.tree, table_file("pokemon-yn", folder), literal=True)
     sparse = partial(carole.tree, table_file("sparse-150-60-1", folder), literal=True)
     cases: dict[str, Callable[..., carole.Result]] = {
