@@ -46,11 +46,15 @@ NUMBER = re.compile(r"[0-9]+")
 ITEM = re.compile(r'(?<=[\[,])([0-9]+|null|"[^"]*"|\[[^\[\]]*\]),')
 
 
-def warm_up(folder: Path) -> None:
-    """Unpack the first release's checker."""
-    command = ["git", "archive", FIRST_RELEASE, "proofs/checker"]
-    archive = subprocess.check_output(command, cwd=ROOT)
+def unpack_first_release(folder: Path, *paths: str) -> None:
+    """Put these paths of the first release into a folder, or all of it if none is named."""
+    folder.mkdir(exist_ok=True)
+    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, *paths], cwd=ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+
+
+def warm_up(folder: Path) -> None:
+    unpack_first_release(folder, "proofs/checker")
 
 
 def measure(root: Path, certificate: Path) -> tuple[list[str], float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from benchmarks.checking import FIRST_RELEASE, ROOT
+from benchmarks.checking import FIRST_RELEASE, ROOT, unpack_first_release
 from benchmarks.report import figure, table
 from benchmarks.shared import table_file
 from carole.support.jit.switch import SETTING
@@ -26,10 +26,7 @@ LONG_HEADINGS = ["Command", "Machine code from the start, s", "Python first, s",
 
 
 def warm_up(folder: Path) -> None:
-    """Unpack the first release."""
-    (folder / FIRST_RELEASE).mkdir()
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder / FIRST_RELEASE, check=True)
+    unpack_first_release(folder / FIRST_RELEASE)
 
 
 def seconds(root: Path, arguments: list[str], **settings: str) -> float:

@@ -48,7 +48,8 @@ def run(arguments: list[str]) -> int:
         sys.stdout.flush()
         return status
     except typer.Exit as stop:
-        return Exit.BAD_INPUT if stop.exit_code else 0  # It fails for a shell that it lacks.
+        # typer exits with 1 for a shell that it cannot complete, but our 1 means "rejected".
+        return Exit.BAD_INPUT if stop.exit_code else 0
     except SystemExit as stop:  # from --show-completion or --install-completion
         return Exit.BAD_INPUT if stop.code else 0
     except InputError as error:

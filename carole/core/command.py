@@ -32,7 +32,7 @@ returned: ContextVar[list[Any] | None] = ContextVar("returned", default=None)
 
 @contextmanager
 def collecting(results: list[Any] | None) -> Iterator[None]:
-    """Within this, all that the commands return is added to a list; or with None, to none."""
+    """Meanwhile, append each command's result to `results`. If that is None, collect nothing."""
     token = returned.set(results)
     try:
         yield

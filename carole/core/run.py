@@ -299,7 +299,9 @@ def certify(
             if outcome.certificate is certificate and is_answer and job.announces:
                 before_check.get()(certificate, evidence.upper)
             if clock.now() + writing > clock.deadline:
-                return  # Reading it takes longer than writing did, and cannot be stopped.
+                # The checker cannot be stopped while it parses the certificate, and that takes
+                # longer than writing it did. So the check would overrun the time limit.
+                return
             claim = accepted(bytes(certificate), clock, resources.cores)
             outcome.status = judge(problem, outcome.lower, outcome.upper, claim, job.at_most)
             outcome.checked = claim

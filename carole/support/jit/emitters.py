@@ -43,6 +43,18 @@ def broadcast(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(INT32, LANES)(None))
 
 
+def as_intrinsic(typed: Callable[..., Any], operands: int) -> Callable[..., Any]:
+    """An intrinsic of one to three operands. `typed` gives its signature and its generator."""
+    # numba reads the number of operands from the signature, so each needs its own function.
+    by_arity = {
+        1: lambda context, a: typed(a),
+        2: lambda context, a, b: typed(a, b),
+        3: lambda context, a, b, c: typed(a, b, c),
+    }
+    compiled: Callable[..., Any] = intrinsic(by_arity[operands])
+    return compiled
+
+
 def emitter(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make `emit(builder, a, ...)` callable in kernels. An array arrives as its address."""
 
@@ -61,14 +73,7 @@ def emitter(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
             widened = (types.int64 if isinstance(k, types.Integer) else k for k in kinds)
             return result(*widened), generate
 
-        # numba reads the number of operands from the signature, so each needs its own function.
-        by_arity = (
-            lambda context, a: typed(a),
-            lambda context, a, b: typed(a, b),
-            lambda context, a, b, c: typed(a, b, c),
-        )
-        compiled: Callable[..., Any] = intrinsic(by_arity[emit.__code__.co_argcount - 2])
-        return compiled
+        return as_intrinsic(typed, operands=emit.__code__.co_argcount - 1)
 
     return define
 

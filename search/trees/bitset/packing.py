@@ -45,10 +45,15 @@ def pack_masks(game: Game, rows: Ints, origins: Ints, blocks: Ints, clock: Clock
     return masks
 
 
+def question_order(game: Game) -> Ints:
+    """The game's questions as a board numbers them: those with the most replies first."""
+    return np.argsort([-len(replies) for replies in game.replies], kind="stable")
+
+
 def pack_board(game: Game, kinds: Kinds, weighted: bool, memory: int, clock: Clock) -> Board:
     """The board for a game. Unless it is `weighted`, every kind weighs 1."""
     widths = np.array([len(replies) for replies in game.replies])
-    order = np.argsort(-widths, kind="stable")
+    order = question_order(game)
     fillers = -len(order) % LANES  # questions that complete the last block
     widths = np.concatenate([widths[order], np.ones(fillers, np.int64)])
     origins = np.concatenate([order, np.zeros(fillers, np.int64)])

@@ -6,6 +6,7 @@ import numpy as np
 
 from carole.search.games.game import Dense, Game, Indexes, Kinds
 from carole.search.kernels import memo as bitset
+from carole.search.trees.bitset.packing import question_order
 from carole.search.trees.dense import ENDLESS, NONE, memo
 from carole.search.trees.dense.explorer import DenseExplorer
 from carole.search.trees.dense.survey import QUESTION_MASK
@@ -72,8 +73,7 @@ def as_dense(game: Game, kinds: Kinds) -> Game | None:
 def from_bitsets(game: Game, entries: Entries) -> Iterator[Entries]:
     """The entries of a memo of bitsets as those of a dense memo, some at a time."""
     rows = Kinds.of(game).rows
-    widths = np.array([*map(len, game.replies)])
-    questions = np.argsort(-widths, kind="stable")  # in the order in which bitsets number them
+    questions = question_order(game)
     entries = entries.reshape(-1, bitset.KEY + -(-len(rows) // 64))
     for start in range(0, len(entries), ENTRIES_PER_TICK):
         pieces = [np.empty(0, np.int64)]

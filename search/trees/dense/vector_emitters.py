@@ -6,10 +6,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from carole.search.trees.dense.vectors import WIDTH
-from carole.support.jit.emitters import INT32, WORD, llvm
+from carole.support.jit.emitters import INT32, WORD, as_intrinsic, llvm
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -56,13 +56,7 @@ def emitter(result: Callable[[int], Any]) -> Callable[[Callable[..., Any]], Call
 
             return result(bits)(*map(types.unliteral, kinds)), generate
 
-        by_arity = (
-            lambda context, a: typed(a),
-            lambda context, a, b: typed(a, b),
-            lambda context, a, b, c: typed(a, b, c),
-        )
-        compiled: Callable[..., Any] = intrinsic(by_arity[emit.__code__.co_argcount - 3])
-        return compiled
+        return as_intrinsic(typed, operands=emit.__code__.co_argcount - 2)
 
     return define
 
