@@ -1,6 +1,6 @@
 """Workbooks: xlsx, ods and xls. python-calamine reads every value.
 
-An xlsx or ods file is first inspected here, only for what calamine cannot be asked:
+An xlsx or ods file is first inspected here, for what calamine's values do not show:
 
 - A sheet's size. calamine allocates the whole rectangle before it tells the size, so one far cell
   in a tiny file would abort the process. The size that a file declares may be false.
@@ -42,7 +42,8 @@ class Outline:
     width: int = 0
     faults: dict[tuple[int, int], str] = field(default_factory=dict)  # by row and column, from 1
     hidden: bool = False
-    merged: list[Area] = field(default_factory=list)
+    is_ods: bool = False
+    merged: list[Area] = field(default_factory=list)  # only for ods
 
     def reach(self, row: int, column: int) -> None:
         """Grow to hold this cell."""
@@ -75,9 +76,9 @@ def read(source: Source, data: bytes, label: str | None) -> Grid:
             source = replace(source, name=f"{source.name}, sheet {shown(name)}")
         found = Outline() if outlines is None else outlines[name]
         source.require_grid(found.height, found.width)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not found.is_ods)
         rows = [[*map(cell, row)] for row in paced(sheet.to_python(skip_empty_area=False))]
-        merged = sheet.merged_cell_ranges or found.merged
+        merged = found.merged if found.is_ods else sheet.merged_cell_ranges
     if outlines is None:
         source.warn("in this old format an error such as #N/A reads as a blank. Prefer xlsx.")
     if found.hidden:
@@ -252,7 +253,7 @@ def ods_outlines(archive: zipfile.ZipFile) -> dict[str, Outline]:
     top = bottom = right = 0  # of the cells that the latest element stands for, from 1
     for tag, attributes in elements(archive, "content.xml"):
         if tag == "table":
-            found = sheets.setdefault(attributes.get("table:name", ""), Outline())
+            found = sheets.setdefault(attributes.get("table:name", ""), Outline(is_ods=True))
             bottom = 0
         elif tag == "table-row":
             top = bottom + 1
