@@ -39,6 +39,7 @@ def bit_game(n: int, memory: int) -> Game:
         mirrored=True,
         symmetries=relabellings(n, 2, alike=False),
         reach={"name": spans, "know": np.maximum(spans // 2, 1)},
+        flips=spans - 1,
         parity=True,
     )
     return with_rules(

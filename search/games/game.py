@@ -60,6 +60,8 @@ class Dense:
     symmetries: Symmetries | None = None
     # [stop rule][secret]: if no candidate is later, only so many questions need be tried.
     reach: Mapping[str, Indexes] | None = None
+    # [secret]: if no candidate is later, flipping these bits of a question keeps its parts.
+    flips: Indexes | None = None
     parity: bool = False  # after one question, the replies to any other are all odd or all even
     first: int | None = None  # the question that must be asked first
 

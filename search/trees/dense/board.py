@@ -24,6 +24,7 @@ class Board(NamedTuple):
     columns: Bytes  # [question, secret]: the same
     winners: Members  # [secret]: the question that names it
     reach: Members  # [secret]: how many questions need be tried, if it is the last candidate
+    flips: Members  # [secret]: the bits that then turn a question into its opposite, or 0
     replies: int
     win: int  # the reply that ends play, or NONE
     free: int  # play is over when at most this many candidates are left: 1 to know, 0 to name
@@ -106,6 +107,22 @@ def serves_for(board: Board, division: Division, members: Members, tried: int, o
     return True
 
 
+@step
+def tells_apart(column: Bytes, members: Members, givers: Ints) -> bool:
+    """Do no two candidates give the same reply? Most questions fail within the first few.
+
+    `givers` is [reply]: the index of the candidate that gave it. It is never cleared, so each use
+    is verified, and it may start with any numbers that are not negative.
+    """
+    for i in range(len(members)):
+        reply = column[members[i]]
+        giver = givers[reply]
+        if giver < i and column[members[giver]] == reply:
+            return False
+        givers[reply] = i
+    return True
+
+
 @routine
 def perfect_guess(board: Board, division: Division, members: Members) -> int:
     """A question that names one candidate and tells all the others apart, or NONE."""
@@ -113,16 +130,10 @@ def perfect_guess(board: Board, division: Division, members: Members) -> int:
         return NONE
     if len(members) <= 2:
         return int(board.winners[members[0]])
-    last_to_give = division.marks
     for i in range(len(members)):
-        column = board.columns[board.winners[members[i]]]
-        for j in range(len(members)):
-            last_to_give[column[members[j]]] = j
-        told = 0
-        while told < len(members) and last_to_give[column[members[told]]] == told:
-            told += 1
-        if told == len(members):
-            return int(board.winners[members[i]])
+        question = int(board.winners[members[i]])
+        if tells_apart(board.columns[question], members, division.marks):
+            return question
     return NONE
 
 

@@ -61,12 +61,14 @@ def board_of(game: Game, dense: Dense) -> Board:
     if questions % BLOCK or not dense.mirrored:
         codes = np.ascontiguousarray(np.pad(codes, ((0, 0), (0, -questions % BLOCK)), "edge"))
     reach = np.full(secrets, questions) if dense.reach is None else dense.reach[game.stop]
+    flips = np.zeros(secrets) if dense.flips is None else dense.flips
     restriction, clues, having = clue_tables(game.restriction)
     return Board(
         codes,
         columns,
         winners=dense.winners.astype(np.int32),
         reach=reach.astype(np.int32),
+        flips=flips.astype(np.int32),
         replies=len(game.replies[0]),
         win=NONE if game.wins is None else int(game.wins[0]),
         free=game.free,

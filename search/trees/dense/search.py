@@ -157,7 +157,9 @@ def open_frame(tools: Tools, stack: Stack, top: int, members: Members, worst: bo
     frame, moves = stack.frames[top], stack.moves[top]
     least, fuel = survey(board, scores, tools.counting, members, frame, worst)
     listed = shortlist(scores, frame.limit, moves)
-    frame.moves = skip_images(tools.group, tools.labels, members, moves[:listed])[0]
+    flips = widen(board.flips[members[-1]])
+    kept, _ = skip_images(tools.group, tools.labels, members, moves[:listed], flips, board.free)
+    frame.moves = kept
     if top == 0:
         frame.moves = keep_allowed(stack.allowed, moves, frame.moves)
     frame.moves = thin_for_list(tools.orbits, members, moves[: frame.moves], False)

@@ -350,34 +350,54 @@ def sum_images(group: Group, labels: Labels, found: int, question: int) -> None:
 
 
 @step
-def one_of_each(group: Group, labels: Labels, found: int, questions: Ints) -> int:
-    """Keep the first of the questions in each orbit of `keeping`. Return how many are kept."""
-    kept = 0
-    for i in range(len(questions)):
-        if not mark(labels.bits, questions[i]):
-            continue
-        questions[kept] = labels.waiting[0] = questions[i]
-        kept += 1
-        waiting = 1
-        while waiting:
-            waiting -= 1
-            sum_images(group, labels, found, labels.waiting[waiting])
-            for j in range(found):
-                image = secret_of(group, widen(labels.kept_sums[j]))
-                if mark(labels.bits, image):
-                    labels.waiting[waiting] = image
-                    waiting += 1
-    clear(labels.bits)
-    return kept
+def is_among(members: Members, secret: int) -> bool:
+    """Is a secret one of the candidates?"""
+    found = False
+    for i in range(len(members)):
+        found |= members[i] == secret
+    return found
 
 
 @step
-def skip_images(group: Group, labels: Labels, members: Members, questions: Ints) -> tuple[int, int]:
-    """Drop the questions that are images of earlier ones. Count those kept, and the symmetries."""
+def mark_orbit(group: Group, labels: Labels, found: int, question: int, flips: int) -> None:
+    """Mark the images of a question that is marked, and what `flips` makes of each."""
+    labels.waiting[0] = question
+    waiting = 1
+    while waiting:
+        waiting -= 1
+        mark(labels.bits, labels.waiting[waiting] ^ flips)
+        sum_images(group, labels, found, labels.waiting[waiting])
+        for j in range(found):
+            image = secret_of(group, widen(labels.kept_sums[j]))
+            if mark(labels.bits, image):
+                labels.waiting[waiting] = image
+                waiting += 1
+
+
+@step
+def skip_images(
+    group: Group, labels: Labels, members: Members, questions: Ints, flips: int, free: int
+) -> tuple[int, int]:
+    """Drop the questions that are images of earlier ones. Count those kept, and the symmetries.
+
+    A question's *opposite* has the bits `flips` changed, and leaves the same parts. So opposites
+    of the images are dropped too, unless they are candidates and `free` is 0, so that they may win.
+    """
     if is_trivial(group) or len(questions) < 2:
         return len(questions), 0
     found = find_keeping(group, labels, members)
-    kept = one_of_each(group, labels, found, questions) if found else len(questions)
+    if not found and not flips:
+        return len(questions), 0
+    kept = 0
+    for i in range(len(questions)):
+        question = questions[i]
+        if mark(labels.bits, question):
+            questions[kept] = question
+            kept += 1
+            # If the question's opposite is no candidate, then nor is that of any of its images.
+            may_win = flips != 0 and not free and is_among(members, question ^ flips)
+            mark_orbit(group, labels, found, question, 0 if may_win else flips)
+    clear(labels.bits)
     return kept, found
 
 
