@@ -83,9 +83,11 @@ def Rules.compile (rules : Rules) (stop : Stop) : Game :=
         pegReply pegs blackOnly black (shared u.2 v.2 - black) }
   | .wordle _ answers guesses =>
     let (answers, guesses) := (answers.toArray, guesses.toArray)
+    let bitsOf s := letterBits (answers.getD s [])
+    let bits := tabulate answers.size bitsOf
     let reply q s :=
       let (guess, answer) := (guesses.getD q [], answers.getD s [])
-      colorLetters guess answer guess answer 0
+      colorLetters guess answer (recall bits bitsOf s) guess answer 0
     { G with reply }
   | .table names columns byName _ =>
     let owners := if byName then numbers names else #[]
