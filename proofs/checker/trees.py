@@ -212,6 +212,7 @@ class Adversary:
         """What each lemma says, from last to first."""
         claims = []
         for i in reversed(range(len(lemmas))):
+            self.tick()
             if not is_mapping(lemmas[i]):
                 where = f"lemma {i}"
                 bound = whole(lemmas[i][0], where)
