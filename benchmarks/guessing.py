@@ -12,7 +12,6 @@ from time import perf_counter
 import carole
 from benchmarks.report import agree, figure, table
 from benchmarks.shared import SHARED, rival_program
-from carole.proofs import lean_runner
 
 LISTS = [SHARED / "data" / f"wordle_{name}.txt" for name in ("answers", "guesses")]
 LISTS_OF_2023 = [SHARED / "data" / f"wordle_2023_{name}.txt" for name in ("answers", "guesses")]
@@ -126,28 +125,9 @@ def races(folder: Path) -> str:
     return table(["Game", "Total", *ours, "Rival, s", "Times faster"], lines)
 
 
-def whole_wordle(folder: Path) -> str:
-    start = perf_counter()
-    result = carole.wordle(LISTS[0], guesses=LISTS[1], minimize="mean", jobs=2)
-    elapsed = perf_counter() - start
-    agree(result.status, "proved")
-    assert result.tree is not None
-    data = bytes(result.certificate or b"")
-    lean_runner.program()  # Building it is not timed.
-    start = perf_counter()
-    said = lean_runner.check(data, jobs=2)
-    lean = perf_counter() - start
-    agree(said.partition(":")[0], f"from {result.value} to {result.value}")
-    figures = (elapsed, result.seconds["search"], len(data) / 1e6, result.seconds["check"], lean)
-    headings = ["First word", "Total", "Elapsed, s", "Search, s", "MB", "Check, s", "Lean, s"]
-    return table(
-        headings, [[result.tree.nodes[0]["question"], result.total, *map(figure, figures)]]
-    )
-
-
 def warm_up(folder: Path) -> None:
     carole.bits(6, minimize="mean")
     carole.wordle(["bill", "fill", "hill", "mill"])
 
 
-SECTIONS = (bit_optima, mastermind, salet, restricted, races, whole_wordle)
+SECTIONS = (bit_optima, mastermind, salet, restricted, races)

@@ -6,8 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "internals" / "performance.md"
+
+Cell = TypeVar("Cell")
 
 
 def agree(ours: object, theirs: object) -> None:
@@ -17,6 +20,12 @@ def agree(ours: object, theirs: object) -> None:
 
 def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 1 else f"{value:.1f}"
+
+
+def noted(row: list[Cell]) -> list[Cell]:
+    """Show a row as soon as it is measured, since its table is many minutes away."""
+    print(*row, sep=" | ", flush=True)
+    return row
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
