@@ -9,6 +9,10 @@ from carole.search.solver import SLICE
 
 SPELL = 0.1  # seconds for which the threads search before they all return to their caller
 STRIDE = SLICE // 8  # fuel between two looks at whether another thread has ended the spell
+# Short spells and strides keep the threads informed, but a thread may have to wait after each.
+# So in a long search both grow, by their first length for each FUEL_PER_STRETCH that is used.
+FUEL_PER_STRETCH = 64 * SLICE
+MOST_STRETCH = 10
 
 
 class Team(ThreadPoolExecutor):
@@ -17,19 +21,23 @@ class Team(ThreadPoolExecutor):
     def __init__(self, size: int) -> None:
         super().__init__(size, "carole")
         self.size = size
+        self.spent = 0  # the fuel of thread 0's whole strides
 
     def run(self, search: Callable[[int, int], int], tick: Callable[[], None]) -> list[int]:
         """Call `search(thread, fuel)` for a spell, or until one has news. Return their codes."""
-        until = perf_counter() + SPELL
+        stretch = min(1 + self.spent // FUEL_PER_STRETCH, MOST_STRETCH)
+        stride = STRIDE * stretch
+        until = perf_counter() + SPELL * stretch
 
         def work(thread: int) -> int:
             nonlocal until
             try:
                 while True:
-                    code = search(thread, STRIDE)
+                    code = search(thread, stride)
                     if code != PAUSED or perf_counter() >= until:
                         return code
                     if thread == 0:
+                        self.spent += stride
                         tick()
             finally:
                 until = 0  # The first thread to stop ends the spell for all.
