@@ -147,7 +147,7 @@ def test_a_stop_at_any_moment_leaves_true_bounds(monkeypatch):
 
 
 def test_a_hard_case_gets_bounds(run):
-    done = run("liar", "10^6", "--lies", "14", "--time-limit", "3", "--json")
+    done = run("liar", "10^6", "--lies", "14", "--time-limit", "1", "--json")
     assert (done.status, done.json["value"]) == (3, None)
     assert 20 + 3 * 14 <= int(done.json["lower"]) < int(done.json["upper"]) <= 29 * 20
 

@@ -72,7 +72,7 @@ def test_winning_replies(rows, minimize, stop, data):
 
 
 @each_objective
-@each_stop
+@pytest.mark.parametrize("stop", ["know", *slow("name")])
 @pytest.mark.parametrize("memory", [*slow(None), 1024])
 def test_deep_tables(minimize, stop, memory):
     """Deep enough for set covers; and with a memo of 32 entries, for much to be forgotten."""

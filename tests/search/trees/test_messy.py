@@ -147,7 +147,7 @@ def test_a_function_hears_the_reply_that_was_given():
 
 
 @pytest.mark.parametrize("memory", [*slow(None), 1024])
-@pytest.mark.parametrize("huge", [1, 10**6 + 3, 10**20 + 1])
+@pytest.mark.parametrize("huge", [1, 10**6 + 3, *slow(10**20 + 1)])
 def test_deep_tables(memory, huge):
     """With a memo of 32 entries much is forgotten, and huge costs outgrow its fields."""
     prices = PRICES if huge == 1 else [price * huge + 1 for price in PRICES]
