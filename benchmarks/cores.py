@@ -35,7 +35,7 @@ def measure(*arguments: object) -> tuple[dict[str, Any], float]:
 
 
 def cores(folder: Path) -> str:
-    """About a quarter of an hour."""
+    """About ten minutes."""
     sparse = table_file("sparse-150-60-1", folder)
     searches: list[tuple[str, Callable[..., carole.Result], int]] = [
         ("13 bits", partial(carole.bits, 13), ROUNDS),
@@ -69,7 +69,7 @@ def memory(folder: Path) -> str:
 
 
 def long_proofs(folder: Path) -> str:
-    """About twenty minutes."""
+    """About a quarter of an hour."""
     mean = ["--minimize", "mean"]
     pokemon, sparse = (table_file(name, folder) for name in ("pokemon-yn", "sparse-150-60-1"))
     cases: dict[str, list[object]] = {
@@ -94,6 +94,7 @@ def whole_wordle(folder: Path) -> str:
     path = folder / "wordle.json"
     game = ["wordle", LISTS[0], "--guesses", LISTS[1]]
     found, peak = measure(*game, "--minimize", "mean", "--certificate", path)
+    agree(found["status"], "proved")
     search, proof, check = noted([found["seconds"][phase] for phase in PHASES])
     lean_runner.program()  # Building it is not timed.
     start = perf_counter()
