@@ -10,8 +10,8 @@ from carole.search.solver import SLICE
 SPELL = 0.1  # seconds for which the threads search before they all return to their caller
 STRIDE = SLICE // 8  # fuel between two looks at whether another thread has ended the spell
 # Short spells and strides keep the threads informed, but a thread may have to wait after each.
-# So in a long search both grow, by their first length for each FUEL_PER_STRETCH that is used.
-FUEL_PER_STRETCH = 64 * SLICE
+# So a long search multiplies both SPELL and STRIDE by a factor, the stretch, which starts at 1.
+FUEL_PER_STRETCH = 64 * SLICE  # the stretch rises by 1 whenever thread 0 has used this much more
 MOST_STRETCH = 10
 
 

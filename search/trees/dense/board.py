@@ -24,7 +24,7 @@ class Board(NamedTuple):
     columns: Bytes  # [question, secret]: the same
     winners: Members  # [secret]: the question that names it
     reach: Members  # [secret]: how many questions need be tried, if it is the last candidate
-    flips: Members  # [secret]: the bits that then turn a question into its opposite, or 0
+    flips: Members  # [secret]: if it is last, the bits that make a question its opposite, or 0
     replies: int
     win: int  # the reply that ends play, or NONE
     free: int  # play is over when at most this many candidates are left: 1 to know, 0 to name

@@ -260,7 +260,7 @@ def take_up(tools: Tools, memo: Memo, lemma: Members, proof: Proof, text: Text, 
     frame.clues = clues_in(widen(lemma[DEPTH]))
     fuel = survey(tools.board, tools.scores, tools.counting, members, frame, worst)[1]
     listed = shortlist(tools.scores, frame.limit, proof.moves)
-    # The checker has no rule for opposite questions, so the proof answers both.
+    # The checker has no rule for opposite questions, so `flips` is 0 and both are answered.
     frame.moves, found = skip_images(tools.group, tools.labels, members, proof.moves[:listed], 0, 0)
     for i in range(found):
         put_mapping(tools, proof, text, tools.labels.keeping[i], NONE, NONE)

@@ -360,7 +360,10 @@ def is_among(members: Members, secret: int) -> bool:
 
 @step
 def mark_orbit(group: Group, labels: Labels, found: int, question: int, flips: int) -> None:
-    """Mark the images of a question that is marked, and what `flips` makes of each."""
+    """Mark a question's images under the `found` symmetries, and the opposite of each.
+
+    The question itself must be marked already. If `flips` is 0, no opposite is marked.
+    """
     labels.waiting[0] = question
     waiting = 1
     while waiting:

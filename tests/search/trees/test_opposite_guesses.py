@@ -21,6 +21,12 @@ def explorer_for(n, stop, worst=False):
     return DenseExplorer(game, game.dense, worst, 2**20, Clock())
 
 
+def image(secret, places, flipped):
+    """A secret with its bits moved to other places, and then some of them flipped."""
+    moved = sum((secret >> i & 1) << places.get(i, i) for i in range(BITS))
+    return moved ^ flipped
+
+
 def symmetric_set(draw):
     """Some secrets that a random relabelling keeps. Some places may be the same in them all."""
     while True:
@@ -34,7 +40,7 @@ def symmetric_set(draw):
             secret = draw.getrandbits(BITS) & varying | constant
             while secret not in secrets:
                 secrets.add(secret)
-                secret = sum((secret >> i & 1) << places.get(i, i) for i in range(BITS)) ^ flipped
+                secret = image(secret, places, flipped)
         # The kernels rely on a first reply having fixed the parity.
         if 3 <= len(secrets) <= MOST_SECRETS and len({s.bit_count() % 2 for s in secrets}) == 1:
             return sorted(secrets)
